@@ -1,0 +1,56 @@
+"""Views of callers' memory as bytes."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import Buffer
+
+from cipherassay.errors import BadInput
+
+ByteArray: TypeAlias = NDArray[np.uint8]
+
+Data: TypeAlias = Buffer | NDArray[Any]
+"""Anything with the buffer protocol. On the cuda backend, also anything with `__cuda_array_interface__`."""
+
+Rows: TypeAlias = Sequence[Data] | ByteArray
+"""A batch: a list of buffers, or a uint8 array with one item in each row."""
+
+
+def _memory(data: Data, what: str) -> memoryview:
+    try:
+        return memoryview(data)  # type: ignore[arg-type, unused-ignore]
+    except TypeError:
+        on_device = hasattr(data, "__cuda_array_interface__")
+        hint = "; a device array needs backend='cuda'" if on_device else ""
+        raise BadInput(f"{what} must be bytes or another buffer, not {type(data).__name__}{hint}") from None
+
+
+def view(data: Data, what: str = "the data") -> ByteArray:
+    """The bytes of a host buffer, in row-major order. Copies only if they are not contiguous."""
+    memory = _memory(data, what)
+    return np.frombuffer(memory if memory.c_contiguous and memory.nbytes else memory.tobytes(), np.uint8)
+
+
+def output(out: Data | None, length: int) -> ByteArray:
+    """Room for a result of `length` bytes: the caller's `out`, or new memory."""
+    if out is None:
+        return np.empty(length, np.uint8)
+    memory = _memory(out, "out")
+    if memory.readonly or not memory.c_contiguous:
+        raise BadInput("out must be a writable, contiguous buffer")
+    if memory.nbytes != length:
+        raise BadInput(f"out holds {memory.nbytes} bytes, but the result has {length}")
+    return np.frombuffer(memory, np.uint8) if length else np.empty(0, np.uint8)
+
+
+def stack(rows: Sequence[Data], width: int) -> ByteArray:
+    """Equally long buffers as one array with a row for each."""
+    result = np.empty((len(rows), width), np.uint8)
+    for target, row in zip(result, rows, strict=True):
+        source = view(row)
+        if source.size != width:
+            raise BadInput(f"expected results of {width} bytes, but got one of {source.size}")
+        target[:] = source
+    return result

@@ -1,0 +1,204 @@
+"""The five kinds of scheme. Experiments are written against these classes, and users subclass them."""
+
+import hmac
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from cipherassay import buffers
+from cipherassay.buffers import ByteArray, Data, Rows
+from cipherassay.errors import BadInput, InvalidTag
+from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac
+
+
+class Scheme(ABC):  # noqa: B024
+    """What all kinds share. `key_size` and `nonce_size` are what experiments draw; a scheme may accept more."""
+
+    name: str = ""
+    backend: str = "cpu"
+    key_size: int
+    nonce_size: int = 0
+    warning: ClassVar[str] = ""
+    """Why the scheme must not protect data, if it must not."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+
+    def _accepted_sizes(self) -> tuple[Sequence[int], Sequence[int]]:
+        """The lengths of key and of nonce that the scheme takes."""
+        return (self.key_size,), (self.nonce_size,)
+
+    def _checked(self, key: Data, nonce: Data) -> tuple[bytes, bytes]:
+        key, nonce = buffers.view(key, "the key").tobytes(), buffers.view(nonce, "the nonce").tobytes()
+        for what, given, sizes in zip(("key", "nonce"), (key, nonce), self._accepted_sizes(), strict=True):
+            if len(given) not in sizes:
+                wanted = f"a {what} of {describe_sizes(sizes)} bytes" if any(sizes[-1:]) else f"no {what}"
+                raise BadInput(f"{self.name} takes {wanted}, but this one has {len(given)} bytes")
+        return key, nonce
+
+
+class Mac(Scheme):
+    """A message authentication code. A subclass sets the three sizes and defines `tag`."""
+
+    tag_size: int
+
+    @abstractmethod
+    def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes: ...
+
+    def verify(self, key: bytes, nonce: bytes, message: Data, tag: Data) -> None:
+        """Raise `InvalidTag` unless `tag` is the message's."""
+        check_tag(self.prepare(key, nonce).tag(message), tag)
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedMac:
+        """Do the key set-up once. The result has `tag`, `tag_many`, and `start` for input in pieces."""
+        return _PlainMac(self, *self._checked(key, nonce))
+
+    def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        """One row of tag for each key, nonce and message."""
+        tags = [self.prepare(key, nonce).tag(message) for key, nonce, message in batch(keys, nonces, messages)]
+        return buffers.stack(tags, self.tag_size)
+
+
+class StreamCipher(Scheme):
+    """A stream cipher. A subclass sets the two sizes and defines `keystream`."""
+
+    @abstractmethod
+    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> Data: ...
+
+    def encrypt(self, key: bytes, nonce: bytes, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        return self.prepare(key, nonce).encrypt(data, offset, out=out)
+
+    def decrypt(self, key: bytes, nonce: bytes, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        return self.encrypt(key, nonce, data, offset, out=out)
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
+        """Do the key set-up once. The result has `keystream`, `encrypt` and `decrypt`."""
+        return _PlainCipher(self, *self._checked(key, nonce))
+
+    def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
+        """One row of keystream for each key and nonce."""
+        return buffers.stack([self.prepare(key, nonce).keystream(length) for key, nonce in batch(keys, nonces)], length)
+
+
+class BlockCipher(Scheme):
+    """A cipher of whole blocks, each on its own."""
+
+    block_size: int
+
+    @abstractmethod
+    def prepare(self, key: Data, nonce: Data = b"") -> KeyedBlockCipher: ...
+
+    def encrypt(self, key: bytes, nonce: bytes, data: Data, *, out: Data | None = None) -> Data:
+        return self.prepare(key, nonce).encrypt(data, out=out)
+
+    def decrypt(self, key: bytes, nonce: bytes, data: Data, *, out: Data | None = None) -> Data:
+        return self.prepare(key, nonce).decrypt(data, out=out)
+
+
+class Aead(Scheme):
+    """Authenticated encryption. The output is the ciphertext, then the tag."""
+
+    tag_size: int
+
+    @abstractmethod
+    def prepare(self, key: Data, nonce: Data) -> KeyedAead: ...
+
+    def encrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        return self.prepare(key, nonce).encrypt(data, associated, out=out)
+
+    def decrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        """Raise `InvalidTag`, and release no plaintext, unless the tag verifies."""
+        return self.prepare(key, nonce).decrypt(data, associated, out=out)
+
+
+class Hash(Scheme):
+    """A hash function. A subclass sets `digest_size` and defines `digest`."""
+
+    key_size = 0
+    digest_size: int
+
+    @abstractmethod
+    def digest(self, data: bytes) -> bytes: ...
+
+    def digest_many(self, rows: Rows) -> ByteArray:
+        """One row of digest for each message."""
+        return buffers.stack([self.digest(buffers.view(row).tobytes()) for row in rows], self.digest_size)
+
+    def start(self) -> Incremental:
+        """Begin a message that arrives in pieces."""
+        return Collected(self.digest)
+
+
+def check_tag(expected: bytes, given: Data) -> None:
+    if not hmac.compare_digest(expected, buffers.view(given, "the tag").tobytes()):
+        raise InvalidTag("the tag does not match")
+
+
+def batch(*columns: Rows) -> Iterator[tuple[Data, ...]]:
+    """The items of a batch, side by side."""
+    if len(lengths := {len(column) for column in columns}) > 1:
+        raise BadInput(f"the parts of a batch must be equally long, but they have {sorted(lengths)} items")
+    return zip(*columns, strict=True)
+
+
+def describe_sizes(sizes: Sequence[int]) -> str:
+    """'16 to 64', '16, 24 or 32', or '12'."""
+    if isinstance(sizes, range):
+        return f"{sizes[0]} to {sizes[-1]}"
+    *others, last = map(str, sizes)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+class Collected:
+    """Incremental input for a function that needs the whole message at once."""
+
+    def __init__(self, function: Callable[[bytes], bytes]) -> None:
+        self._function = function
+        self._pieces: list[bytes] = []
+
+    def update(self, data: Data, /) -> None:
+        self._pieces.append(buffers.view(data).tobytes())
+
+    def finalize(self) -> bytes:
+        return self._function(b"".join(self._pieces))
+
+
+def _sized(result: Data, size: int, what: str) -> ByteArray:
+    data = buffers.view(result, what)
+    if data.size != size:
+        raise BadInput(f"{what} has {data.size} bytes instead of {size}")
+    return data
+
+
+class _PlainMac(KeyedMac):
+    """A MAC that defines only `tag`, which is always handed `bytes`."""
+
+    def __init__(self, mac: Mac, key: bytes, nonce: bytes) -> None:
+        self._mac, self._key, self._nonce = mac, key, nonce
+        self.tag_size = mac.tag_size
+
+    def start(self) -> Incremental:
+        return Collected(self.tag)
+
+    def tag(self, message: Data) -> bytes:
+        message = message if isinstance(message, bytes) else buffers.view(message).tobytes()
+        tag = self._mac.tag(self._key, self._nonce, message)
+        if isinstance(tag, bytes) and len(tag) == self.tag_size:
+            return tag
+        return _sized(tag, self.tag_size, f"the tag of {self._mac.name}").tobytes()
+
+
+class _PlainCipher(KeyedCipher):
+    """A cipher that defines only `keystream`."""
+
+    def __init__(self, cipher: StreamCipher, key: bytes, nonce: bytes) -> None:
+        self._cipher, self._key, self._nonce = cipher, key, nonce
+
+    def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
+        result = self._cipher.keystream(self._key, self._nonce, target.size, offset)
+        stream = _sized(result, target.size, f"the keystream of {self._cipher.name}")
+        np.bitwise_xor(stream, 0 if source is None else source, out=target)

@@ -1,0 +1,90 @@
+"""A scheme under one key and nonce, with its set-up already paid. Each backend implements these classes."""
+
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+import numpy as np
+
+from cipherassay import buffers
+from cipherassay.buffers import ByteArray, Data, Rows
+from cipherassay.errors import BadInput
+
+
+class Incremental(Protocol):
+    """A tag or digest computed over input that arrives in pieces."""
+
+    def update(self, data: Data, /) -> None: ...
+
+    def finalize(self) -> bytes: ...
+
+
+class KeyedMac(ABC):
+    tag_size: int
+
+    @abstractmethod
+    def start(self) -> Incremental:
+        """Begin a message."""
+
+    def tag(self, message: Data) -> bytes:
+        state = self.start()
+        state.update(message)
+        return state.finalize()
+
+    def tag_many(self, messages: Rows) -> ByteArray:
+        """One row of tag for each message, all under this one key and nonce."""
+        return buffers.stack([self.tag(message) for message in messages], self.tag_size)
+
+
+class KeyedCipher(ABC):
+    """Results are `out` itself if given. Otherwise they are new memory, on the device if the input is."""
+
+    @abstractmethod
+    def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
+        """Fill `target` with the keystream from `offset` on, XORed with `source` if there is one.
+
+        The two are either the same memory or disjoint.
+        """
+
+    def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Data:
+        check_span(length, offset)
+        target = buffers.output(out, length)
+        self._apply(None, target, offset)
+        return target.data if out is None else out
+
+    def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        source = buffers.view(data)
+        check_span(source.size, offset)
+        target = buffers.output(out, source.size)
+        if np.may_share_memory(source, target) and source.ctypes.data != target.ctypes.data:
+            source = source.copy()
+        self._apply(source, target, offset)
+        return target.data if out is None else out
+
+    def decrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        return self.encrypt(data, offset, out=out)
+
+
+def check_span(length: int, offset: int) -> None:
+    """Keystream positions are 64-bit byte counts."""
+    if length < 0 or offset < 0:
+        raise BadInput(f"length and offset cannot be negative, but they are {length} and {offset}")
+    if offset + length > 1 << 64:
+        raise BadInput(f"{length} bytes from offset {offset} run past the end of the keystream, at 2^64 bytes")
+
+
+class KeyedBlockCipher(ABC):
+    @abstractmethod
+    def encrypt(self, data: Data, *, out: Data | None = None) -> Data: ...
+
+    @abstractmethod
+    def decrypt(self, data: Data, *, out: Data | None = None) -> Data: ...
+
+
+class KeyedAead(ABC):
+    @abstractmethod
+    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        """The ciphertext, then the tag."""
+
+    @abstractmethod
+    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        """The plaintext. Raises `InvalidTag`, and releases nothing, unless the tag verifies."""
