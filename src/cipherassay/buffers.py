@@ -45,6 +45,13 @@ def output(out: Data | None, length: int) -> ByteArray:
     return np.frombuffer(memory, np.uint8) if length else np.empty(0, np.uint8)
 
 
+def safe_beside(source: ByteArray, target: Data) -> ByteArray:
+    """`source`, or a copy of it if it overlaps `target` without starting at the same address."""
+    other = view(target)
+    shifted = np.may_share_memory(source, other) and source.ctypes.data != other.ctypes.data
+    return source.copy() if shifted else source
+
+
 def stack(rows: Sequence[Data], width: int) -> ByteArray:
     """Equally long buffers as one array with a row for each."""
     result = np.empty((len(rows), width), np.uint8)

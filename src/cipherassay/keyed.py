@@ -1,13 +1,14 @@
 """A scheme under one key and nonce, with its set-up already paid. Each backend implements these classes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from typing import Protocol
-
-import numpy as np
 
 from cipherassay import buffers
 from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput
+
+KEYSTREAM_END = 1 << 64  # positions are 64-bit byte counts
 
 
 class Incremental(Protocol):
@@ -38,6 +39,8 @@ class KeyedMac(ABC):
 class KeyedCipher(ABC):
     """Results are `out` itself if given. Otherwise they are new memory, on the device if the input is."""
 
+    end = KEYSTREAM_END
+
     @abstractmethod
     def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
         """Fill `target` with the keystream from `offset` on, XORed with `source` if there is one.
@@ -46,30 +49,27 @@ class KeyedCipher(ABC):
         """
 
     def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Data:
-        check_span(length, offset)
+        check_span(length, offset, self.end)
         target = buffers.output(out, length)
         self._apply(None, target, offset)
         return target.data if out is None else out
 
     def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
         source = buffers.view(data)
-        check_span(source.size, offset)
+        check_span(source.size, offset, self.end)
         target = buffers.output(out, source.size)
-        if np.may_share_memory(source, target) and source.ctypes.data != target.ctypes.data:
-            source = source.copy()
-        self._apply(source, target, offset)
+        self._apply(buffers.safe_beside(source, target), target, offset)
         return target.data if out is None else out
 
     def decrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
         return self.encrypt(data, offset, out=out)
 
 
-def check_span(length: int, offset: int) -> None:
-    """Keystream positions are 64-bit byte counts."""
+def check_span(length: int, offset: int, end: int = KEYSTREAM_END) -> None:
     if length < 0 or offset < 0:
         raise BadInput(f"length and offset cannot be negative, but they are {length} and {offset}")
-    if offset + length > 1 << 64:
-        raise BadInput(f"{length} bytes from offset {offset} run past the end of the keystream, at 2^64 bytes")
+    if offset + length > end:
+        raise BadInput(f"{length} bytes from offset {offset} run past the end of the keystream, at {end} bytes")
 
 
 class KeyedBlockCipher(ABC):
@@ -88,3 +88,15 @@ class KeyedAead(ABC):
     @abstractmethod
     def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
         """The plaintext. Raises `InvalidTag`, and releases nothing, unless the tag verifies."""
+
+    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        """`encrypt` for input in pieces. Built-in schemes do it in bounded memory."""
+        yield self.encrypt(_joined(pieces))
+
+    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        """`decrypt` for input in pieces. The first piece comes only once the tag has verified."""
+        yield self.decrypt(_joined(pieces))
+
+
+def _joined(pieces: Iterable[Data]) -> bytes:
+    return b"".join(buffers.view(piece).tobytes() for piece in pieces)

@@ -5,11 +5,12 @@ import importlib
 import importlib.util
 import inspect
 import pkgutil
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from cipherassay import schemes
+from cipherassay import parsing, schemes
 from cipherassay.builtin import BACKENDS, Builtin
 from cipherassay.errors import BadInput, Error, unknown
 from cipherassay.interface import Hash, Mac, Scheme
@@ -45,6 +46,18 @@ def scheme(name: str, /, backend: str = "cpu", **parameters: Any) -> Any:
     if backend == "cuda":
         importlib.import_module("cipherassay.backends.cuda").require()
     return instance
+
+
+def from_spec(spec: str, prefer: str = "cpu") -> Any:
+    """The scheme that a configuration writes as `NAME` or `NAME[PARAMETER=VALUE,...]`, on `prefer` if it runs there."""
+    name, parameters = split_spec(spec)
+    builtin = builtins().get(name.lower())
+    return scheme(name, prefer if builtin and prefer in builtin.backends() else "cpu", **parameters)
+
+
+def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
+    match = re.fullmatch(r"(.+)\[([^\[\]]*=[^\[\]]*)\]", spec)
+    return (match[1], parsing.parameters(match[2].split(","))) if match else (spec, {})
 
 
 def source_file(name: str) -> Path | None:

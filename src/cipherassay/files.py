@@ -1,0 +1,118 @@
+"""Reading in bounded memory, and writing whole or not at all."""
+
+import contextlib
+import csv
+import io
+import json
+import os
+import re
+import secrets
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PIECE = 1 << 23
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,%e+-]*( [\w/%]+)?$)")
+
+
+def pieces(file: IO[bytes], size: int = PIECE) -> Iterator[bytes]:
+    """The rest of a buffered file. Every piece but the last has exactly `size` bytes."""
+    while piece := file.read(size):
+        yield piece
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """An open file; `-` is standard input."""
+    if str(path) == "-":
+        yield sys.stdin.buffer
+    else:
+        with path.open("rb") as file:
+            yield file
+
+
+@contextlib.contextmanager
+def writing(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
+    """A file that takes its place only once it is complete, so `path` may also be the input. `-` is standard output.
+
+    It gets the permissions `mode`, or else those of the file that it replaces.
+    """
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with path.open("wb") as file:
+            yield file
+    else:
+        with _replacing(path, mode) as file:
+            yield file
+
+
+@contextlib.contextmanager
+def _replacing(path: Path, mode: int | None) -> Iterator[IO[bytes]]:
+    target = path.resolve()
+    if mode is None and target.exists():
+        mode = stat.S_IMODE(target.stat().st_mode)
+    partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else mode)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    try:
+        with open(descriptor, "wb") as file:  # noqa: PTH123
+            if mode is not None:
+                os.fchmod(descriptor, mode)
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path) as file:
+        file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+
+
+def write_json(path: Path, value: object) -> None:
+    write(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+
+
+def write_rows(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """A CSV file. Text that a spreadsheet would run as a formula gets a leading apostrophe; `plain` removes it."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+    write(path, text.getvalue())
+
+
+def write_frame(path: Path, frame: "pd.DataFrame") -> None:
+    write_rows(path, [str(column) for column in frame.columns], frame.itertuples(index=False))
+
+
+def read_frame(path: Path) -> "pd.DataFrame":
+    """The inverse of `write_frame`. Only an empty cell is a missing value, so an image may be called NA."""
+    import pandas as pd
+
+    frame = pd.read_csv(path, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        frame[column] = frame[column].map(lambda cell: plain(cell) if isinstance(cell, str) else cell)
+    return frame
+
+
+def plain(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell.lstrip("'")) else cell
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value.lstrip("'")) else value
+    return "" if value is None or str(value) in ("nan", "<NA>") else value
