@@ -1,0 +1,26 @@
+"""The fastest that the GPU can read, copy and receive: no scheme can beat these. Each call only enqueues."""
+
+from cipherassay.backends.cuda import memory
+from cipherassay.backends.cuda.kernel import Kernel, ceil_div
+from cipherassay.backends.cuda.memory import DeviceArray
+from cipherassay.buffers import ByteArray
+
+_READ = Kernel("ceilings", "read_ceiling", "PQP", threads=1024)
+_COPY = Kernel("ceilings", "copy_ceiling", "PPQ", threads=256)
+
+
+def read(data: DeviceArray) -> DeviceArray:
+    """The XOR of an aligned array's 32-bit words, which proves that it was all read."""
+    total = memory.zeros(4)
+    _READ.launch(_READ.blocks_for(ceil_div(data.size, 16)), data, data.size, total)
+    return total
+
+
+def copy(source: DeviceArray, target: DeviceArray) -> None:
+    """Between aligned arrays of one size."""
+    _COPY.launch(max(1, ceil_div(source.size, 16 * _COPY.threads)), source, target, source.size)
+
+
+def upload(source: ByteArray, target: DeviceArray) -> None:
+    """One plain copy by the driver. From `memory.pinned` it is the ceiling; from other memory, the naive way."""
+    memory.copy(source, target)

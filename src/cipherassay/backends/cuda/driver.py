@@ -1,0 +1,83 @@
+"""Reaching NVIDIA's driver: through PyCUDA, and directly for the few calls that PyCUDA does not wrap."""
+
+import ctypes
+import functools
+import importlib
+import subprocess
+import sys
+from typing import Any
+
+from cipherassay.errors import Unavailable
+
+_LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+
+# From cuda.h.
+_ERROR_NO_DEVICE = 100
+_POINTER_MEMORY_TYPE, _POINTER_DEVICE_ORDINAL = 2, 9
+_MEMORY_TYPE_HOST = 1
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(_LIBRARY)
+    except OSError:
+        raise Unavailable(f"no GPU: the cuda backend needs NVIDIA's driver, and {_LIBRARY} was not found") from None
+
+
+@functools.cache
+def pycuda() -> Any:
+    """The module `pycuda.driver`."""
+    try:
+        return importlib.import_module("pycuda.driver")
+    except ModuleNotFoundError as error:
+        raise Unavailable(f"the cuda backend needs PyCUDA ({error}); install cipherassay[cuda]") from None
+    except ImportError as error:
+        raise Unavailable(f"PyCUDA cannot be loaded: {error}") from None
+
+
+@functools.cache
+def probe() -> None:
+    """Raise `Unavailable` unless there is a device. A child asks, because who starts CUDA can no longer fork."""
+    _library()
+    question = f"import ctypes; print(ctypes.CDLL({_LIBRARY!r}).cuInit(0))"
+    answer = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", question], stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    status = next((int(line) for line in answer.stdout.splitlines() if line.isdecimal()), None)
+    if status == _ERROR_NO_DEVICE:
+        raise Unavailable("no GPU: NVIDIA's driver finds no device; check nvidia-smi and CUDA_VISIBLE_DEVICES")
+    if status != 0:
+        raise Unavailable(f"no GPU: NVIDIA's driver does not start: {_explain(status)}")
+
+
+def _explain(status: int | None) -> str:
+    text = ctypes.c_char_p()
+    if status is not None:
+        _library().cuGetErrorString(status, ctypes.byref(text))
+    return text.value.decode() if text.value else "unknown error"
+
+
+def _pointer_attribute(attribute: int, address: int) -> int | None:
+    """None for memory that the driver does not know. The plural call does not count that as an error."""
+    value = ctypes.c_int(-1)
+    wanted, answers = ctypes.c_int(attribute), ctypes.pointer(value)
+    status = _library().cuPointerGetAttributes(1, ctypes.byref(wanted), ctypes.byref(answers), ctypes.c_uint64(address))
+    return value.value if status == 0 and value.value >= 0 else None
+
+
+def is_pinned(address: int, size: int) -> bool:
+    """Whether host memory is page-locked, by whichever library."""
+    ends = (address, address + size - 1)
+    return all(_pointer_attribute(_POINTER_MEMORY_TYPE, end) == _MEMORY_TYPE_HOST for end in ends)
+
+
+def device_of(address: int) -> int | None:
+    """The number of the GPU that holds this memory."""
+    return _pointer_attribute(_POINTER_DEVICE_ORDINAL, address)
+
+
+def wait_for_stream(handle: int) -> None:
+    """Wait for another library's stream. The array interface's 1 and 2 are the driver's default streams too."""
+    if status := _library().cuStreamSynchronize(ctypes.c_void_p(handle)):
+        raise Unavailable(f"CUDA error on the array's stream: {_explain(status)}")

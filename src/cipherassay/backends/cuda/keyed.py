@@ -1,0 +1,118 @@
+"""A MAC and a cipher on the GPU, complete but for their launches.
+
+Launches only enqueue. They always get arrays that are aligned to 16 bytes, at positions that are multiples of the
+class's `granule`; only the last array of a message may end within a granule, on any byte.
+"""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+
+from cipherassay.backends.cuda import device, memory, pipeline
+from cipherassay.backends.cuda.memory import DeviceArray, Memory
+from cipherassay.buffers import ByteArray, Data
+from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
+
+
+class CudaMac(KeyedMac):
+    granule: int
+    """In bytes; a multiple of 16."""
+
+    state_size: int
+    """The bytes on the device, zero at first, that carry a message from one piece to the next."""
+
+    @abstractmethod
+    def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
+        """Enqueue the kernels for the message's bytes from `position` on. The `last` piece, alone, may be empty."""
+
+    def _finish(self, state: bytes, length: int) -> bytes:
+        """The tag of a message of `length` bytes, from the state that its last piece has left."""
+        return state[: self.tag_size]
+
+    def enqueue(self, message: DeviceArray) -> DeviceArray:
+        """All the GPU's work for an aligned message, with no waiting, for a benchmark. Returns the final state."""
+        state = memory.zeros(self.state_size)
+        self._absorb(state, message, 0, True)
+        return state
+
+    def start(self) -> Incremental:
+        return _Message(self)
+
+    def tag(self, message: Data) -> bytes:
+        with device.current():
+            return self._conclude(memory.zeros(self.state_size), memory.view(message, "the message"), 0)
+
+    def _feed(self, state: DeviceArray, data: Memory, position: int, last: bool) -> None:
+        def launch(piece: DeviceArray | None, _: object, at: int) -> None:
+            assert piece is not None
+            self._absorb(state, piece, at, last and at + piece.size == position + data.size)
+
+        pipeline.stream(data, None, launch, self.granule, position)
+
+    def _conclude(self, state: DeviceArray, rest: Memory, position: int) -> bytes:
+        if rest.size:
+            self._feed(state, rest, position, last=True)
+        else:
+            self._absorb(state, state[:0], position, True)
+        return self._finish(bytes(state), position + rest.size)
+
+
+class _Message:
+    """Input in pieces. What does not fill a granule waits on the host."""
+
+    def __init__(self, mac: CudaMac) -> None:
+        self._mac, self._state, self._absorbed = mac, memory.zeros(mac.state_size), 0
+        self._waiting: ByteArray = np.empty(0, np.uint8)
+
+    def update(self, data: Data, /) -> None:
+        granule = self._mac.granule
+        rest = memory.view(data, "the message")
+        if self._waiting.size:
+            lacking = granule - self._waiting.size
+            self._waiting, rest = np.concatenate([self._waiting, memory.download(rest[:lacking])]), rest[lacking:]
+            if self._waiting.size < granule:
+                return
+            self._absorb(self._waiting)
+        whole = rest.size - rest.size % granule
+        self._absorb(rest[:whole])
+        self._waiting = memory.download(rest[whole:]).copy()
+
+    def _absorb(self, data: Memory) -> None:
+        self._mac._feed(self._state, data, self._absorbed, last=False)
+        self._absorbed += data.size
+
+    def finalize(self) -> bytes:
+        return self._mac._conclude(memory.clone(self._state), self._waiting, self._absorbed)
+
+
+class CudaCipher(KeyedCipher):
+    granule: int
+    """In bytes; a multiple of 16."""
+
+    @abstractmethod
+    def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
+        """Enqueue the kernels that fill `target` with the keystream from `offset` on, XORed with `source` if given.
+
+        The two are the same memory or disjoint, and not empty. A benchmark times just this.
+        """
+
+    def _apply(self, source: Memory | None, target: Memory, offset: int) -> None:
+        def launch(given: DeviceArray | None, filled: DeviceArray | None, at: int) -> None:
+            assert filled is not None
+            self.enqueue(given, filled, at)
+
+        pipeline.stream(source, target, launch, self.granule, offset)
+
+    def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Any:
+        check_span(length, offset, self.end)
+        target = memory.output(out, length)
+        self._apply(None, target, int(offset))
+        return memory.result(target, out)
+
+    def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Any:
+        source = memory.view(data)
+        check_span(source.size, offset, self.end)
+        target = memory.output(out, source.size, beside=source)
+        self._apply(memory.safe_beside(source, target), target, int(offset))
+        return memory.result(target, out)

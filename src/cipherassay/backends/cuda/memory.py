@@ -1,0 +1,248 @@
+"""Memory on the GPU, pinned memory on the host, and views of other libraries' device arrays."""
+
+import math
+import weakref
+from collections import defaultdict
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cipherassay import buffers
+from cipherassay.backends.cuda import device, driver
+from cipherassay.buffers import ByteArray, Data
+from cipherassay.errors import BadInput, Unavailable
+from cipherassay.parsing import format_size
+
+ALIGNMENT = 16
+"""Kernels load and store 16 bytes at a time."""
+
+SMALL = 256 << 10
+"""Allocations up to this size are reused, since asking the driver takes longer than a small message's kernel."""
+
+_MOST_SPARES = 256
+_spares: defaultdict[int, list[Any]] = defaultdict(list)
+
+
+class DeviceArray:
+    """Contiguous bytes on the GPU. Slices are views. CuPy and PyTorch take one without a copy; `bytes()` fetches it."""
+
+    __slots__ = ("_owner", "address", "size")
+
+    def __init__(self, address: int, size: int, owner: object) -> None:
+        self.address, self.size, self._owner = address, size, owner
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, part: slice) -> "DeviceArray":
+        span = range(self.size)[part]
+        if not isinstance(span, range) or span.step != 1:
+            raise TypeError("a DeviceArray can only be cut into contiguous slices")
+        return DeviceArray(self.address + span.start, len(span), self._owner)
+
+    def __bytes__(self) -> bytes:
+        return download(self).tobytes()
+
+    def __repr__(self) -> str:
+        return f"<{self.size} bytes on the GPU>"
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a DeviceArray belongs to its process; send bytes(array) instead")
+
+    @property
+    def aligned(self) -> bool:
+        return self.address % ALIGNMENT == 0
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        device.current().synchronize()
+        if isinstance(self._owner, _Allocation):
+            self._owner.exported = True
+        data = (self.address if self.size else 0, False)
+        return {"version": 3, "shape": (self.size,), "typestr": "|u1", "data": data, "strides": None, "stream": None}
+
+
+Memory: TypeAlias = DeviceArray | ByteArray
+"""Bytes on either side."""
+
+
+class _Allocation:
+    """Reuse is safe because all our work is ordered on one stream; so not once another library has seen the memory."""
+
+    exported = False
+    handle: Any = None
+
+    def __init__(self, size: int) -> None:
+        self._size, self._gpu, self._spares = size, device.current(), _spares
+        with self._gpu as gpu:
+            if size <= SMALL and _spares[size]:
+                self.handle = _spares[size].pop()
+                return
+            if len(_spares) + sum(map(len, list(_spares.values()))) > _MOST_SPARES:
+                for spare in [handle for handles in list(_spares.values()) for handle in handles]:
+                    gpu.free(spare)
+                _spares.clear()
+            try:
+                self.handle = gpu.cuda.mem_alloc(size)
+            except gpu.cuda.MemoryError:
+                free = format_size(gpu.cuda.mem_get_info()[0])
+                raise Unavailable(f"the GPU is out of memory: {format_size(size)} needed, {free} free") from None
+
+    def __del__(self) -> None:
+        if self.handle is None:
+            return
+        if self._size <= SMALL and not self.exported:
+            self._spares[self._size].append(self.handle)
+        else:
+            self._gpu.free(self.handle)
+
+
+device.keep(_spares)
+
+
+def empty(size: int) -> DeviceArray:
+    allocation = _Allocation(max(size, 1))
+    return DeviceArray(int(allocation.handle), size, allocation)
+
+
+def zeros(size: int) -> DeviceArray:
+    result = empty(size)
+    with device.current() as gpu:
+        gpu.cuda.memset_d8_async(result.address, 0, size, gpu.stream)
+    return result
+
+
+def pinned(size: int) -> ByteArray:
+    """Page-locked host memory, which the GPU copies at full speed."""
+    with device.current() as gpu:
+        try:
+            whole = gpu.cuda.pagelocked_empty(max(size, 1), np.uint8)
+        except gpu.cuda.MemoryError:
+            raise Unavailable(f"the host cannot page-lock {format_size(size)} more for the GPU") from None
+    weakref.finalize(whole, gpu.free, whole.base)
+    result: ByteArray = whole[:size]
+    return result
+
+
+def is_pinned(array: ByteArray) -> bool:
+    with device.current():
+        return driver.is_pinned(array.ctypes.data, array.size)
+
+
+def copy(source: Memory, target: Memory, stream: Any = None) -> None:
+    """Enqueue a copy to, from or within the GPU. Pinned memory stays in use until the stream has got there."""
+    assert source.size == target.size
+    if not source.size:
+        return
+    with device.current() as gpu:
+        stream = stream or gpu.stream
+        if not isinstance(target, DeviceArray):
+            assert isinstance(source, DeviceArray)
+            gpu.cuda.memcpy_dtoh_async(target, source.address, stream)
+        elif isinstance(source, DeviceArray):
+            gpu.cuda.memcpy_dtod_async(target.address, source.address, source.size, stream)
+        else:
+            gpu.cuda.memcpy_htod_async(target.address, source, stream)
+
+
+def clone(source: Memory) -> DeviceArray:
+    """Enqueue a copy into new device memory."""
+    result = empty(source.size)
+    copy(source, result)
+    return result
+
+
+def upload(data: Data) -> DeviceArray:
+    """A host buffer's bytes in new device memory. The buffer may be changed at once."""
+    host = buffers.view(data)
+    with device.current() as gpu:
+        result = clone(host)
+        if host.size and is_pinned(host):
+            gpu.synchronize()
+    return result
+
+
+def download(source: Memory) -> ByteArray:
+    """The bytes on the host, once all that was enqueued has run."""
+    if not isinstance(source, DeviceArray):
+        return source
+    result = np.empty(source.size, np.uint8)
+    with device.current() as gpu:
+        copy(source, result)
+        gpu.synchronize()
+    return result
+
+
+def on_device(data: object) -> bool:
+    return isinstance(data, DeviceArray) or _interface(data) is not None
+
+
+def view(data: Data | DeviceArray, what: str = "the data") -> Memory:
+    """Like `buffers.view`, for device arrays too."""
+    if isinstance(data, DeviceArray):
+        return data
+    interface = _interface(data)
+    return buffers.view(data, what) if interface is None else _borrow(data, interface, what)
+
+
+def output(out: Data | DeviceArray | None, length: int, beside: Memory | None = None) -> Memory:
+    """Like `buffers.output`, for device arrays too. New memory is on the same side as `beside`."""
+    if out is None and isinstance(beside, DeviceArray):
+        return empty(length)
+    if isinstance(out, DeviceArray):
+        target = out
+    elif (interface := _interface(out)) is None:
+        return buffers.output(out, length)
+    elif interface["data"][1]:
+        raise BadInput("out must be writable, but this device array is read-only")
+    else:
+        target = _borrow(out, interface, "out")
+    if target.size != length:
+        raise BadInput(f"out holds {target.size} bytes, but the result has {length}")
+    return target
+
+
+def result(target: Memory, out: Data | DeviceArray | None) -> Any:
+    """What a call returns after it has filled `output(out, ...)`."""
+    if out is not None:
+        return out
+    return target if isinstance(target, DeviceArray) else target.data
+
+
+def safe_beside(source: Memory, target: Memory) -> Memory:
+    """Like `buffers.safe_beside`: `source`, or a copy if it overlaps `target` without being the same memory."""
+    if isinstance(source, DeviceArray) and isinstance(target, DeviceArray):
+        overlap = source.address < target.address + target.size and target.address < source.address + source.size
+        return clone(source) if overlap and source.address != target.address else source
+    if isinstance(source, DeviceArray) or isinstance(target, DeviceArray):
+        return source
+    return buffers.safe_beside(source, target)
+
+
+def _interface(data: object) -> dict[str, Any] | None:
+    try:
+        return getattr(data, "__cuda_array_interface__", None)
+    except (RuntimeError, TypeError, KeyError) as error:  # PyTorch refuses tensors with gradients, and some types
+        raise BadInput(f"this {type(data).__name__} cannot be read as a device array: {error}") from None
+
+
+def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
+    """A view of another library's array, once that library has finished its pending work on it."""
+    shape, item = interface["shape"], np.dtype(interface["typestr"]).itemsize
+    array = DeviceArray(interface["data"][0], item * math.prod(shape), owner)
+    if not array.size:
+        return array
+    if interface.get("mask") is not None:
+        raise BadInput(f"{what} is a masked device array, which has no plain bytes")
+    for axis, stride in enumerate(interface.get("strides") or ()):
+        if shape[axis] > 1 and stride != item * math.prod(shape[axis + 1 :]):
+            raise BadInput(f"{what} is a device array that is not contiguous; pass a contiguous copy")
+    with device.current() as gpu:
+        if (ordinal := driver.device_of(array.address)) != device.ORDINAL:
+            place = "no GPU" if ordinal is None else f"GPU {ordinal}"
+            raise BadInput(f"{what} is on {place}, but the backend uses GPU {device.ORDINAL} of CUDA_VISIBLE_DEVICES")
+        if "stream" not in interface:  # PyTorch does not say which stream it has used, so wait for them all
+            gpu.cuda.Context.synchronize()
+        elif interface["stream"] is not None:
+            driver.wait_for_stream(interface["stream"])
+    return array
