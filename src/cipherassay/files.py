@@ -116,3 +116,10 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value.lstrip("'")) else value
     return "" if value is None or str(value) in ("nan", "<NA>") else value
+
+
+def cache(topic: str) -> Path:
+    """A folder for what can be made again."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cipherassay", topic)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
