@@ -1,0 +1,40 @@
+# The CPU kernels, as the library `kernels`. Every .cpp here is built, and its name decides how:
+#   *_avx2.cpp, *_avx512.cpp   only on x86-64, with those instructions; dispatch.cpp tests for the same ones
+#   *python.cpp                not in the library, but listed in `binding_sources` for the Python module
+option(CIPHERASSAY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(CIPHERASSAY_EMULATE_AVX512 "Build the AVX-512 path against SIMDe, to test it on a processor with only AVX2" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB avx2_sources *_avx2.cpp)
+file(GLOB avx512_sources *_avx512.cpp)
+file(GLOB binding_sources *python.cpp)
+list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources} ${binding_sources})
+set(binding_sources ${binding_sources} PARENT_SCOPE)
+
+find_package(Threads REQUIRED)
+add_library(kernels STATIC ${sources})
+set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_compile_features(kernels PUBLIC cxx_std_17)
+target_compile_options(kernels PRIVATE -Wall -Wextra)
+target_include_directories(kernels PUBLIC .)
+target_link_libraries(kernels PUBLIC Threads::Threads)
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" CIPHERASSAY_X86)
+if(CIPHERASSAY_X86)
+  set(avx2_flags -mavx2 -mbmi -mbmi2)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi)
+  if(CIPHERASSAY_EMULATE_AVX512)
+    set(avx512_flags ${avx2_flags} -Wno-psabi)
+    target_compile_definitions(kernels PUBLIC CIPHERASSAY_EMULATE_AVX512)
+  endif()
+  target_sources(kernels PRIVATE ${avx2_sources} ${avx512_sources})
+  target_compile_definitions(kernels PUBLIC CIPHERASSAY_X86)
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
+  set_source_files_properties(${avx512_sources} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
+endif()
+
+if(CIPHERASSAY_SANITIZE)
+  target_compile_options(kernels PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(kernels PUBLIC -fsanitize=address,undefined)
+endif()

@@ -1,0 +1,67 @@
+#include "rc4.hpp"
+
+#include <vector>
+
+namespace cipherassay {
+namespace {
+
+template <size_t ways>
+void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
+    // Local copies: a store through a byte pointer could change anything else, as far as the compiler knows.
+    unsigned table[ways][256], j[ways], next[ways], i = Byte(streams[0].i + 1);
+    Byte* out[ways];
+    for (size_t w = 0; w < ways; ++w) {
+        for (int k = 0; k < 256; ++k) table[w][k] = streams[w].table[k];
+        j[w] = streams[w].j, next[w] = table[w][i], out[w] = given[w];
+    }
+    for (size_t at = 0; at < length; ++at) {
+        const unsigned following = Byte(i + 1);
+        UNROLLED for (size_t w = 0; w < ways; ++w) {
+            const unsigned a = next[w];
+            j[w] = Byte(j[w] + a);
+            const unsigned b = table[w][j[w]];
+            // Loaded ahead of the swap, so that the next j need not wait for it. The swap changes it once in 256.
+            next[w] = table[w][following];
+            table[w][i] = b, table[w][j[w]] = a;
+            if (__builtin_expect(j[w] == following, 0)) next[w] = *static_cast<volatile unsigned*>(&table[w][following]);
+            out[w][at] = table[w][Byte(a + b)];
+        }
+        i = following;
+    }
+    for (size_t w = 0; w < ways; ++w) {
+        for (int k = 0; k < 256; ++k) streams[w].table[k] = table[w][k];
+        streams[w].i = i - 1, streams[w].j = j[w];
+    }
+}
+
+// Keeps the first of each value, in order, and returns how many that is. The words are random, so each is its own hash.
+size_t drop_repeats(Word* words, size_t count) {
+    // A sparse table mispredicts fewer branches; a large one has to be frugal instead.
+    size_t size = 1;
+    while (size < (count <= 4096 ? 8 : 2) * count) size *= 2;
+    std::vector<std::uint32_t> slots(size);  // 1 + an index into `words`, or 0 if free
+    size_t kept = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const Word word = words[i];
+        size_t slot = word & (size - 1);
+        while (slots[slot] && words[slots[slot] - 1] != word) slot = (slot + 1) & (size - 1);
+        if (slots[slot]) continue;
+        words[kept++] = word;
+        slots[slot] = kept;
+    }
+    return kept;
+}
+
+}  // namespace
+
+void prga(Rc4& stream, void* out, size_t length) { interleaved_prga<1>(&stream, {static_cast<Byte*>(out)}, length); }
+
+void prga(Rc4 (&streams)[2], void* first, void* second, size_t length) {
+    interleaved_prga<2>(streams, {static_cast<Byte*>(first), static_cast<Byte*>(second)}, length);
+}
+
+void make_distinct(Rc4& stream, Word* words, size_t count) {
+    for (size_t kept; (kept = drop_repeats(words, count)) < count;) prga(stream, words + kept, 8 * (count - kept));
+}
+
+}  // namespace cipherassay
