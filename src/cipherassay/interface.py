@@ -133,6 +133,13 @@ class Hash(Scheme):
         return Collected(self.digest)
 
 
+KINDS: dict[type, str] = {Mac: "MAC", StreamCipher: "stream cipher", BlockCipher: "block cipher", Aead: "AEAD", Hash: "hash"}
+
+
+def kind(cls: type[Scheme]) -> str:
+    return next(text for base, text in KINDS.items() if issubclass(cls, base))
+
+
 def check_tag(expected: bytes, given: Data) -> None:
     if not hmac.compare_digest(expected, buffers.view(given, "the tag").tobytes()):
         raise InvalidTag("the tag does not match")

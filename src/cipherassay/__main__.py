@@ -1,0 +1,5 @@
+import sys
+
+from cipherassay.cli import main
+
+sys.exit(main())

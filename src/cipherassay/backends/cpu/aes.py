@@ -1,0 +1,139 @@
+"""AES in ECB, CTR and GCM modes, from OpenSSL."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+
+from cryptography import exceptions
+from cryptography.hazmat.primitives.ciphers import AEADDecryptionContext, Cipher, CipherContext, modes
+from cryptography.hazmat.primitives.ciphers.algorithms import AES
+
+from cipherassay import buffers, files
+from cipherassay.backends.cpu.openssl import Absorber, CounterMode, slices
+from cipherassay.buffers import Data
+from cipherassay.errors import BadInput, InvalidTag
+from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedMac
+
+BLOCK = TAG = 16
+GCM_LIMIT = BLOCK * (2**32 - 2)  # SP 800-38D, 5.2.1.1
+
+
+def check_blocks(length: int) -> None:
+    if length % BLOCK:
+        raise BadInput(f"aes-ecb takes whole blocks of {BLOCK} bytes, but {length % BLOCK} bytes are left over")
+
+
+def check_gcm_length(length: int) -> None:
+    if length > GCM_LIMIT:
+        raise BadInput(f"aes-gcm takes at most {GCM_LIMIT} bytes under one nonce")
+
+
+def ciphertext_length(total: int) -> int:
+    if total < TAG:
+        raise InvalidTag(f"the input has {total} bytes, too few to hold a tag")
+    check_gcm_length(total - TAG)
+    return total - TAG
+
+
+class Ecb(KeyedBlockCipher):
+    def __init__(self, key: bytes) -> None:
+        self._cipher = Cipher(AES(key), modes.ECB())
+
+    def encrypt(self, data: Data, *, out: Data | None = None) -> Data:
+        return self._run(self._cipher.encryptor(), data, out)
+
+    def decrypt(self, data: Data, *, out: Data | None = None) -> Data:
+        return self._run(self._cipher.decryptor(), data, out)
+
+    @staticmethod
+    def _run(context: CipherContext, data: Data, out: Data | None) -> Data:
+        source = buffers.view(data)
+        check_blocks(source.size)
+        target = buffers.output(out, source.size).data
+        source = buffers.safe_beside(source, target)
+        if source.size:  # update_into wants a block of slack, so the last block goes apart
+            context.update_into(source[:-BLOCK].data, target)
+            target[-BLOCK:] = context.update(source[-BLOCK:].data)
+        return target if out is None else out
+
+
+class Ctr(CounterMode):
+    block_size = BLOCK
+
+    def __init__(self, key: bytes, nonce: bytes) -> None:
+        self._aes, self._nonce = AES(key), nonce
+
+    def _from_block(self, block: int) -> CipherContext:
+        return Cipher(self._aes, modes.CTR(self._nonce + block.to_bytes(8, "big"))).encryptor()
+
+
+class Gmac(KeyedMac):
+    tag_size = TAG
+
+    def __init__(self, key: bytes, nonce: bytes) -> None:
+        self._cipher = Cipher(AES(key), modes.GCM(nonce))
+
+    def start(self) -> Incremental:
+        context = self._cipher.encryptor()
+        return Absorber(context.authenticate_additional_data, lambda: context.finalize() + context.tag)
+
+
+class Gcm(KeyedAead):
+    def __init__(self, key: bytes, nonce: bytes) -> None:
+        self._cipher = Cipher(AES(key), modes.GCM(nonce))
+
+    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        source = buffers.view(data)
+        check_gcm_length(source.size)
+        target = buffers.output(out, source.size + TAG).data
+        context = self._cipher.encryptor()
+        for piece in slices(associated):
+            context.authenticate_additional_data(piece)
+        context.update_into(buffers.safe_beside(source, target).data, target)
+        target[-TAG:] = context.finalize() + context.tag
+        return target if out is None else out
+
+    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        source = buffers.view(data)
+        length = ciphertext_length(source.size)
+        target = buffers.output(out, length)
+        private = target if out is None else buffers.output(None, length)
+        context = self._cipher.decryptor()
+        for piece in slices(associated):
+            context.authenticate_additional_data(piece)
+        context.update_into(source[:length].data, private.data)
+        _verify(context, source[length:].tobytes())
+        if out is None:
+            return target.data
+        target[:] = private
+        return out
+
+    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        context, length = self._cipher.encryptor(), 0
+        for piece in map(buffers.view, pieces):
+            check_gcm_length(length := length + piece.size)
+            yield context.update(piece.data)
+        yield context.finalize() + context.tag
+
+    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        """Two passes over a private copy of the ciphertext: one to verify, one to release."""
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(buffers.view(piece).data for piece in pieces)
+            length = ciphertext_length(copy.tell())
+            copy.seek(length)
+            tag = copy.read()
+            copy.truncate(length)
+            for release in (False, True):
+                copy.seek(0)
+                context = self._cipher.decryptor()
+                for piece in files.pieces(copy):
+                    plaintext = context.update(piece)
+                    if release:
+                        yield plaintext
+                _verify(context, tag)
+
+
+def _verify(context: AEADDecryptionContext, tag: bytes) -> None:
+    try:
+        context.finalize_with_tag(tag)
+    except exceptions.InvalidTag:
+        raise InvalidTag("the tag does not match") from None

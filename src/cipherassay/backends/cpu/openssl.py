@@ -1,0 +1,56 @@
+"""Adapters from `cryptography`'s contexts, which OpenSSL backs, to the keyed classes."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+
+from cryptography.hazmat.primitives.ciphers import CipherContext
+
+from cipherassay import buffers
+from cipherassay.buffers import ByteArray, Data
+from cipherassay.keyed import KeyedCipher
+
+_LONGEST_CALL = 1 << 30  # OpenSSL counts a call's bytes in a C int
+_ZEROS = memoryview(bytes(1 << 16))  # small enough to stay in the cache
+
+
+def slices(data: Data) -> Iterator[memoryview]:
+    memory = buffers.view(data).data
+    for start in range(0, len(memory), _LONGEST_CALL):
+        yield memory[start : start + _LONGEST_CALL]
+
+
+class Absorber:
+    """Lets a context take any buffer of any size."""
+
+    def __init__(self, update: Callable[[memoryview], object], finalize: Callable[[], bytes]) -> None:
+        self._update = update
+        self._finalize = finalize
+
+    def update(self, data: Data, /) -> None:
+        for piece in slices(data):
+            self._update(piece)
+
+    def finalize(self) -> bytes:
+        return self._finalize()
+
+
+class CounterMode(KeyedCipher):
+    """A cipher that can start at any block."""
+
+    block_size: int
+
+    @abstractmethod
+    def _from_block(self, block: int) -> CipherContext: ...
+
+    def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
+        if not target.size:
+            return
+        block, skipped = divmod(offset, self.block_size)
+        context = self._from_block(block)
+        context.update(_ZEROS[:skipped])
+        memory = target.data
+        if source is not None:
+            context.update_into(source.data, memory)
+            return
+        for start in range(0, len(memory), len(_ZEROS)):
+            context.update_into(_ZEROS[: len(memory) - start], memory[start:])

@@ -1,0 +1,58 @@
+"""The `cipherassay` command."""
+
+import importlib
+import os
+import pkgutil
+import signal
+import sys
+
+import typer
+
+from cipherassay.cli import commands
+from cipherassay.errors import Error, InvalidTag
+
+NEGATIVE, TROUBLE = 1, 2
+"""Exit statuses: a negative answer, and bad input or a missing tool."""
+
+_HELP = """Re-run cryptography papers claim by claim, and put your own schemes through the same tests.
+
+DKEMA and ESSENCE are objects of study. They must not protect data.
+
+Exit status: 0 fine, 1 a negative answer (a wrong tag, a failed battery, a finding), 2 bad input or a missing tool.
+"""
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(
+        help=_HELP,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for entry in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{entry.name}").app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status. Expected failures become one line on standard error."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that partial files are removed
+    try:
+        return int(application()(arguments or ["--help"], prog_name="cipherassay", standalone_mode=False) or 0)
+    except InvalidTag as error:
+        return _fail(str(error), NEGATIVE)
+    except Error as error:
+        return _fail(str(error))
+    except typer.TyperException as error:
+        return _fail(error.format_message())
+    except OSError as error:
+        return _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error.strerror or error))
+    except MemoryError:
+        return _fail("out of memory")
+
+
+def _fail(message: str, status: int = TROUBLE) -> int:
+    print(f"cipherassay: {' '.join(message.splitlines())}", file=sys.stderr)
+    return status

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherassay import files
+from cipherassay.buffers import Data
+from cipherassay.cli import options
+from cipherassay.interface import Aead, BlockCipher, StreamCipher
+from cipherassay.keyed import KeyedAead, KeyedBlockCipher, KeyedCipher
+
+app = typer.Typer()
+
+_WARNING = "ESSENCE and DKEMA are objects of study. They must not protect data."
+
+
+@app.command("decrypt", help=f"Decrypt a file. With aes-gcm, nothing is written unless the tag verifies.\n\n{_WARNING}")
+@app.command("encrypt", help=f"Encrypt a file. OUT appears whole or not at all, and may be IN.\n\n{_WARNING}")
+def convert(
+    context: typer.Context,
+    name: options.SchemeName,
+    source: Annotated[Path, typer.Argument(metavar="IN", help="- is standard input.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="- is standard output.")],
+    key: options.Key = None,
+    key_file: options.KeyFile = None,
+    nonce: options.Nonce = None,
+    parameters: options.Parameters = None,
+    backend: options.Backend = "cpu",
+) -> None:
+    scheme = options.open_scheme(name, parameters, backend, StreamCipher, BlockCipher, Aead)
+    keyed = scheme.prepare(options.read_key(key, key_file), options.read_nonce(nonce))
+    with files.reading(source) as reader, files.writing(target) as writer:
+        writer.writelines(_converted(keyed, files.pieces(reader), encrypting=context.info_name == "encrypt"))
+    options.warn_if_unsafe(scheme)
+
+
+def _converted(
+    keyed: KeyedCipher | KeyedBlockCipher | KeyedAead, pieces: Iterator[bytes], *, encrypting: bool
+) -> Iterator[Data]:
+    if isinstance(keyed, KeyedCipher):
+        return (keyed.encrypt(piece, index * files.PIECE) for index, piece in enumerate(pieces))
+    if isinstance(keyed, KeyedBlockCipher):
+        return map(keyed.encrypt if encrypting else keyed.decrypt, pieces)
+    return keyed.encrypt_pieces(pieces) if encrypting else keyed.decrypt_pieces(pieces)
