@@ -94,7 +94,9 @@ class DynamicMac(DynamicKeyed, BuiltinMac):
         return self.prepare_dynamic(self.dynamic_key(key, nonce))
 
     def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
-        return self._tag_batch([self.dynamic_key(key, nonce) for key, nonce, _ in batch(keys, nonces, messages)], messages)
+        return self._tag_batch(
+            [self.dynamic_key(key, nonce) for key, nonce, _ in batch(keys, nonces, messages)], messages
+        )
 
 
 class DynamicCipher(DynamicKeyed, BuiltinCipher):

@@ -13,7 +13,7 @@ from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac
 
 
-class Scheme(ABC):  # noqa: B024
+class Scheme(ABC):
     """What all kinds share. `key_size` and `nonce_size` are what experiments draw; a scheme may accept more."""
 
     name: str = ""
@@ -133,7 +133,13 @@ class Hash(Scheme):
         return Collected(self.digest)
 
 
-KINDS: dict[type, str] = {Mac: "MAC", StreamCipher: "stream cipher", BlockCipher: "block cipher", Aead: "AEAD", Hash: "hash"}
+KINDS: dict[type, str] = {
+    Mac: "MAC",
+    StreamCipher: "stream cipher",
+    BlockCipher: "block cipher",
+    Aead: "AEAD",
+    Hash: "hash",
+}
 
 
 def kind(cls: type[Scheme]) -> str:

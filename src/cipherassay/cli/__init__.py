@@ -48,7 +48,9 @@ def main(arguments: list[str] | None = None) -> int:
     except typer.TyperException as error:
         return _fail(error.format_message())
     except OSError as error:
-        return _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error.strerror or error))
+        return _fail(
+            f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error.strerror or error)
+        )
     except MemoryError:
         return _fail("out of memory")
 

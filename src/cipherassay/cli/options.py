@@ -27,7 +27,7 @@ def open_scheme(name: str, parameters: list[str] | None, backend: str, *kinds: t
     scheme = registry.scheme(name, backend, **(bracketed | parsing.parameters(parameters or [])))
     if kinds and not isinstance(scheme, kinds):
         wanted = " or ".join(text for cls, text in KINDS.items() if cls in kinds)
-        raise BadInput(f"this command needs a scheme of kind {wanted}, but {scheme.name} is of kind {kind(type(scheme))}")
+        raise BadInput(f"{scheme.name} is of kind {kind(type(scheme))}, but this command needs: {wanted}")
     return scheme
 
 

@@ -3,6 +3,9 @@
 import functools
 from pathlib import Path
 
+FAILURE = "Job failed:"
+"""Starts the line in which a job tells the command why it failed."""
+
 
 @functools.cache
 def root() -> Path:
@@ -12,6 +15,6 @@ def root() -> Path:
     return packaged if (packaged / "Snakefile").exists() else package.parents[1]
 
 
-def papers() -> list[str]:
-    """The papers that have a claims file."""
-    return sorted(file.stem for file in (root() / "paper" / "claims").glob("*.yaml"))
+def published() -> Path:
+    """The records that ship with the project."""
+    return root() / "results" / "published"

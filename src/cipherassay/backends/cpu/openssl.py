@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from cryptography.hazmat.primitives.ciphers import CipherContext
 
@@ -22,7 +23,7 @@ def slices(data: Data) -> Iterator[memoryview]:
 class Absorber:
     """Lets a context take any buffer of any size."""
 
-    def __init__(self, update: Callable[[memoryview], object], finalize: Callable[[], bytes]) -> None:
+    def __init__(self, update: Callable[[Any], object], finalize: Callable[[], bytes]) -> None:
         self._update = update
         self._finalize = finalize
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import files
+from cipherassay import buffers, files
 from cipherassay.buffers import Data
 from cipherassay.cli import options
 from cipherassay.interface import Aead, BlockCipher, StreamCipher
@@ -31,7 +31,8 @@ def convert(
     scheme = options.open_scheme(name, parameters, backend, StreamCipher, BlockCipher, Aead)
     keyed = scheme.prepare(options.read_key(key, key_file), options.read_nonce(nonce))
     with files.reading(source) as reader, files.writing(target) as writer:
-        writer.writelines(_converted(keyed, files.pieces(reader), encrypting=context.info_name == "encrypt"))
+        for piece in _converted(keyed, files.pieces(reader), encrypting=context.info_name == "encrypt"):
+            writer.write(buffers.view(piece).data)
     options.warn_if_unsafe(scheme)
 
 

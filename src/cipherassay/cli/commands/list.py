@@ -17,7 +17,9 @@ def list_schemes() -> None:
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 200
-    table = Table(Column("Scheme", no_wrap=True), "Kind", "Key", "Nonce", "Runs on", "Parameters", "", box=None, pad_edge=False)
+    table = Table(
+        Column("Scheme", no_wrap=True), "Kind", "Key", "Nonce", "Runs on", "Parameters", "", box=None, pad_edge=False
+    )
     order = list(KINDS.values())
     classes = sorted(registry.builtins().values(), key=lambda cls: order.index(kind(cls)))
     for cls in classes:

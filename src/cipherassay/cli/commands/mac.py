@@ -17,7 +17,9 @@ def mac(
     key: options.Key = None,
     key_file: options.KeyFile = None,
     nonce: options.Nonce = None,
-    verify: Annotated[str | None, typer.Option(metavar="HEX", help="Exit with status 1 unless this is the tag.")] = None,
+    verify: Annotated[
+        str | None, typer.Option(metavar="HEX", help="Exit with status 1 unless this is the tag.")
+    ] = None,
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:

@@ -1,0 +1,32 @@
+"""Measure, judge, draw and report. Run it with `cipherassay reproduce`, or `snakemake --cores all` in a checkout."""
+
+import sys
+from pathlib import Path
+
+from cipherassay.workflow import settings
+from cipherassay.workflow.plan import Plan
+
+ROOT = Path(workflow.basedir)
+sys.path.insert(0, str(ROOT))
+
+config = settings.resolve(config)  # the profile in configs/, then the user's settings, checked against the schema
+plan = Plan(config)
+call = plan.call
+JOB = str(ROOT / "analysis" / "job.py")
+RESULTS, FIGURES, LOGS = plan.results, plan.figures, plan.logs
+
+if "gpu" not in workflow.global_resources and not workflow.remote_exec:
+    workflow.register_resource("gpu", 1)
+
+for rules_file in sorted(ROOT.glob("analysis/*/*.smk")):
+
+    include: rules_file
+
+
+include: "analysis/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        plan.targets(),

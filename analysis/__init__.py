@@ -1,0 +1,1 @@
+"""The workflow's rules and jobs: a folder for each paper, and one for comparisons across papers."""

@@ -1,0 +1,1 @@
+# A check that everything runs, in about a minute. Only the differences from paper.yaml.

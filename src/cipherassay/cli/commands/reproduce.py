@@ -1,0 +1,83 @@
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cipherassay import registry
+from cipherassay.cli import options
+from cipherassay.errors import BadInput
+from cipherassay.interface import BlockCipher, Mac, StreamCipher
+
+app = typer.Typer()
+
+
+@app.command()
+def reproduce(
+    papers: Annotated[list[str] | None, typer.Argument(metavar="[PAPER]...", help="By default, all of them.")] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="quick|paper|full", help="How much to run. The default is paper.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where results/, figures/ and logs/ go.")] = Path(),
+    images: Annotated[list[Path] | None, typer.Option("--image", metavar="FILE", help="Add an image.")] = None,
+    schemes: Annotated[list[str] | None, typer.Option("--scheme", metavar="SCHEME", help="Add a scheme.")] = None,
+    parameters: options.Parameters = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as seed=7.")
+    ] = None,
+    config_file: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings in YAML.")] = None,
+    backend: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="By default, the GPU if there is one.")] = None,
+    cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, all.")] = None,
+    measure_only: Annotated[bool, typer.Option("--measure-only", help="Do not judge or draw.")] = False,
+    no_recorded: Annotated[bool, typer.Option("--no-recorded", help="Use no published records.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would run.")] = False,
+    snakemake: Annotated[str, typer.Option(metavar="OPTIONS", help="Further options for Snakemake.")] = "",
+) -> None:
+    """Regenerate the papers' tables and figures, and judge every claim."""
+    from cipherassay.workflow import runner, settings
+
+    given = settings.load(config_file) if config_file else {}
+    for assignment in assignments or []:
+        given = settings.merge(given, settings.from_assignment(assignment))
+    flags = {"papers": papers, "profile": profile, "backend": backend, "measure_only": measure_only}
+    given |= {name: value for name, value in flags.items() if value} | ({"recorded": False} if no_recorded else {})
+    config = settings.resolve(given)
+    if parameters and not schemes:
+        raise BadInput("-p sets a parameter of a --scheme, but there is none")
+    suffix = f"[{','.join(parameters)}]" if parameters else ""
+    config["schemes"] = _checked_schemes([*config["schemes"], *(scheme + suffix for scheme in schemes or [])])
+    config["images"] = _checked_images([*map(Path, config["images"]), *(images or [])])
+    if config["backend"] == "cuda" and not (snakemake or dry_run):  # on a cluster, the GPU is elsewhere
+        registry.scheme("essence", "cuda")
+
+    extra = shlex.split(snakemake) + ["--dry-run"] * dry_run
+    runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
+    if not dry_run:
+        _summarise(config, out)
+
+
+def _checked_schemes(specs: list[str]) -> list[str]:
+    """Refuse a bad scheme before any job starts. Jobs run in the output folder, so paths become absolute."""
+    for spec in specs:
+        options.open_scheme(spec, None, "cpu", Mac, StreamCipher, BlockCipher)
+    in_file = (registry.source_file(registry.split_spec(spec)[0]) for spec in specs)
+    return list(dict.fromkeys(str(Path.cwd() / spec) if file else spec for spec, file in zip(specs, in_file, strict=True)))
+
+
+def _checked_images(paths: list[Path]) -> list[str]:
+    for path in paths:
+        path.open("rb").close()
+    return list(dict.fromkeys(str(path.absolute()) for path in paths))
+
+
+def _summarise(config: dict[str, Any], out: Path) -> None:
+    from cipherassay.page import terminal
+
+    results, figures = (out / top / config["profile"] for top in ("results", "figures"))
+    if config["measure_only"]:
+        print(f"Measurements: {results}")
+        return
+    terminal.print_verdicts(results / "claims.csv")
+    print(f"Ledger: {results / 'claims.csv'}\nReport: {figures / 'report.html'}")
+    if (paper := figures / "paper.pdf").exists():
+        print(f"Paper:  {paper}")

@@ -1,0 +1,110 @@
+"""What the rule files share: folders, the call that a rule makes, and the list of what a run must produce."""
+
+import functools
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from cipherassay import claims, registry
+from cipherassay.errors import Unavailable
+from cipherassay.interface import Scheme
+from cipherassay.workflow import published, sources
+from cipherassay.workflow.settings import Config
+
+
+class Plan:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.results, self.figures, self.logs = (f"{top}/{config['profile']}" for top in ("results", "figures", "logs"))
+        self.configuration = f"{self.results}/config.yaml"
+        self.report = f"{self.figures}/report.html"
+        self.ledger_parts: dict[str, list[str]] = defaultdict(list)
+        self.manifests: dict[str, list[str]] = defaultdict(list)
+        self.documents = [self.report]
+        self._measurements: list[str] = []
+
+    @functools.cached_property
+    def backend(self) -> str:
+        """`cuda` if this run uses a GPU, or else `cpu`."""
+        if self.config["backend"] == "cpu":
+            return "cpu"
+        if self.config["backend"] == "cuda":
+            return "cuda"  # taken on trust, since on a cluster only the jobs' nodes have a GPU
+        try:
+            registry.scheme("essence", "cuda")
+        except (Unavailable, ValueError):
+            return "cpu"
+        return "cuda"
+
+    @property
+    def gpu(self) -> int:
+        """The `gpu` resource of a rule that runs schemes on `backend`."""
+        return int(self.backend == "cuda")
+
+    def selected(self, *papers: str) -> bool:
+        """Whether this run covers any of these papers."""
+        return any(paper in self.config["papers"] for paper in papers)
+
+    def users_schemes(self, *kinds: type[Scheme]) -> list[str]:
+        """The schemes of these kinds among those that the user added."""
+        return [spec for spec in self.config["schemes"] if isinstance(registry.from_spec(spec), kinds)]
+
+    def call(
+        self, function: str, /, *, depends: Iterable[str] = (), files: Iterable[str | Path] = (), **settings: Any
+    ) -> Callable[[Any], dict[str, Any]]:
+        """A rule's `params`: call `module:function` with these settings. One may be a function of the wildcards.
+
+        The rule runs again when a setting changes, or the contents of: the function's module and its imports; the
+        schemes that the settings `scheme` and `schemes` name; the project's files that match the globs in `depends`;
+        the user's `files`. Snakemake does not format what a function returns, so braces in users' text are safe.
+        """
+
+        def params(wildcards: Any) -> dict[str, Any]:
+            values = {name: value(wildcards) if callable(value) else value for name, value in settings.items()}
+            paths = sources.of_module(function.partition(":")[0]) | sources.matching(depends) | set(map(Path, files))
+            for spec in [*values.get("schemes", ()), *([values["scheme"]] if "scheme" in values else ())]:
+                paths |= sources.of_scheme(spec, values.get("backend", "cpu"))
+            return {"function": function, "settings": values, "sources": sources.digest(paths)}
+
+        return params
+
+    def record(self, name: str, *, measure: bool) -> list[str]:
+        """The input for a result that not every run can measure: a list of one file, or of none.
+
+        It is this run's `name` if `measure` is set or a run elsewhere left it there, or else the published one.
+        """
+        if measure:
+            return [f"{self.results}/{name}"]
+        found = [Path(self.results, name), *([published() / name] if self.config["recorded"] else [])]
+        return [str(path) for path in found if path.exists()][:1]
+
+    def contribute(
+        self, paper: str, *, measurements: Iterable[str] = (), ledger: str | None = None, exhibits: str | None = None
+    ) -> None:
+        """Add a rule file's outputs to the run, if it covers `paper`. It always covers `comparisons`."""
+        if paper != "comparisons" and not self.selected(paper):
+            return
+        self._measurements += map(str, measurements)
+        if ledger:
+            self.ledger_parts[paper].append(str(ledger))
+        if exhibits:
+            self.manifests[paper].append(str(exhibits))
+            _forget_if_incomplete(Path(exhibits))
+
+    def earlier_results(self) -> list[Path]:
+        """The ledgers of papers that an earlier run covered and this one does not. The report keeps them."""
+        ledgers = (Path(self.results, paper, "claims.csv") for paper in claims.papers() if not self.selected(paper))
+        return [ledger for ledger in ledgers if ledger.exists()]
+
+    def targets(self) -> list[str]:
+        return [self.configuration, *(self._measurements if self.config["measure_only"] else self.documents)]
+
+
+def _forget_if_incomplete(manifest: Path) -> None:
+    """A manifest stands for its figures and tables. If one of them is gone, they are drawn again."""
+    if manifest.exists():
+        listed = [file for exhibit in json.loads(manifest.read_bytes()) for file in exhibit["files"]]
+        if not all(Path(file).exists() for file in listed):
+            manifest.unlink()
