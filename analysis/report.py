@@ -7,10 +7,10 @@ from pathlib import Path
 from cipherassay import claims as all_claims
 from cipherassay import ledger
 from cipherassay.ledger import Row, Verdict
-from cipherassay.page import exhibits
+from cipherassay.page import exhibits, html
 
 
-def paper_ledger(paper: str, claims: Path, parts: list[Path], manifests: list[Path], merged: Path, index: Path) -> None:
+def paper_ledger(claims: Path, parts: list[Path], manifests: list[Path], merged: Path, index: Path) -> None:
     """One paper's rows in the order of its claims file, with a row for every claim, and its exhibits."""
     stated = all_claims.load(claims.stem)
     shown = [exhibit for manifest in manifests for exhibit in exhibits.read(manifest)]
@@ -18,7 +18,7 @@ def paper_ledger(paper: str, claims: Path, parts: list[Path], manifests: list[Pa
     judged = [dataclasses.replace(row, artifact=artifacts[row.artifact]) for part in parts for row in ledger.read(part)]
     rows = []
     for key, claim in stated.claims.items():
-        rows += [row for row in judged if stated[row.id] is claim] or [_unjudged(f"{paper}.{key}", claim)]
+        rows += [row for row in judged if stated[row.id] is claim] or [_unjudged(f"{stated.name}.{key}", claim)]
     ledger.write(merged, rows)
     exhibits.write(index, sorted(shown, key=_place))
 
@@ -26,7 +26,11 @@ def paper_ledger(paper: str, claims: Path, parts: list[Path], manifests: list[Pa
 def _unjudged(claim_id: str, claim: all_claims.Claim) -> Row:
     if claim.kind in all_claims.ILLUSTRATIONS:
         return Row(id=claim_id, verdict=Verdict.ILLUSTRATION, note=claim.note)
-    return Row(id=claim_id, verdict=Verdict.NOT_RUN, note="No rule measures this claim; docs/extending.md shows how to add one.")
+    return Row(
+        id=claim_id,
+        verdict=Verdict.NOT_RUN,
+        note="No rule measures this claim; docs/extending.md shows how to add one.",
+    )
 
 
 def _place(exhibit: exhibits.Exhibit) -> tuple[int, int]:
@@ -36,6 +40,54 @@ def _place(exhibit: exhibits.Exhibit) -> tuple[int, int]:
 
 
 def report_page(ledgers: list[Path], indexes: list[Path], merged: Path, page: Path, profile: str, seed: int) -> None:
-    rows = [row for path in ledgers for row in ledger.read(path)]
+    """Covers this run's papers, and those whose ledger an earlier run left."""
+    present = {path.parent.name: path for path in (*merged.parent.glob("*/claims.csv"), *ledgers)}
+    rows = [row for paper in all_claims.papers() if paper in present for row in ledger.read(present[paper])]
     ledger.write(merged, rows)
-    page.write_text("")
+    comparisons = [
+        exhibit for index in indexes if index.parent.name == "comparisons" for exhibit in exhibits.read(index)
+    ]
+    html.write(
+        page,
+        "report.html",
+        profile=profile,
+        seed=seed,
+        sections=sections(rows, page.parent),
+        comparisons=comparisons,
+        meanings=ledger.MEANINGS,
+        chance=ledger.doubtful_by_chance(rows),
+        ledger_file=str(merged),
+    )
+
+
+@dataclasses.dataclass(frozen=True)
+class Section:
+    """All that is known about one paper."""
+
+    paper: all_claims.Paper
+    rows: list[Row]
+    shown: list[exhibits.Exhibit]
+
+    @property
+    def tally(self) -> dict[Verdict, str]:
+        return ledger.tally(self.rows)
+
+    def by_claim(self) -> list[tuple[all_claims.Claim, list[Row]]]:
+        return [
+            (claim, [row for row in self.rows if self.paper[row.id] is claim]) for claim in self.paper.claims.values()
+        ]
+
+    def beside(self, exhibit: exhibits.Exhibit) -> list[Row]:
+        """The judged rows that an exhibit supports."""
+        return [row for row in self.rows if row.artifact == exhibit.files[0] and row.verdict is not Verdict.BASELINE]
+
+
+def sections(rows: list[Row], figures: Path) -> list[Section]:
+    return [
+        Section(
+            all_claims.load(paper),
+            [row for row in rows if row.paper == paper],
+            exhibits.read(index) if (index := figures / paper / "exhibits.json").exists() else [],
+        )
+        for paper in dict.fromkeys(row.paper for row in rows)
+    ]

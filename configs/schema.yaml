@@ -1,5 +1,5 @@
 # JSON Schema of the configuration. Unknown settings are refused at every level.
-# A setting with `format: size` may also be written like 1GiB, 2^30 or 1e9.
+# An integer may also be written like 1GiB, 2^30 or 1e9.
 
 type: object
 properties:

@@ -38,7 +38,7 @@ MEANINGS = {
     Verdict.REPRODUCED: f"The claim holds: p is at least {REPRODUCED_FROM:g}, or an exact value matches.",
     Verdict.DOUBTFUL: f"p lies between {CONTRADICTED_BELOW:g} and {REPRODUCED_FROM:g}.",
     Verdict.CONTRADICTED: f"p is below {CONTRADICTED_BELOW:g}, or a counter-example was run.",
-    Verdict.DIFFERENT_SETUP: "Measured on other hardware, on another image or at another scale; the note compares them.",
+    Verdict.DIFFERENT_SETUP: "Measured on other hardware, another image or another scale; the note compares them.",
     Verdict.BASELINE: "A scheme about which the paper claims nothing here.",
     Verdict.ILLUSTRATION: "A diagram or a table of notation, with nothing to test.",
     Verdict.NOT_RUN: "The note says what is missing and how to run it.",
@@ -80,7 +80,9 @@ COLUMNS = [column.name for column in dataclasses.fields(Row)]
 def write(path: Path, rows: Iterable[Row]) -> None:
     """Floats keep six figures, so that the file does not depend on a machine's last bit."""
     cells = ((getattr(row, column) for column in COLUMNS) for row in rows)
-    files.write_rows(path, COLUMNS, ((f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row) for row in cells))
+    files.write_rows(
+        path, COLUMNS, ((f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row) for row in cells)
+    )
 
 
 def read(path: Path) -> list[Row]:

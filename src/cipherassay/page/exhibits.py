@@ -1,5 +1,6 @@
 """Figures and tables on disk, with the manifest from which the report is put together."""
 
+import csv
 import dataclasses
 import io
 import json
@@ -41,6 +42,11 @@ class Exhibit:
     def is_figure(self) -> bool:
         return self.files[0].endswith(".png")
 
+    def cells(self) -> list[list[str]]:
+        """A table's header and rows."""
+        with Path(self.files[0]).open(encoding="utf-8", newline="") as file:
+            return [[files.plain(cell) for cell in row] for row in csv.reader(file)]
+
 
 class Exhibits:
     """Saves figures and tables beside `manifest`, and on leaving the `with` block, the manifest itself."""
@@ -57,7 +63,14 @@ class Exhibits:
             write(self._manifest, self._saved)
 
     def figure(
-        self, name: str, figure: "Figure", *, label: str, caption: str, data: Iterable[Path], source: Source = Source.MEASURED
+        self,
+        name: str,
+        figure: "Figure",
+        *,
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source = Source.MEASURED,
     ) -> None:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's name may be in any script
@@ -67,7 +80,14 @@ class Exhibits:
         self._save(name, {"png": png, "pdf": pdf}, label, caption, data, source)
 
     def table(
-        self, name: str, frame: "pd.DataFrame", *, label: str, caption: str, data: Iterable[Path], source: Source = Source.MEASURED
+        self,
+        name: str,
+        frame: "pd.DataFrame",
+        *,
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source = Source.MEASURED,
     ) -> None:
         """Cells appear as they are, so format numbers first. A float that is left keeps five figures."""
         header = [str(column) for column in frame.columns]
@@ -76,7 +96,13 @@ class Exhibits:
         self._save(name, {"csv": None, "tex": latex(header, rows)}, label, caption, data, source)
 
     def _save(
-        self, name: str, contents: dict[str, str | bytes | None], label: str, caption: str, data: Iterable[Path], source: Source
+        self,
+        name: str,
+        contents: dict[str, str | bytes | None],
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source,
     ) -> None:
         paths = [self._manifest.with_name(f"{name}.{suffix}") for suffix in contents]
         for path, content in zip(paths, contents.values(), strict=True):
@@ -103,7 +129,15 @@ def latex(header: list[str], rows: list[list[str]]) -> str:
     """A `tabular` for the booktabs package."""
     alignment = "".join("r" if is_numeric(row[index] for row in rows) else "l" for index in range(len(header)))
     first, *rest = (" & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in (header, *rows))
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", first, r"\midrule", *rest, r"\bottomrule", r"\end{tabular}"]
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        first,
+        r"\midrule",
+        *rest,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -116,7 +150,13 @@ def _rendered(figure: "Figure", suffix: str, metadata: dict[str, None]) -> bytes
 def _text(cell: object) -> str:
     if cell is None or str(cell) in ("nan", "<NA>"):
         return ""
-    return f"{cell:.5g}" if isinstance(cell, float) and abs(cell) < 1e5 else f"{cell:.0f}" if isinstance(cell, float) else str(cell)
+    return (
+        f"{cell:.5g}"
+        if isinstance(cell, float) and abs(cell) < 1e5
+        else f"{cell:.0f}"
+        if isinstance(cell, float)
+        else str(cell)
+    )
 
 
 def _portable(path: Path) -> str:

@@ -30,7 +30,9 @@ def print_verdicts(path: Path) -> None:
     console.print(notable)
 
     papers = list(dict.fromkeys(row.paper for row in rows))
-    counts = Table("Rows", *(Column(claims.load(paper).short, justify="right") for paper in papers), box=None, pad_edge=False)
+    counts = Table(
+        "Rows", *(Column(claims.load(paper).short, justify="right") for paper in papers), box=None, pad_edge=False
+    )
     tallies = [ledger.tally(row for row in rows if row.paper == paper) for paper in papers]
     for verdict in Verdict:
         counts.add_row(Text(verdict, _STYLES.get(verdict, "")), *(tally[verdict] for tally in tallies))

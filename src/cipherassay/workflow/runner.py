@@ -44,7 +44,9 @@ def usable_cores() -> set[int]:
 
 def _environment() -> dict[str, str]:
     """Jobs run the `python` on PATH, which must be ours."""
-    return os.environ | {"PATH": os.pathsep.join((str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)))}
+    return os.environ | {
+        "PATH": os.pathsep.join((str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)))
+    }
 
 
 @contextlib.contextmanager
@@ -65,7 +67,12 @@ def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
     with (
         Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", env=_environment(), pass_fds=[lock]
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            env=_environment(),
+            pass_fds=[lock],
         ) as process,
     ):
         task, done, total = progress.add_task("planning", total=None), 0, 0

@@ -23,7 +23,7 @@ def resolve(overrides: Mapping[str, Any]) -> Config:
     config: Config = {"profile": profile, "papers": claims.papers()}
     for layer in (load(root() / "configs" / "paper.yaml"), load(root() / "configs" / f"{profile}.yaml"), overrides):
         config = merge(config, layer)
-    config = _normalised(config, schema, ())
+    config = dict(_normalised(config, schema, ()))
     _validate(config, schema)
     for paper in set(config["papers"]) - set(claims.papers()):
         raise unknown("paper", paper, claims.papers())
@@ -80,12 +80,11 @@ def _normalised(value: Any, schema: Mapping[str, Any], path: tuple[str, ...]) ->
         return [_normalised(item, schema.get("items", {}), path) for item in items]
     if schema.get("type") == "integer" and isinstance(value, float) and value.is_integer():
         return int(value)
-    if schema.get("type") == "integer" and isinstance(value, str):
-        if schema.get("format") == "size" or re.fullmatch(r"[\d.e^_]+", value):
-            try:
-                return parsing.size(value)
-            except BadInput as error:
-                raise BadInput(f"setting {'.'.join(path)}: {error}") from None
+    if schema.get("type") == "integer" and isinstance(value, str) and re.match(r"\s*\d", value):
+        try:
+            return parsing.size(value)
+        except BadInput as error:
+            raise BadInput(f"setting {'.'.join(path)}: {error}") from None
     return value
 
 

@@ -26,7 +26,9 @@ def reproduce(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as seed=7.")
     ] = None,
     config_file: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings in YAML.")] = None,
-    backend: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="By default, the GPU if there is one.")] = None,
+    backend: Annotated[
+        str | None, typer.Option(metavar="cpu|cuda", help="By default, the GPU if there is one.")
+    ] = None,
     cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, all.")] = None,
     measure_only: Annotated[bool, typer.Option("--measure-only", help="Do not judge or draw.")] = False,
     no_recorded: Annotated[bool, typer.Option("--no-recorded", help="Use no published records.")] = False,
@@ -61,7 +63,9 @@ def _checked_schemes(specs: list[str]) -> list[str]:
     for spec in specs:
         options.open_scheme(spec, None, "cpu", Mac, StreamCipher, BlockCipher)
     in_file = (registry.source_file(registry.split_spec(spec)[0]) for spec in specs)
-    return list(dict.fromkeys(str(Path.cwd() / spec) if file else spec for spec, file in zip(specs, in_file, strict=True)))
+    return list(
+        dict.fromkeys(str(Path.cwd() / spec) if file else spec for spec, file in zip(specs, in_file, strict=True))
+    )
 
 
 def _checked_images(paths: list[Path]) -> list[str]:
