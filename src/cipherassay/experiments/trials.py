@@ -41,7 +41,7 @@ class Trials:
 
     def integers(self, what: str, bound: int, each: int = 1) -> NDArray[np.int64]:
         """`each` numbers below `bound` for each trial. Reducing 64 bits leaves a bias under bound / 2^64."""
-        return (self.rows(what, 8 * each).view("<u8") % np.uint64(bound)).astype(np.int64)
+        return np.asarray(self.rows(what, 8 * each).view("<u8") % np.uint64(bound), np.int64)
 
     def batches(self, bytes_each: int) -> Iterator["Trials"]:
         """The same trials in runs of about `BATCH_BYTES`, so that memory stays level however many there are."""

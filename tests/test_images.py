@@ -1,0 +1,135 @@
+"""Each format and mode is read by its rule in docs/statistics.md."""
+
+import struct
+import zlib
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+
+from cipherassay import BadInput, images
+
+GREY = np.linspace(0, 255, 13 * 21).astype(np.uint8).reshape(13, 21)
+COLOUR = np.dstack([GREY, GREY[::-1], 255 - GREY])
+DEEP = GREY.astype(np.uint16) * 257
+
+
+@pytest.fixture
+def reread(tmp_path):
+    def save_and_read(image, name, **options):
+        (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(tmp_path / name, **options)
+        return np.dstack(list(images.read(str(tmp_path / name)))).squeeze()
+
+    return save_and_read
+
+
+def png(width, height, depth=8, colour_type=0, rows=b""):
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def test_the_samples():
+    assert [images.read(name).shape for name in images.SAMPLES] == [(1, 512, 512), (3, 512, 512)]
+
+
+@pytest.mark.parametrize("name", ["a.png", "B.TIFF", "照片 <1>.bmp", "Ünï.Pgm"])
+@pytest.mark.parametrize("pixels", [GREY, COLOUR], ids=["grey", "colour"])
+def test_lossless_formats(reread, name, pixels):
+    assert np.array_equal(reread(pixels, name), pixels)
+
+
+def test_the_content_decides_the_format(reread):
+    assert np.array_equal(reread(GREY, "wrong.jpg", format="PNG"), GREY)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "CMYK"])
+def test_jpeg(reread, mode):
+    read = reread(Image.fromarray(COLOUR).convert(mode), "a.JPG", quality=100, subsampling=0)
+    assert np.abs(read.astype(int) - COLOUR).max() < 6
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.bmp", "a.tif"])
+def test_a_palette_gives_colours_and_not_indices(reread, name):
+    image, palette = Image.fromarray(GREY % 3), np.array([[200, 0, 9], [1, 2, 3], [7, 255, 7]], np.uint8)
+    image.putpalette(palette.tobytes())
+    assert np.array_equal(reread(image, name), palette[GREY % 3])
+
+
+def test_alpha_is_dropped_and_equal_planes_are_grey(reread):
+    assert np.array_equal(reread(np.dstack([COLOUR, GREY]), "a.png"), COLOUR)
+    assert np.array_equal(reread(np.dstack([GREY, GREY[::-1]]), "a.png"), GREY)
+    assert np.array_equal(reread(np.dstack([GREY] * 3), "a.png"), GREY)
+
+
+def test_one_bit_is_black_or_white(reread):
+    assert np.array_equal(reread(GREY > 99, "a.png"), 255 * (GREY > 99))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.pgm"])
+def test_sixteen_bits_keep_their_high_byte(reread, name):
+    assert np.array_equal(reread(DEEP // 2, name), GREY // 2)
+
+
+@pytest.mark.parametrize(
+    ("samples", "options", "expected"),
+    [
+        (DEEP, {"byteorder": ">"}, GREY),
+        (DEEP, {"photometric": "miniswhite"}, 255 - GREY),
+        (GREY, {"photometric": "miniswhite"}, 255 - GREY),
+        (COLOUR.astype(np.uint16) * 257, {"photometric": "rgb"}, COLOUR),
+        (GREY / np.float32(255), {}, GREY),
+        (GREY.astype(np.uint32) << 24, {}, GREY),
+        (GREY.astype(np.int16) * 100 - 9000, {}, GREY),
+        ((GREY.astype(int) - 128).astype(np.int8), {}, GREY),
+    ],
+)
+def test_tiff_sample_types(tmp_path, samples, options, expected):
+    tifffile.imwrite(tmp_path / "a.tif", samples, **options)
+    assert np.array_equal(np.dstack(list(images.read(str(tmp_path / "a.tif")))).squeeze(), expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (b"P2\r\n# typed\r\n3 1\r\n15\r\n0 5 15\r\n", [[[0, 85, 255]]]),
+        (b"P5 2 1 1023\n\x00\x00\x03\xff", [[[0, 255]]]),
+        (png(1, 1, 16, 2, b"\0\x12\xff\x34\xff\x56\xff"), [[[0x12]], [[0x34]], [[0x56]]]),
+    ],
+)
+def test_other_depths(tmp_path, content, expected):
+    (tmp_path / "image").write_bytes(content)
+    assert images.read(str(tmp_path / "image")).tolist() == expected
+
+
+def test_orientation_is_applied(reread):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # turn a quarter clockwise
+    assert np.array_equal(reread(GREY, "a.png", exif=exif), np.rot90(GREY, -1))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a PNG"),
+        (b"GIF89a", "not a PNG"),
+        (png(8, 8, rows=bytes(range(72)))[:60], "cannot be read"),
+        (b"P5 9 9 255\n\0", "cannot be read"),
+        (png(8192, 4097), "8192 x 4097 pixels, and the limit is 33,554,432"),
+        (png(10**6, 10**6), "the limit is 33,554,432"),
+        (b"Pf 1 1 -1\n" + struct.pack("<f", np.nan), "not finite"),
+    ],
+)
+def test_bad_files_get_one_line(tmp_path, content, message):
+    (tmp_path / "bad.png").write_bytes(content)
+    with pytest.raises(BadInput, match=rf"bad\.png: .*{message}"):
+        images.check(str(tmp_path / "bad.png"))
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(BadInput, match="no such file"):
+        images.check(str(tmp_path / "none.png"))
+    with pytest.raises(BadInput, match="directory"):
+        images.check(str(tmp_path))
