@@ -1,0 +1,160 @@
+// The kernels without Python, for the sanitizers and for the emulated AVX-512 path. See sanitize.py.
+//
+//   check                        compares every path, on several threads, with the portable one on a single thread
+//   check SCHEME P1 P2 LENGTH    reads a dynamic key (and a message) and writes the fastest path's tag or keystream
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "dispatch.hpp"
+#include "dkema.hpp"
+#include "essence.hpp"
+#include "rc4.hpp"
+
+using namespace cipherassay;
+using Bytes = std::vector<Byte>;
+
+namespace {
+
+size_t comparisons = 0;
+
+// Exactly as long as asked, so that the address sanitizer sees any overrun.
+Bytes random_bytes(size_t length) {
+    static std::minstd_rand generator;
+    Bytes bytes(length);
+    for (Byte& byte : bytes) byte = generator();
+    return bytes;
+}
+
+void expect(bool condition, const char* what, size_t detail) {
+    ++comparisons;
+    if (condition) return;
+    std::fprintf(stderr, "%s (%zu) is wrong on the %s path\n", what, detail, path_names[int(current_path())]);
+    std::exit(1);
+}
+
+// compute(threads) must return the same on every path.
+template <class Compute>
+void compare_paths(const char* what, size_t detail, Compute compute) {
+    use_path(Path::portable);
+    const auto expected = compute(1);
+    for (Path path : {Path::portable, Path::avx2, Path::avx512}) {
+        if (!is_available(path)) continue;
+        use_path(path);
+        for (unsigned threads : {1, 3}) expect(compute(threads) == expected, what, detail);
+    }
+}
+
+std::vector<size_t> boundary_lengths() {
+    std::vector<size_t> lengths = {0, 1, 3 * 16384 + 77};
+    for (size_t power = 8; power <= 16384; power *= 2) lengths.insert(lengths.end(), {power - 1, power, power + 1});
+    return lengths;
+}
+
+// In the functions below, buffers start one byte into their allocation, so that none is aligned.
+
+template <class Key>
+void check_cipher(const Key& key) {
+    for (size_t length : boundary_lengths()) {
+        const Bytes plaintext = random_bytes(1 + length);
+        for (Word offset : {Word{0}, Word{261}, (Word{8} << 32) - 4096, -Word{length}}) {
+            compare_paths("keystream", length, [&](unsigned threads) {
+                Bytes out = plaintext;
+                key.apply_keystream({offset == 261 ? out.data() + 1 : nullptr, out.data() + 1}, length, offset, threads);
+                return out;
+            });
+        }
+    }
+}
+
+void check_mac(const dkema::Key& key) {
+    for (size_t length : boundary_lengths()) {
+        const Bytes message = random_bytes(1 + length);
+        for (Word first : {Word{0}, (Word{8} << 32) / key.block_size() - 5}) {
+            compare_paths("sum", length, [&](unsigned threads) {
+                Bytes sum(key.block_size());
+                key.absorb(message.data() + 1, length, first, sum.data(), threads);
+                return sum;
+            });
+        }
+    }
+    for (size_t length : {0, 1, 8, 13, 32, 129}) {
+        for (size_t count : {64, 201}) {
+            const Bytes messages = random_bytes(1 + count * length);
+            compare_paths("many tags", length, [&](unsigned threads) {
+                Bytes tags(1 + count * key.block_size());
+                key.tag_many(messages.data() + 1, count, length, tags.data() + 1, threads);
+                return tags;
+            });
+        }
+    }
+}
+
+// RC4 repeats a word only after some 2^32 of them, so no key reaches this case in a test.
+void check_repeated_seeds() {
+    Rc4 stream;
+    const Bytes key = random_bytes(16);
+    ksa<256, 1, Byte>({stream.table}, {key.data()}, 16);
+    Rc4 copy = stream;
+    Word next[2];
+    prga(copy, next, sizeof next);
+    const Word same_slot = 7 + (Word{1} << 40);
+    std::vector<Word> words = {7, 0, 7, same_slot, 0};
+    make_distinct(stream, words.data(), words.size());
+    expect(words == std::vector<Word>{7, 0, same_slot, next[0], next[1]}, "replacing repeated seeds", 0);
+}
+
+void check_all() {
+    const Bytes dk = random_bytes(64);
+    check_repeated_seeds();
+    check_mac(dkema::Key(dk.data()));
+    for (auto [words, seeds] : {std::pair{2, 1}, {4, 256}, {8, 7}, {16, 1000}}) {
+        const dkema::Key key(dk.data(), words, seeds);
+        check_mac(key);
+        check_cipher(key);
+    }
+    for (auto [lanes, pboxes] : {std::pair{32, 16}, {96, 32}, {256, 16}}) {
+        const essence::Key key(dk.data(), lanes, pboxes);
+        check_cipher(key);
+        compare_paths("one lane", lanes, [&](unsigned threads) {
+            std::vector<Word> words(100);
+            key.lane_words(key.lanes() - 3, Word{1} << 40, words.data(), words.size(), threads);
+            return words;
+        });
+    }
+    std::printf("%zu comparisons agree, up to the %s path\n", comparisons, path_names[int(current_path())]);
+}
+
+Bytes read_input(size_t length) {
+    Bytes bytes(length);
+    expect(!length || std::fread(bytes.data(), 1, length, stdin) == length, "the input's length", length);
+    return bytes;
+}
+
+Bytes answer(const std::string& scheme, size_t first, size_t second, size_t length) {
+    const Bytes dk = read_input(64);
+    Bytes out(length);
+    if (scheme == "essence") {
+        essence::Key(dk.data(), first, second).apply_keystream({nullptr, out.data()}, length, 0, 1);
+        return out;
+    }
+    const auto key = scheme == "dkema-listing" ? dkema::Key(dk.data()) : dkema::Key(dk.data(), first, second);
+    if (scheme == "dkema-stream") {
+        key.apply_keystream({nullptr, out.data()}, length, 0, 1);
+    } else {
+        out.resize(key.block_size());
+        key.tag(read_input(length).data(), length, out.data(), 1);
+    }
+    return out;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 5) return check_all(), 0;
+    const Bytes out = answer(argv[1], std::stoul(argv[2]), std::stoul(argv[3]), std::stoul(argv[4]));
+    return std::fwrite(out.data(), 1, out.size(), stdout) != out.size();
+}
