@@ -20,9 +20,9 @@ PIECE = 1 << 23
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,%e+-]*( [\w/%]+)?$)")
 
 
-def pieces(file: IO[bytes], size: int = PIECE) -> Iterator[bytes]:
-    """The rest of a buffered file. Every piece but the last has exactly `size` bytes."""
-    while piece := file.read(size):
+def pieces(file: IO[bytes], size: int | None = None) -> Iterator[bytes]:
+    """The rest of a buffered file. Every piece but the last has exactly `size` bytes, by default `PIECE`."""
+    while piece := file.read(size or PIECE):
         yield piece
 
 

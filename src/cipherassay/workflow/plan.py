@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cipherassay import claims, registry
-from cipherassay.errors import Unavailable
+from cipherassay.backends import cuda
 from cipherassay.interface import Scheme
 from cipherassay.workflow import published, sources
 from cipherassay.workflow.settings import Config
@@ -28,15 +28,9 @@ class Plan:
     @functools.cached_property
     def backend(self) -> str:
         """`cuda` if this run uses a GPU, or else `cpu`."""
-        if self.config["backend"] == "cpu":
-            return "cpu"
-        if self.config["backend"] == "cuda":
-            return "cuda"  # taken on trust, since on a cluster only the jobs' nodes have a GPU
-        try:
-            registry.scheme("essence", "cuda")
-        except (Unavailable, ValueError):
-            return "cpu"
-        return "cuda"
+        if self.config["backend"] == "auto":
+            return "cuda" if cuda.available() else "cpu"
+        return str(self.config["backend"])  # `cuda` is taken on trust: on a cluster only the jobs' nodes have a GPU
 
     @property
     def gpu(self) -> int:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from cipherassay import registry
+from cipherassay.backends import cuda
 from cipherassay.cli import options
 from cipherassay.errors import BadInput
 from cipherassay.interface import BlockCipher, Mac, StreamCipher
@@ -50,7 +51,7 @@ def reproduce(
     config["schemes"] = _checked_schemes([*config["schemes"], *(scheme + suffix for scheme in schemes or [])])
     config["images"] = _checked_images([*map(Path, config["images"]), *(images or [])])
     if config["backend"] == "cuda" and not (snakemake or dry_run):  # on a cluster, the GPU is elsewhere
-        registry.scheme("essence", "cuda")
+        cuda.require()
 
     extra = shlex.split(snakemake) + ["--dry-run"] * dry_run
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))

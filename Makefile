@@ -1,0 +1,48 @@
+# make        set up .venv, then reproduce the papers; pass options as in `make ARGS="dkema --profile quick"`
+# make test   set up .venv, then run every check
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+GPU := $(shell nvidia-smi -L 2>/dev/null | grep -q '^GPU' && \
+	PATH="$$PATH:$${CUDA_HOME:-/usr/local/cuda}/bin" command -v nvcc)
+READY := .venv/core $(if $(GPU),.venv/cuda) .venv/tools
+
+.PHONY: all test
+.NOTPARALLEL:
+
+all: $(READY)
+	@$(BIN)/cipherassay reproduce $(ARGS)
+
+test: $(READY) .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: set PYTHON=")'
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml constraints.txt CMakeLists.txt $(wildcard kernels/cpu/*) | $(BIN)/pip
+	@echo "Installing cipherassay and its dependencies into .venv"
+	@$(INSTALL) --editable .
+	@touch $@
+
+# An extra's requirements, read from pyproject.toml so that the kernels are not compiled once more for each.
+extras = $(BIN)/python -c 'import sys, tomllib; \
+	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
+	print(*(line for name in sys.argv[1:] for line in extras[name]), sep="\n")' $(1) | $(INSTALL) --requirement /dev/stdin
+
+.venv/cuda: pyproject.toml constraints.txt | .venv/core
+	@echo "Found a GPU and nvcc: installing PyCUDA"
+	@export PATH="$$PATH:$(dir $(GPU))"; $(call extras,cuda) && touch $@ || echo "Going on without the GPU."
+
+.venv/tools: pyproject.toml constraints.txt | .venv/core
+	@echo "Installing the microcontroller and FPGA tools"
+	@$(call extras,embedded fpga) && touch $@ || echo "Going on without them: their rows will be the recorded ones."
+
+.venv/dev: pyproject.toml constraints.txt | .venv/core
+	@echo "Installing the test tools"
+	@$(call extras,dev)
+	@touch $@

@@ -1,0 +1,57 @@
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherassay import files
+from cipherassay.errors import BadInput, unknown
+from cipherassay.workflow import root
+
+app = typer.Typer()
+
+
+@app.command()
+def publish(
+    papers: Annotated[list[str] | None, typer.Argument(metavar="[PAPER]...", help="By default, all of them.")] = None,
+    profile: Annotated[str, typer.Option(metavar="quick|paper|full", help="The run to publish.")] = "paper",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder that the run wrote to.")] = Path(),
+    snapshot: Annotated[
+        bool, typer.Option("--snapshot", help="Also copy the ledger, the tables, the PDF and the README's figures.")
+    ] = False,
+) -> None:
+    """Copy a run's records to results/published/.
+
+    Runs with no GPU, or no hours to spare, then use them and say so.
+    """
+    from cipherassay import claims, records
+
+    for paper in set(papers or []) - set(claims.papers()):
+        raise unknown("paper", paper, claims.papers())
+    results, figures = out / "results" / profile, out / "figures" / profile
+    project = root() if (root() / "pyproject.toml").exists() else Path()  # never write into an installed wheel
+    left_out = set(claims.papers()) - set(papers or claims.papers())
+    chosen = [
+        path
+        for record in records.find(results)
+        if left_out.isdisjoint(record.path.relative_to(results).parts)
+        for path in (record.path, records.provenance_file(record.path))
+    ]
+    copies = {path: project / "results/published" / path.relative_to(results) for path in chosen}
+    if snapshot:
+        copies |= {results / name: project / "results/published" / name for name in ("claims.csv", "config.yaml")}
+        copies |= {path: project / "figures/published" / path.relative_to(figures) for path in _shown(figures, project)}
+    if not copies:
+        raise BadInput(f"{results} holds no records; they come from a GPU, or from --profile full")
+    contents = {target: source.read_bytes() for source, target in copies.items()}  # a missing file stops it here
+    for target, content in contents.items():
+        files.write(target, content)
+        print(target)
+
+
+def _shown(figures: Path, project: Path) -> Iterator[Path]:
+    yield figures / "paper.pdf"
+    yield from sorted(figures.glob("*/*.csv"))
+    if (readme := project / "README.md").exists():
+        yield from (figures / name for name in re.findall(r"figures/published/([\w/.-]+\.png)", readme.read_text()))

@@ -1,0 +1,119 @@
+"""The OpenSSL baselines, through our interface, against published vectors."""
+
+import hmac
+
+import pytest
+from nist import cases, fields
+
+from cipherassay import BadInput, InvalidTag, scheme
+from cipherassay.backends.cpu.poly1305 import Poly1305
+
+AES_BITS = pytest.mark.parametrize("bits", [128, 192, 256])
+
+
+@pytest.mark.parametrize("name", ["sha256", "sha512"])
+def test_hmac_rfc_4231(name):
+    for case in cases(f"HMAC/rfc-4231-{name}.txt"):
+        key, message, tag = fields(case, "key", "msg", "md")
+        assert scheme(f"hmac-{name}").tag(key, b"", message) == tag
+
+
+@pytest.mark.parametrize("key_size", [0, 32, 136, 137])
+def test_hmac_sha3_agrees_with_the_standard_library(key_size):
+    key = bytes(range(key_size))
+    assert scheme("hmac-sha3-256").tag(key, b"", b"abc") == hmac.digest(key, b"abc", "sha3_256")
+
+
+@AES_BITS
+def test_cmac_sp_800_38b(bits):
+    for case in cases(f"CMAC/nist-800-38b-aes{bits}.txt"):
+        key, message, tag = fields(case, "key", "message", "output")
+        assert scheme("aes-cmac").tag(key, b"", message) == tag
+
+
+@AES_BITS
+def test_ecb(bits):
+    ecb = scheme("aes-ecb")
+    for case in cases(f"ciphers/AES/ECB/ECBMMT{bits}.rsp"):
+        key, plaintext, ciphertext = fields(case, "key", "plaintext", "ciphertext")
+        assert bytes(ecb.encrypt(key, b"", plaintext)) == ciphertext
+        assert bytes(ecb.decrypt(key, b"", ciphertext)) == plaintext
+
+
+def test_ctr_is_ecb_of_the_nonce_and_a_big_endian_counter():
+    key, nonce = bytes(range(16)), bytes(range(8))
+    for first in (0, 2**32 - 2, 2**60 - 4):
+        blocks = b"".join(nonce + (first + index).to_bytes(8, "big") for index in range(4))
+        expected = bytes(scheme("aes-ecb").encrypt(key, b"", blocks))
+        assert bytes(scheme("aes-ctr").keystream(key, nonce, 59, 16 * first + 5)) == expected[5:]
+
+
+@AES_BITS
+def test_ctr_rfc_3686(bits):
+    """Only those vectors apply whose counter lies within our 2^64 bytes of keystream."""
+    within = 0
+    for case in cases(f"ciphers/AES/CTR/aes-{bits}-ctr.txt"):
+        key, block, plaintext, ciphertext = fields(case, "key", "iv", "plaintext", "ciphertext")
+        if (offset := 16 * int.from_bytes(block[8:], "big")) < 2**64:
+            within += 1
+            assert bytes(scheme("aes-ctr").encrypt(key, block[:8], plaintext, offset)) == ciphertext
+    assert within
+
+
+@AES_BITS
+def test_gcm_and_gmac(bits):
+    gcm, seen = scheme("aes-gcm"), set()
+    for case in cases(f"ciphers/AES/GCM/gcmDecrypt{bits}.rsp"):
+        key, nonce, ciphertext, associated, tag = fields(case, "key", "iv", "ct", "aad", "tag")
+        if (len(nonce), len(tag)) != (12, 16):
+            continue
+        if "fail" in case:
+            seen.add("forgery")
+            with pytest.raises(InvalidTag):
+                gcm.decrypt(key, nonce, ciphertext + tag, associated)
+            continue
+        plaintext = bytes.fromhex(case["pt"])
+        assert bytes(gcm.encrypt(key, nonce, plaintext, associated)) == ciphertext + tag
+        assert bytes(gcm.decrypt(key, nonce, ciphertext + tag, associated)) == plaintext
+        if not plaintext:
+            seen.add("gmac")
+            assert scheme("aes-gmac").tag(key, nonce, associated) == tag
+    assert seen == {"forgery", "gmac"}
+
+
+def test_gcm_releases_nothing_before_the_tag_verifies():
+    keyed = scheme("aes-gcm").prepare(bytes(16), bytes(12))
+    sealed = bytearray(keyed.encrypt(b"attack at dawn"))
+    assert b"".join(keyed.decrypt_pieces([sealed[:3], sealed[3:20], sealed[20:]])) == b"attack at dawn"
+    sealed[-1] ^= 1
+    out = bytearray(14)
+    with pytest.raises(InvalidTag):
+        keyed.decrypt(sealed, out=out)
+    assert out == bytes(14)
+    with pytest.raises(InvalidTag):
+        next(keyed.decrypt_pieces([sealed]))
+
+
+def test_chacha20_rfc_8439():
+    for case in cases("ciphers/ChaCha20/rfc7539.txt"):
+        key, nonce, plaintext, ciphertext = fields(case, "key", "nonce", "plaintext", "ciphertext")
+        offset = 64 * int(case["initial_block_counter"])
+        assert bytes(scheme("chacha20").encrypt(key, nonce, plaintext, offset)) == ciphertext
+
+
+def test_chacha20_counter_carries_with_a_short_nonce_and_ends_with_a_long_one():
+    chacha, key, edge = scheme("chacha20"), bytes(range(32)), 64 << 32
+    across = bytes(chacha.keystream(key, bytes(8), 128, edge - 64))
+    assert across[:64] == bytes(chacha.keystream(key, bytes(12), 64, edge - 64))
+    assert across[64:] == bytes(chacha.keystream(key, b"\x01" + bytes(11), 64))
+    with pytest.raises(BadInput, match="past the end"):
+        chacha.keystream(key, bytes(12), 65, edge - 64)
+
+
+def test_poly1305_rfc_8439():
+    for case in cases("poly1305/rfc7539.txt"):
+        key, message, tag = fields(case, "key", "msg", "tag")
+        assert Poly1305(key).tag(message) == tag
+    one_time_key = bytes.fromhex("8ad5a08b905f81cc815040274ab29471a833b637e3fd0da508dbb8e2fdd1a646")  # section 2.6.2
+    key, nonce = bytes(range(0x80, 0xA0)), bytes(4) + bytes(range(8))
+    assert scheme("poly1305").tag(key, nonce, b"message") == Poly1305(one_time_key).tag(b"message")
