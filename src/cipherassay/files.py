@@ -102,7 +102,7 @@ def read_frame(path: Path) -> "pd.DataFrame":
     """The inverse of `write_frame`. Only an empty cell is a missing value, so an image may be called NA."""
     import pandas as pd
 
-    frame = pd.read_csv(path, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    frame = pd.read_csv(path, keep_default_na=False, na_values=[""])
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         frame[column] = frame[column].map(lambda cell: plain(cell) if isinstance(cell, str) else cell)
     return frame

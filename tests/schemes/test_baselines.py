@@ -117,3 +117,13 @@ def test_poly1305_rfc_8439():
     one_time_key = bytes.fromhex("8ad5a08b905f81cc815040274ab29471a833b637e3fd0da508dbb8e2fdd1a646")  # section 2.6.2
     key, nonce = bytes(range(0x80, 0xA0)), bytes(4) + bytes(range(8))
     assert scheme("poly1305").tag(key, nonce, b"message") == Poly1305(one_time_key).tag(b"message")
+
+
+@pytest.mark.parametrize(("name", "nonce", "extra"), [("aes-ecb", b"", 0), ("aes-gcm", bytes(12), 16)])
+def test_block_modes_work_in_place(name, nonce, extra):
+    keyed, plaintext = scheme(name).prepare(bytes(16), nonce), bytes(range(256)) * 600
+    memory = memoryview(bytearray(plaintext + bytes(extra)))
+    keyed.encrypt(memory[: len(plaintext)], out=memory)
+    assert memory == keyed.encrypt(plaintext)
+    keyed.decrypt(memory, out=memory[: len(plaintext)])
+    assert memory[: len(plaintext)] == plaintext

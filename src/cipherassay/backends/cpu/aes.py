@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.ciphers import AEADDecryptionContext, Cipher
 from cryptography.hazmat.primitives.ciphers.algorithms import AES
 
 from cipherassay import buffers, files
-from cipherassay.backends.cpu.openssl import Absorber, CounterMode, slices
+from cipherassay.backends.cpu.openssl import Absorber, CounterMode, slices, transform
 from cipherassay.buffers import Data
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedMac
@@ -51,7 +51,7 @@ class Ecb(KeyedBlockCipher):
         target = buffers.output(out, source.size).data
         source = buffers.safe_beside(source, target)
         if source.size:  # update_into wants a block of slack, so the last block goes apart
-            context.update_into(source[:-BLOCK].data, target)
+            transform(context, source[:-BLOCK], target)
             target[-BLOCK:] = context.update(source[-BLOCK:].data)
         return target if out is None else out
 
@@ -88,7 +88,7 @@ class Gcm(KeyedAead):
         context = self._cipher.encryptor()
         for piece in slices(associated):
             context.authenticate_additional_data(piece)
-        context.update_into(buffers.safe_beside(source, target).data, target)
+        transform(context, buffers.safe_beside(source, target), target)
         target[-TAG:] = context.finalize() + context.tag
         return target if out is None else out
 

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from cryptography.hazmat.primitives.ciphers import CipherContext
 
 from cipherassay import buffers
@@ -18,6 +19,15 @@ def slices(data: Data) -> Iterator[memoryview]:
     memory = buffers.view(data).data
     for start in range(0, len(memory), _LONGEST_CALL):
         yield memory[start : start + _LONGEST_CALL]
+
+
+def transform(context: CipherContext, source: ByteArray, target: memoryview) -> None:
+    """`update_into`, which refuses to work in place, for memory that is disjoint or starts at the same address."""
+    if not np.may_share_memory(source, buffers.view(target)):
+        context.update_into(source.data, target)
+        return
+    for start in range(0, source.size, len(_ZEROS)):
+        context.update_into(source[start : start + len(_ZEROS)].tobytes(), target[start:])
 
 
 class Absorber:
@@ -51,7 +61,7 @@ class CounterMode(KeyedCipher):
         context.update(_ZEROS[:skipped])
         memory = target.data
         if source is not None:
-            context.update_into(source.data, memory)
+            transform(context, source, memory)
             return
         for start in range(0, len(memory), len(_ZEROS)):
             context.update_into(_ZEROS[: len(memory) - start], memory[start:])

@@ -1,0 +1,26 @@
+"""A result depends on the files that compute it, and on no other scheme's."""
+
+from cipherassay.workflow import sources
+from cipherassay.workflow.plan import Plan
+
+
+def test_a_scheme_depends_on_its_own_kernels():
+    found = {path.name for path in sources.of_scheme("essence[lanes=32]", "cpu")}
+    assert {"essence.py", "essence.cpp", "essence_avx512.cpp", "rc4.cpp"} <= found
+    assert not any(name.startswith("dkema") or name.endswith(".cu") for name in found)
+
+
+def test_a_module_depends_on_what_it_imports():
+    found = {path.name for path in sources.of_module("analysis.report")}
+    assert {"report.py", "ledger.py", "files.py", "html.py"} <= found
+    assert "runner.py" not in found
+
+
+def test_a_call_changes_with_the_contents_of_a_users_file_and_not_with_its_date(tmp_path):
+    (file := tmp_path / "{odd}.py").write_text("one")
+    params = Plan({"profile": "quick"}).call("analysis.report:report_page", schemes=[f"{file}:Mine"])
+    before = params(None)
+    file.touch()
+    assert params(None) == before
+    file.write_text("two")
+    assert params(None) != before
