@@ -37,7 +37,7 @@ def scheme(name: str, /, backend: str = "cpu", **parameters: Any) -> Any:
         raise unknown("backend", backend, BACKENDS)
     cls = _find(name)
     if backend not in (cls.backends() if issubclass(cls, Builtin) else ["cpu"]):
-        raise BadInput(f"{name} runs on the cpu backend only")
+        raise BadInput(f"{name} runs on the cpu backend only, not on {backend}")
     _check_parameters(cls, parameters)
     if not issubclass(cls, Builtin):
         return _construct_users(cls, parameters)

@@ -50,14 +50,11 @@ def test_ctr_is_ecb_of_the_nonce_and_a_big_endian_counter():
 
 @AES_BITS
 def test_ctr_rfc_3686(bits):
-    """Only those vectors apply whose counter lies within our 2^64 bytes of keystream."""
-    within = 0
     for case in cases(f"ciphers/AES/CTR/aes-{bits}-ctr.txt"):
         key, block, plaintext, ciphertext = fields(case, "key", "iv", "plaintext", "ciphertext")
-        if (offset := 16 * int.from_bytes(block[8:], "big")) < 2**64:
-            within += 1
-            assert bytes(scheme("aes-ctr").encrypt(key, block[:8], plaintext, offset)) == ciphertext
-    assert within
+        keyed = scheme("aes-ctr").prepare(key, block[:8])
+        keyed.end = 16 << 64  # the RFC's counters lie past the 2^64 bytes that the interface allows
+        assert bytes(keyed.encrypt(plaintext, 16 * int.from_bytes(block[8:], "big"))) == ciphertext
 
 
 @AES_BITS

@@ -15,7 +15,8 @@ HOSTILE = r"=<script>alert(1)</script> $x^$ \input{y} & 50%"
 
 
 @pytest.mark.parametrize(
-    ("p", "verdict"), [(1, "reproduced"), (1e-3, "reproduced"), (9e-4, "doubtful"), (1e-6, "doubtful"), (9e-7, "contradicted")]
+    ("p", "verdict"),
+    [(1, "reproduced"), (1e-3, "reproduced"), (9e-4, "doubtful"), (1e-6, "doubtful"), (9e-7, "contradicted")],
 )
 def test_verdict_thresholds(p, verdict):
     assert Verdict.from_p(p) == verdict
@@ -27,7 +28,9 @@ def test_an_undefined_p_value_gives_no_verdict():
 
 
 def test_rows_read_back_and_recorded_ones_count_apart(tmp_path):
-    row = Row(id="x.y", scheme=HOSTILE, measured="-0.5", n=2**70, p=0.25, verdict=Verdict.REPRODUCED, source=Source.MEASURED)
+    row = Row(
+        id="x.y", scheme=HOSTILE, measured="-0.5", n=2**70, p=0.25, verdict=Verdict.REPRODUCED, source=Source.MEASURED
+    )
     rows = [row, row, dataclasses.replace(row, source=Source.RECORDED)]
     ledger.write(path := tmp_path / "claims.csv", rows)
     assert ledger.read(path) == rows
@@ -36,7 +39,11 @@ def test_rows_read_back_and_recorded_ones_count_apart(tmp_path):
 
 def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    part, manifest, merged = Path("results/dkema/part.csv"), Path("figures/dkema/part.json"), Path("results/dkema/claims.csv")
+    part, manifest, merged = (
+        Path("results/dkema/part.csv"),
+        Path("figures/dkema/part.json"),
+        Path("results/dkema/claims.csv"),
+    )
     ledger.write(part, [Row(id="dkema.table3.mean", scheme=HOSTILE, verdict=Verdict.DOUBTFUL, artifact="table3")])
     with exhibits.Exhibits(manifest) as saved:
         saved.table("table3", pd.DataFrame({"Scheme": [HOSTILE]}), label="Table 3", caption=HOSTILE, data=[part])
