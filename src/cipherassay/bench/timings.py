@@ -1,0 +1,138 @@
+"""What a benchmark yields, how it is sampled, and its stored form."""
+
+import dataclasses
+import json
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+KERNEL, END_TO_END = MODES = ("kernel", "end-to-end")
+DEVICE, PINNED, ORDINARY = "device", "pinned", "ordinary"
+READ, COPY, UPLOAD, PLAIN_UPLOAD = YARDSTICKS = ("read", "copy", "upload", "plain-upload")
+"""Rows that only move data. The first three are ceilings."""
+
+FEWEST_SAMPLES = 3
+_SHORTEST_SAMPLE = 1e-3  # seconds; a quicker call is repeated, so that the clock's own cost does not count
+
+Sampler: TypeAlias = Callable[[], float]
+"""Runs something, and returns the seconds that one call of it took."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timing:
+    scheme: str
+    backend: str
+    mode: str
+    bytes: int
+    operation: str
+    memory: str
+    """Where the data lies before and after."""
+    hardware: str
+    path: str | None = None
+    """The instruction set of our CPU kernels. OpenSSL chooses its own."""
+    cores: int | None = None
+    """How many cores a call on the CPU was allowed."""
+    setup_seconds: float | None = None
+    """The key set-up alone. Only end-to-end samples include it."""
+    samples: Sequence[float] = ()
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.samples)
+
+    @property
+    def gb_per_s(self) -> float:
+        return self.bytes / self.seconds / 1e9
+
+    @property
+    def quartiles(self) -> tuple[float, float]:
+        lower, _, upper = statistics.quantiles(self.samples, method="inclusive")
+        return lower, upper
+
+    @property
+    def spread(self) -> float:
+        """The distance between the samples' quartiles, as a share of their median."""
+        lower, upper = self.quartiles
+        return (upper - lower) / self.seconds
+
+    @property
+    def ceiling(self) -> str:
+        """The name of the row that bounds this one."""
+        if self.backend == "cuda" and self.mode == END_TO_END:
+            return UPLOAD
+        return COPY if self.operation in ("encrypt", "keystream") else READ
+
+    def share_of_ceiling(self, rows: Iterable["Timing"]) -> float | None:
+        """None without the ceiling's row, and for a keystream, which reads nothing and so has none."""
+        if self.scheme in YARDSTICKS or self.operation == "keystream":
+            return None
+        wanted = (self.ceiling, self.backend, self.bytes, self.cores)
+        bounds = (row for row in rows if (row.scheme, row.backend, row.bytes, row.cores) == wanted)
+        return next((self.gb_per_s / bound.gb_per_s for bound in bounds), None)
+
+    def sampled(self, samples: Iterable[float]) -> "Timing":
+        return dataclasses.replace(self, samples=[rounded(sample) for sample in samples])
+
+
+@dataclass(frozen=True)
+class Effort:
+    """A row gets `samples` samples, or as many as fit into `seconds`, but never fewer than three."""
+
+    samples: int = 15
+    seconds: float = 0.5
+
+    def take(self, samplers: Sequence[Sampler]) -> list[list[float]]:
+        """The samplers take turns, so that a drift in the machine's speed touches all alike."""
+        taken: list[list[float]] = [[] for _ in samplers]
+        spent = [0.0] * len(samplers)
+        for turn in range(max(self.samples, FEWEST_SAMPLES)):
+            for index, sampler in enumerate(samplers):
+                if turn < FEWEST_SAMPLES or spent[index] < self.seconds:
+                    start = time.perf_counter()
+                    taken[index].append(sampler())
+                    spent[index] += time.perf_counter() - start
+        return taken
+
+    def median(self, call: Callable[[], object]) -> float:
+        return rounded(statistics.median(self.take([by_clock(call)])[0]))
+
+
+def by_clock(call: Callable[[], object]) -> Sampler:
+    """Times `call` with the host's clock."""
+    repeats = 1
+
+    def sample() -> float:
+        nonlocal repeats
+        while True:
+            start = time.perf_counter()
+            for _ in range(repeats):
+                call()
+            if (elapsed := time.perf_counter() - start) >= _SHORTEST_SAMPLE:
+                return elapsed / repeats
+            repeats *= 2
+
+    return sample
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.5g}")
+
+
+def to_json(rows: Iterable[Timing]) -> str:
+    """A list with a row on each line."""
+    lines = []
+    for row in rows:
+        fields = dataclasses.asdict(row)
+        samples = fields.pop("samples")
+        summary = {name: rounded(getattr(row, name)) for name in ("gb_per_s", "seconds", "spread")}
+        lines.append(json.dumps(fields | summary | {"samples": samples}))
+    return "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+def load(path: Path) -> list[Timing]:
+    """The summaries are computed again from the samples."""
+    stored = {field.name for field in dataclasses.fields(Timing)}
+    return [Timing(**{name: row[name] for name in stored & row.keys()}) for row in json.loads(path.read_bytes())]
