@@ -1,0 +1,57 @@
+"""TestU01, PractRand and dieharder, on any scheme, with one kind of result.
+
+report = batteries.run("alphabit", mac, size=1 << 16)
+report.verdict, report.headline, report.flagged
+"""
+
+from collections.abc import Iterable
+
+from cipherassay import streams
+from cipherassay.batteries import catalog
+from cipherassay.batteries.catalog import Battery
+from cipherassay.batteries.dieharder import Dieharder
+from cipherassay.batteries.journal import Journal
+from cipherassay.batteries.practrand import PractRand
+from cipherassay.batteries.program import Program
+from cipherassay.batteries.report import Report
+from cipherassay.batteries.runner import Runner
+from cipherassay.batteries.testu01 import TestU01
+from cipherassay.errors import Unavailable
+from cipherassay.interface import Scheme
+
+
+def program(battery: Battery, practrand: str = "") -> Program:
+    """The program that runs a battery. Raises `Unavailable`, with the remedy, if it is missing."""
+    if battery.program == "practrand":
+        return PractRand(practrand)
+    return TestU01() if battery.program == "testu01" else Dieharder()
+
+
+def diagnose() -> list[tuple[str, bool, str]]:
+    """For each program: its name, whether it is usable, and its version or the remedy. Obtains TestU01 if it can."""
+    findings = []
+    for name, find in (("TestU01", TestU01), ("PractRand", PractRand), ("dieharder", Dieharder)):
+        try:
+            findings.append((name, True, find().version))
+        except Unavailable as missing:
+            findings.append((name, False, str(missing)))
+    return findings
+
+
+def run(
+    name: str,
+    scheme: Scheme,
+    *,
+    size: int | None = None,
+    source: str = "",
+    view: str = "all",
+    seed: int = 0,
+    tests: Iterable[int] | None = None,
+) -> Report:
+    """One battery under one key drawn from `seed`, on one core. Each test of Rabbit or Alphabit reads `size` bytes."""
+    battery = catalog.battery(name, size)
+    runner = Runner(battery, program(battery), Journal())
+    return Report(
+        battery,
+        runner.on_streams(streams.by_key(scheme, source=source, view=view, seed=seed), [0], battery.selected(tests), 1),
+    )
