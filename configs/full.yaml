@@ -1,1 +1,16 @@
 # Everything that the papers ran, for a cluster or a patient machine. Only the differences from paper.yaml.
+
+batteries:
+  run: [smallcrush, crush, bigcrush, practrand]
+  campaign:
+    smallcrush:
+      aes-ctr: {keys: 100}
+    crush:
+      aes-ctr: {tests: []}
+      lcg: {tests: []}
+    bigcrush:
+      essence: {keys: 100}
+      aes-ctr: {tests: []}
+      lcg: {tests: []}
+    practrand:
+      aes-ctr: {bytes: 64GiB}

@@ -7,3 +7,31 @@ recorded: true
 measure_only: false
 schemes: []
 images: []
+
+batteries:
+  smallcrush: [essence, dkema-stream, dkema, dkema-listing, aes-ctr, lcg]
+  run: []
+  rng_test: ""
+  campaign:
+    smallcrush:
+      essence: {keys: 100}
+      aes-ctr: {keys: 30}
+      lcg: {}
+    crush:
+      essence: {}
+      dkema: {}
+      aes-ctr: {tests: [24, 28, 32]}
+      lcg: {tests: [24, 28, 32]}
+    bigcrush:
+      essence: {}
+      aes-ctr: {tests: [27]}
+      lcg: {tests: [27]}
+    practrand:
+      essence: {bytes: 64GiB}
+      dkema-stream: {bytes: 16GiB}
+      dkema: {bytes: 16GiB}
+      dkema-listing: {bytes: 16GiB}
+      dkema-listing-nonces: {scheme: dkema-listing, source: nonces, bytes: 64MiB}
+      aes-gmac: {bytes: 16GiB}
+      aes-ctr: {bytes: 4GiB}
+      lcg: {}

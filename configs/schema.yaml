@@ -31,3 +31,32 @@ properties:
     description: Further image files for the image experiments.
     type: array
     items: {type: string}
+  batteries:
+    type: object
+    properties:
+      smallcrush:
+        description: The schemes that go through SmallCrush, under one key, in every run.
+        type: array
+        items: {type: string}
+      run:
+        description: The campaign's batteries that this run works on. Records stand in for the others.
+        type: array
+        items: &battery {enum: [smallcrush, crush, bigcrush, rabbit, alphabit, practrand, dieharder]}
+      rng_test:
+        description: The absolute path of PractRand's RNG_test. By default, CIPHERASSAY_PRACTRAND or else PATH.
+        type: string
+      campaign:
+        description: For each battery, its runs by name. The name is also the scheme, unless `scheme` is given.
+        type: object
+        propertyNames: *battery
+        additionalProperties:
+          type: object
+          propertyNames: {pattern: "^[a-z0-9][a-z0-9-]*$"}
+          additionalProperties:
+            type: object
+            properties:
+              scheme: {type: string}
+              source: {description: "As for `cipherassay battery --source`.", type: string}
+              keys: {description: 0 leaves the run out., type: integer, minimum: 0}
+              bytes: {description: "As for `cipherassay battery --bytes`.", type: integer, minimum: 1}
+              tests: {description: Empty for all., type: array, items: {type: integer, minimum: 1}}

@@ -1,0 +1,154 @@
+"""SmallCrush in every run, and the campaign's batteries that `batteries.run` names. Records stand in for the others."""
+
+import dataclasses
+import functools
+import os
+import re
+
+from analysis.batteries import plan as campaign
+from cipherassay import Mac, StreamCipher
+from cipherassay.batteries import testu01_build
+
+BATTERIES = f"{RESULTS}/batteries"
+BATTERY_PAPERS = [paper for paper in campaign.PAPERS if plan.selected(paper)]
+ENTRIES = {entry.name: entry for entry in campaign.entries(config["batteries"], BATTERY_PAPERS)}
+RUNNING = [entry for entry in ENTRIES.values() if entry.battery in campaign.runnable(config["batteries"])]
+SHORT = [spec for spec in config["batteries"]["smallcrush"] if plan.selected(*campaign.papers_of(spec))]
+ADDED = [spec for spec in plan.users_schemes(Mac, StreamCipher) if spec not in SHORT]
+
+campaign.retry_if_obtained(Path(BATTERIES, "testu01-missing.txt"))
+if workflow.dryrun and RUNNING:
+    print(campaign.estimate(RUNNING, BATTERIES, config["recorded"]), flush=True)
+
+
+def battery_parts(name):
+    """The jobs of an entry that is being run. Of any other, those that an interrupted run has finished."""
+    if (entry := ENTRIES[name]) in RUNNING:
+        return [campaign.part(BATTERIES, entry, *job) for job in entry.jobs()]
+    return sorted(map(str, Path(BATTERIES, "parts", name).glob("*.jsonl")))
+
+
+@functools.cache
+def battery_call(function, name, **settings):
+    """Thousands of jobs share these, so the sources are hashed once."""
+    settings |= {"entry": dataclasses.asdict(ENTRIES[name]), "seed": config["seed"], "recorded": config["recorded"]}
+    return call(f"analysis.batteries.measure:{function}", scheme=ENTRIES[name].scheme, **settings)(None)
+
+
+GATHERED = [name for name in ENTRIES if battery_parts(name)]
+
+
+rule smallcrush:
+    output:
+        statistics=f"{BATTERIES}/smallcrush.csv",
+        missing=f"{BATTERIES}/testu01-missing.txt",
+    log:
+        f"{LOGS}/smallcrush.log",
+    threads: min(len(SHORT), 10) or 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        call(
+            "analysis.batteries.measure:short_run",
+            depends=["kernels/testu01/*"],
+            schemes=SHORT + ADDED,
+            added=ADDED,
+            seed=config["seed"],
+            prefix=os.environ.get(testu01_build.VARIABLE, ""),
+        ),
+    script:
+        JOB
+
+
+rule battery_test:
+    output:
+        part=f"{BATTERIES}/parts/{{name}}/{{key}}-{{test}}.jsonl",
+    log:
+        f"{LOGS}/batteries/{{name}}/{{key}}-{{test}}.log",
+    wildcard_constraints:
+        name="|".join(re.escape(entry.name) for entry in RUNNING) or "none",
+        key=r"\d+",
+        test=r"\d+",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        # In minutes. The slowest test of a battery takes several times the mean, and may be repeated twice.
+        runtime=lambda wildcards: 30 + round(ENTRIES[wildcards.name].job_seconds / 6),
+    params:
+        lambda wildcards: battery_call("campaign_job", wildcards.name, rng_test=config["batteries"]["rng_test"]),
+    script:
+        JOB
+
+
+rule battery_record:
+    input:
+        parts=lambda wildcards: battery_parts(wildcards.name),
+    output:
+        record=f"{BATTERIES}/{{name}}.jsonl",
+    log:
+        f"{LOGS}/batteries/{{name}}.log",
+    wildcard_constraints:
+        name="|".join(map(re.escape, GATHERED)) or "none",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        lambda wildcards: battery_call("gather", wildcards.name),
+    script:
+        JOB
+
+
+rule battery_verdicts:
+    input:
+        statistics=rules.smallcrush.output.statistics,
+        missing=rules.smallcrush.output.missing,
+        journals=[path for name, entry in ENTRIES.items() for path in plan.record(entry.record, measure=name in GATHERED)],
+    output:
+        ledgers=[f"{RESULTS}/{paper}/ledger/batteries.csv" for paper in BATTERY_PAPERS],
+        summary=f"{BATTERIES}/summary.csv",
+        p_values=f"{BATTERIES}/p_values.csv",
+    log:
+        f"{LOGS}/battery_verdicts.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        call(
+            "analysis.batteries.judge:verdicts",
+            depends=["paper/claims/essence.yaml"],
+            campaign=[dataclasses.asdict(entry) for entry in ENTRIES.values()],
+            short=SHORT + ADDED,
+            schemes=sorted({entry.scheme for entry in ENTRIES.values()}),
+        ),
+    script:
+        JOB
+
+
+rule battery_exhibits:
+    input:
+        summary=rules.battery_verdicts.output.summary,
+        p_values=rules.battery_verdicts.output.p_values,
+    output:
+        manifests=[f"{FIGURES}/{paper}/batteries.json" for paper in BATTERY_PAPERS],
+    log:
+        f"{LOGS}/battery_exhibits.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        call("analysis.batteries.draw:exhibits"),
+    script:
+        JOB
+
+
+for paper in BATTERY_PAPERS:
+    plan.contribute(
+        paper,
+        measurements=[*rules.smallcrush.output, *(f"{RESULTS}/{ENTRIES[name].record}" for name in GATHERED)],
+        ledger=f"{RESULTS}/{paper}/ledger/batteries.csv",
+        exhibits=f"{FIGURES}/{paper}/batteries.json",
+    )

@@ -1,0 +1,115 @@
+"""The campaign that the configuration describes: its entries, their jobs, and what they will cost."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cipherassay.batteries import catalog, practrand, testu01_build
+from cipherassay.batteries.journal import Journal
+from cipherassay.errors import Unavailable
+from cipherassay.workflow import published
+
+PAPERS = ("dkema", "essence")
+GOOD_CONTROL, BAD_CONTROL = "aes-ctr", "lcg"
+
+# CPU seconds for one whole battery, or for one GiB of PractRand. Those of Crush and BigCrush are from TestU01's guide.
+_SECONDS = {"smallcrush": 8, "crush": 1800, "bigcrush": 4 * 3600, "rabbit": 6, "alphabit": 1, "dieharder": 3600}
+_SECONDS_PER_GIB = 20
+_SPLIT = ("crush", "bigcrush", "dieharder")  # a test of the others is over before a job has started
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One battery on one source of one scheme."""
+
+    battery: str
+    label: str
+    scheme: str
+    source: str = ""
+    keys: int = 1
+    bytes: int | None = None
+    tests: list[int] = field(default_factory=list)
+    """Empty for all of them."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.battery}-{self.label}"
+
+    @property
+    def record(self) -> str:
+        return f"batteries/{self.name}.jsonl"
+
+    @property
+    def command(self) -> str:
+        """What runs it, or goes on with it."""
+        return f"cipherassay reproduce dkema essence --set batteries.run={self.battery}"
+
+    def sized(self) -> catalog.Battery:
+        return catalog.battery(self.battery, self.bytes)
+
+    def jobs(self) -> Iterator[tuple[int, int]]:
+        """Each job's key and test, where test 0 stands for all."""
+        tests = self.sized().selected(self.tests) if self.battery in _SPLIT else [0]
+        return ((key, test) for key in range(self.keys) for test in tests)
+
+    @property
+    def job_seconds(self) -> float:
+        battery = self.sized()
+        if battery.program == "practrand":
+            return _SECONDS_PER_GIB * battery.size / 2**30
+        return _SECONDS[battery.name] / (battery.tests if battery.name in _SPLIT else 1)
+
+
+def entries(settings: dict[str, Any], papers: list[str]) -> list[Entry]:
+    found = [
+        Entry(battery, label, **{"scheme": label} | fields)
+        for battery, listed in settings["campaign"].items()
+        for label, fields in listed.items()
+    ]
+    return [entry for entry in found if entry.keys and set(papers_of(entry.scheme)) & set(papers)]
+
+
+def papers_of(scheme: str) -> tuple[str, ...]:
+    """The papers in whose tables a scheme stands. GMAC is there to be compared with DKEMA's tags."""
+    own = tuple(paper for paper in PAPERS if scheme.startswith(paper))
+    return own or (("dkema",) if scheme == "aes-gmac" else PAPERS)
+
+
+def runnable(settings: dict[str, Any]) -> list[str]:
+    """The batteries that this run works on. With no PractRand in sight, its records stand in."""
+    with contextlib.suppress(Unavailable):
+        if settings["rng_test"] or practrand.locate():
+            return list(settings["run"])
+    return [battery for battery in settings["run"] if battery != "practrand"]
+
+
+def part(folder: str, entry: Entry, key: int, test: int) -> str:
+    return f"{folder}/parts/{entry.name}/{key}-{test}.jsonl"
+
+
+def estimate(running: list[Entry], folder: str, recorded: bool) -> str:
+    """What is left to do, in CPU hours."""
+    lines, total = [], 0.0
+    for entry in running:
+        jobs = list(entry.jobs())
+        held = _held(entry) if recorded else set()
+        left = sum(job not in held and not Path(part(folder, entry, *job)).exists() for job in jobs)
+        total += (hours := left * entry.job_seconds / 3600)
+        lines.append(f"  {entry.name:<32}{left:>6} of {len(jobs):>5} jobs to do {hours:>9.2f} CPU hours")
+    return "\n".join(["The batteries' campaign:", *lines, f"  Estimate: {total:.1f} CPU hours in all."])
+
+
+def _held(entry: Entry) -> set[tuple[int | None, int]]:
+    """The jobs that will find their results in the published record."""
+    battery, runs = entry.sized(), Journal(published() / entry.record).runs.values()
+    if battery.program == "practrand":
+        return {(run.key, 0) for run in runs if run.size >= battery.size or practrand.failed(run.statistics)}
+    return {(run.key, run.test if battery.name in _SPLIT else 0) for run in runs}
+
+
+def retry_if_obtained(missing: Path) -> None:
+    """A run without TestU01 leaves the reason in a file. Once TestU01 is there, that run is due again."""
+    if missing.exists() and missing.stat().st_size and testu01_build.at_hand():
+        missing.unlink()
