@@ -35,3 +35,14 @@ batteries:
       aes-gmac: {bytes: 16GiB}
       aes-ctr: {bytes: 4GiB}
       lcg: {}
+
+dkema:
+  keys: 1000
+  tags: 10000
+  message_size: 1024
+  baselines: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305]
+
+essence:
+  keys: 1000
+  long_run: 10000
+  baselines: [aes-ctr, chacha20, aes-ecb]

@@ -2,3 +2,13 @@
 
 batteries:
   smallcrush: [essence]
+
+dkema:
+  keys: 200
+  tags: 2000
+  baselines: [hmac-sha256, aes-cmac]
+
+essence:
+  keys: 20
+  long_run: 500
+  baselines: [aes-ctr, aes-ecb]

@@ -29,6 +29,7 @@ properties:
     items: {type: string}
   images:
     description: Further image files for the image experiments.
+    maxItems: 32
     type: array
     items: {type: string}
   batteries:
@@ -60,3 +61,42 @@ properties:
               keys: {description: 0 leaves the run out., type: integer, minimum: 0}
               bytes: {description: "As for `cipherassay battery --bytes`.", type: integer, minimum: 1}
               tests: {description: Empty for all., type: array, items: {type: integer, minimum: 1}}
+  dkema:
+    type: object
+    properties:
+      keys:
+        description: Trials of each experiment on tags, each with its own key.
+        type: integer
+        minimum: 50
+        maximum: 10000000
+      tags:
+        description: Tags for Table 3, and trials of the long runs that check DKEMA against the ideal.
+        type: integer
+        minimum: 1000
+        maximum: 10000000
+      message_size:
+        description: The length of each random message, which the paper does not state.
+        type: integer
+        minimum: 32
+        maximum: 67108864
+      baselines:
+        description: The MACs beside the two readings of DKEMA.
+        type: array
+        items: {enum: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305]}
+  essence:
+    type: object
+    properties:
+      keys:
+        description: Encryptions of each image by each cipher, each with its own key.
+        type: integer
+        minimum: 20
+        maximum: 100000
+      long_run:
+        description: Trials of the flip in DK, where ESSENCE departs from the ideal.
+        type: integer
+        minimum: 500
+        maximum: 1000000
+      baselines:
+        description: The ciphers beside ESSENCE.
+        type: array
+        items: {enum: [aes-ctr, chacha20, aes-ecb, dkema-stream]}
