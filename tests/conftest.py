@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import cipherassay
-from cipherassay.backends import cpu
+from cipherassay.backends import cpu, cuda
 from cipherassay.errors import Unavailable
 
 # The same examples in every run. A fixture here only picks an implementation, so examples may share it.
@@ -18,6 +18,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("cipherassay")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        try:
+            cuda.require()
+        except Unavailable as reason:
+            pytest.skip(str(reason))
 
 
 def forcing(path):
@@ -37,12 +45,6 @@ def cpu_path(request):
 def make_scheme(request):
     """`cipherassay.scheme` on each CPU path, and on the GPU."""
     if request.param == "cuda":
-        from cipherassay.backends import cuda
-
-        try:
-            cuda.require()
-        except Unavailable as reason:
-            pytest.skip(str(reason))
         yield partial(cipherassay.scheme, backend="cuda")
     else:
         with forcing(request.param):
