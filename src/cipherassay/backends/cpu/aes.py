@@ -1,7 +1,8 @@
 """AES in ECB, CTR and GCM modes, from OpenSSL."""
 
+import contextlib
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from cryptography import exceptions
 from cryptography.hazmat.primitives.ciphers import AEADDecryptionContext, Cipher, CipherContext, modes
@@ -32,6 +33,23 @@ def ciphertext_length(total: int) -> int:
         raise InvalidTag(f"the input has {total} bytes, too few to hold a tag")
     check_gcm_length(total - TAG)
     return total - TAG
+
+
+@contextlib.contextmanager
+def spooled(pieces: Iterable[Data]) -> Iterator[tuple[Callable[[], Iterator[bytes]], bytes]]:
+    """GCM's output in a private file: a function that reads the ciphertext from its start, and the tag."""
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(buffers.view(piece).data for piece in pieces)
+        length = ciphertext_length(copy.tell())
+        copy.seek(length)
+        tag = copy.read()
+        copy.truncate(length)
+
+        def ciphertext() -> Iterator[bytes]:
+            copy.seek(0)
+            return files.pieces(copy)
+
+        yield ciphertext, tag
 
 
 class Ecb(KeyedBlockCipher):
@@ -116,16 +134,10 @@ class Gcm(KeyedAead):
 
     def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
         """Two passes over a private copy of the ciphertext: one to verify, one to release."""
-        with tempfile.TemporaryFile() as copy:
-            copy.writelines(buffers.view(piece).data for piece in pieces)
-            length = ciphertext_length(copy.tell())
-            copy.seek(length)
-            tag = copy.read()
-            copy.truncate(length)
+        with spooled(pieces) as (ciphertext, tag):
             for release in (False, True):
-                copy.seek(0)
                 context = self._cipher.decryptor()
-                for piece in files.pieces(copy):
+                for piece in ciphertext():
                     plaintext = context.update(piece)
                     if release:
                         yield plaintext
