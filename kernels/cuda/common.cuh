@@ -51,6 +51,12 @@ __device__ inline void store_clipped(u8* data, u64 at, u64 size, T value) {
         if (at + i < size) data[at + i] = u8(words[i / 4] >> 8 * (i % 4));
 }
 
+// Stores keystream like `store_clipped`, XORed with the same bytes of `source` if there is one.
+template <class T>
+__device__ inline void xor_clipped(const u8* source, u8* target, u64 at, u64 size, T keystream) {
+    store_clipped(target, at, size, source ? keystream ^ load_padded<T>(source, at, size) : keystream);
+}
+
 // The XOR over the lanes whose numbers differ only in the bits FROM, 2 FROM, ... below TO. All lanes must take part.
 template <u32 FROM = 1, u32 TO = WARP, class T>
 __device__ inline T warp_xor(T x) {

@@ -1,0 +1,157 @@
+"""DKEMA on the GPU. The work is done by kernels/cuda/dkema*.cu, and the key set-up by the CPU backend."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from cipherassay.backends.cpu import dkema as cpu
+from cipherassay.backends.cuda import batch, memory
+from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, Keys, Messages
+from cipherassay.backends.cuda.kernel import Kernel, ceil_div
+from cipherassay.backends.cuda.keyed import CudaCipher, CudaMac
+from cipherassay.backends.cuda.memory import DeviceArray
+from cipherassay.buffers import ByteArray, Data, Rows
+
+_LISTING_WORDS, _LISTING_SEEDS = 4, 64
+_MOST_OWN_WORDS = 4
+
+_PLAIN_SUM = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
+_PLAIN_GATHER = Kernel("dkema_plain", "dkema_plain_gather", "PPPII", threads=1)
+
+
+@functools.cache
+def _kernel(name: str) -> Kernel:
+    signature = BATCH + ("PPQQQ" if "stream" in name else "PQPQPI")
+    return Kernel("dkema", name, signature, threads=1024, shared=TABLE_BYTES)
+
+
+def _keys(dynamic_keys: Rows, seeds: int | None) -> Keys:
+    """In the layout of `DkemaKey`. No number of seeds means the listing."""
+    if seeds is None:
+        listing = cpu.listing_tables(dynamic_keys)
+        sboxes, words = np.stack([listing.sbox, listing.sbox], axis=1), listing.keys
+    else:
+        sboxes, words = cpu.tables(dynamic_keys, seeds)
+    return Keys(words.shape[1], sboxes, words, words.take(range(_MOST_OWN_WORDS - 1), axis=1, mode="wrap"))
+
+
+def _key_size(seeds: int | None) -> int:
+    return 512 + 8 * ((seeds or _LISTING_SEEDS) + _MOST_OWN_WORDS)
+
+
+def _shape(kernel: Kernel, items: int, wanted: int) -> tuple[int, int]:
+    """Blocks for each item and threads for each block, where an item could occupy `wanted` threads."""
+    threads = batch.block_size(items, wanted)
+    return max(1, min(ceil_div(wanted, threads), kernel.resident_blocks // items)), threads
+
+
+class _Mac(CudaMac):
+    """Either reading, under one key; or, for `_tag_batch`, under one for each message."""
+
+    def __init__(self, dynamic_keys: Rows, words: int, seeds: int | None) -> None:
+        self._keys, self._words = _keys(dynamic_keys, seeds), words
+        self._name = "dkema_listing" if seeds is None else f"dkema_tag_{words}"
+        self.tag_size = self.granule = 8 * words
+        self.state_size = 8 * (words + 1)
+
+    def _launch(
+        self, states: DeviceArray, data: DeviceArray, spans: DeviceArray | None, longest: int, position: int, last: bool
+    ) -> None:
+        kernel, items = _kernel(self._name), states.size // self.state_size
+        own = min(self._words, _MOST_OWN_WORDS)
+        blocks, threads = _shape(kernel, items, ceil_div(longest, 8 * own))
+        if blocks * threads * own % self._keys.seed_count:
+            kernel = _kernel(f"{self._name}_drifting")
+        keys = self._keys.batch(blocks)
+        kernel.launch(items * blocks, keys, data, data.size, spans, position, states, last, threads=threads)
+
+    def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
+        self._launch(state, piece, None, piece.size, position, last)
+
+    def tag_many(self, messages: Rows) -> ByteArray:
+        return _tag_batch(lambda _: self, messages, self.tag_size, 0)
+
+    def partial_sum(self, blocks: Data, first_block: int) -> bytes:
+        """What these blocks add to Sum when they stand at `first_block` in a message."""
+        state = memory.zeros(self.state_size)
+        self._feed(state, memory.view(blocks), first_block * self.granule, last=False)
+        return bytes(state[: self.tag_size])
+
+
+def _tag_batch(keyed: Callable[[slice], _Mac], rows: Rows, tag_size: int, key_size: int) -> ByteArray:
+    """`keyed` gives the MAC for a part of the batch."""
+    messages = Messages(rows)
+    tags = np.empty((len(rows), tag_size), np.uint8)
+    for part in batch.launches(batch.aligned(messages.sizes) + key_size + 2 * tag_size):
+        these = slice(part.start, part.stop)
+        mac = keyed(these)
+        if len(part) == 1:
+            tags[these] = memoryview(mac.tag(messages[part.start]))  # type: ignore[arg-type]
+            continue
+        states = memory.zeros(len(part) * mac.state_size)
+        mac._launch(states, *messages.place(part), int(messages.sizes[these].max()), 0, True)
+        tags[these] = memory.download(states).reshape(len(part), -1)[:, :tag_size]
+    return tags
+
+
+class Dkema(_Mac):
+    def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
+        super().__init__([dynamic_key], words, seeds)
+
+    @classmethod
+    def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int) -> ByteArray:
+        """The tag of each message under its own key."""
+        return _tag_batch(lambda part: _Mac(dynamic_keys[part], words, seeds), messages, 8 * words, _key_size(seeds))
+
+
+class DkemaListing(_Mac):
+    def __init__(self, dynamic_key: bytes) -> None:
+        super().__init__([dynamic_key], _LISTING_WORDS, None)
+
+    @classmethod
+    def batch(cls, dynamic_keys: Rows, messages: Rows) -> ByteArray:
+        """The tag of each message under its own key."""
+        words = _LISTING_WORDS
+        return _tag_batch(lambda part: _Mac(dynamic_keys[part], words, None), messages, 8 * words, _key_size(None))
+
+
+class PlainListing(CudaMac):
+    """`DkemaListing` by a kernel that is arranged like the paper's: the baseline of the benchmark."""
+
+    tag_size = granule = state_size = 8 * _LISTING_WORDS
+
+    def __init__(self, dynamic_key: bytes) -> None:
+        self._key = _keys([dynamic_key], None).memory
+
+    def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
+        blocks = _PLAIN_SUM.blocks_for(ceil_div(piece.size, 8))
+        partial = memory.empty(blocks * self.tag_size)
+        _PLAIN_SUM.launch(blocks, self._key, piece, piece.size, position, partial)
+        _PLAIN_GATHER.launch(1, self._key, partial, state, blocks, last)
+
+
+class DkemaStream(CudaCipher):
+    def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
+        self._keys, self._words = _keys([dynamic_key], seeds), words
+        self.granule = 8 * words
+
+    def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
+        _launch_stream(self._keys, self._words, source, target, 0, target.size, offset)
+
+    @classmethod
+    def batch(cls, dynamic_keys: Rows, length: int, words: int, seeds: int) -> ByteArray:
+        """The start of each key's keystream."""
+
+        def together(keys: Rows, target: DeviceArray, pitch: int) -> None:
+            _launch_stream(_keys(keys, seeds), words, None, target, pitch, length, 0)
+
+        return batch.keystreams(dynamic_keys, length, _key_size(seeds), lambda key: cls(key, words, seeds), together)
+
+
+def _launch_stream(
+    keys: Keys, words: int, source: DeviceArray | None, target: DeviceArray, pitch: int, size: int, offset: int
+) -> None:
+    kernel = _kernel(f"dkema_stream_{words}")
+    blocks, threads = _shape(kernel, keys.count, ceil_div(size, 16))
+    kernel.launch(keys.count * blocks, keys.batch(blocks), source, target, pitch, size, offset, threads=threads)
