@@ -65,6 +65,11 @@ def test_entropy_and_distinct_bytes_fit_simulation(size):
     assert significance.p_fit(Distribution.of((counts > 0).sum(axis=1)), ideal.distinct_bytes(size)) > 0.001
 
 
+def test_extremes_by_brute_force():
+    throws = np.array(list(itertools.product(range(6), repeat=3)))
+    assert ideal.uniform(6).expected_extremes(3) == pytest.approx((throws.min(1).mean(), throws.max(1).mean()))
+
+
 def test_chi_square_has_its_moments():
     assert (ideal.chi_square(256).mean, ideal.chi_square(256).sd) == pytest.approx((255, 510**0.5))
 

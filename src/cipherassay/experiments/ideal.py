@@ -52,7 +52,8 @@ class Distribution:
 
     @property
     def mean(self) -> float:
-        return float(np.sum(self.shares * self.values)) if self.values.size else math.nan
+        """Rounded, so that a symmetric law's is 0 and not a rounding error."""
+        return round(float(np.sum(self.shares * self.values)), 12) + 0.0 if self.values.size else math.nan
 
     @property
     def sd(self) -> float:
@@ -74,6 +75,11 @@ class Distribution:
     def between(self, low: float = -math.inf, high: float = math.inf) -> float:
         """The probability of a value from `low` to `high`, both included."""
         return min(1.0, float(self.shares[(low <= self.values) & (self.values <= high)].sum()))
+
+    def expected_extremes(self, n: int) -> tuple[float, float]:
+        """The mean of the least, and of the greatest, of `n` draws."""
+        at_most = np.r_[0, np.cumsum(self.shares)].clip(0, 1)
+        return float(-np.diff((1 - at_most) ** n) @ self.values), float(np.diff(at_most**n) @ self.values)
 
     def binned(self, edges: ArrayLike) -> Floats:
         """The probability of each bin of a histogram."""

@@ -13,8 +13,8 @@ from cipherassay.experiments.ideal import Distribution, Floats
 Statistic: TypeAlias = Literal["min", "mean", "max", "sd"]
 STATISTICS: tuple[Statistic, ...] = ("min", "mean", "max", "sd")
 
-LEAST_EXPECTED = 5
-"""Neighbouring cells of a histogram are pooled until each expects this many."""
+LEAST_EXPECTED, MOST_CELLS = 5, 500
+"""A histogram's neighbouring cells are pooled to these limits, beyond which G is no longer chi-square."""
 
 
 def printed_range(text: str) -> tuple[float, float]:
@@ -112,12 +112,12 @@ def _p_counts(values: Floats, low: Floats, high: Floats, law: Distribution, n: i
 
 
 def _pooled_edges(law: Distribution, n: int) -> Floats:
-    edges, expected = [-math.inf], 0.0
+    edges, expected, least = [-math.inf], 0.0, max(LEAST_EXPECTED, n / MOST_CELLS)
     for index, share in enumerate(law.shares[:-1]):
         expected += n * share
-        if expected >= LEAST_EXPECTED:
+        if expected >= least:
             edges.append(law.values[index : index + 2].mean())
             expected = 0
-    if expected + n * law.shares[-1] < LEAST_EXPECTED and len(edges) > 1:
+    if expected + n * law.shares[-1] < least and len(edges) > 1:
         edges.pop()
     return np.array([*edges, math.inf])

@@ -1,0 +1,1 @@
+"""DKEMA, by Noura, Couturier, Salman and Mazouzi."""

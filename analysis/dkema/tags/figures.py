@@ -1,0 +1,182 @@
+"""Figs. 10 to 15, and Table 3 as a figure."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+
+from analysis import panels
+from analysis.dkema.tags import tables
+from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES, listing_law
+from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, Samples
+from cipherassay import files
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+
+ROW_HEIGHT = 1.35
+CHANGED_BITS = "Bits that change (%)"
+
+
+def draw(samples: Path, series: Path, digits: Path, generators: Path, manifest: Path) -> None:
+    found, trials = Samples(samples), files.read_frame(series)
+    keys = f"{found.sample('dkema', 'key', 'equal_bytes').count:,}"
+    with Exhibits(manifest) as exhibits:
+
+        def save(name: str, label: str, figure: Figure, caption: str, *data: Path) -> None:
+            exhibits.figure(name, figure, label=label, caption=caption, data=[samples, *data])
+
+        save(
+            "fig10",
+            "Fig. 10",
+            _generators(found, files.read_frame(generators)),
+            "SplitMix64, with AES-CTR as the baseline: (a) each 64-bit output against the one before, (b) the outputs' "
+            f"leading hex digits, and (c) the change in the first output when the lowest bit of {keys} seeds flips.",
+            generators,
+        )
+        save(
+            "fig11",
+            "Fig. 11",
+            _two_tags(files.read_frame(digits)),
+            "Top: the first 64 hex digits of the tags of two messages that differ in one bit, and their XOR. For "
+            "dkema-listing, three of the XOR's four words are equal. Bottom: each digit against the one before; in an "
+            "ideal tag, all points are equally likely.",
+            digits,
+        )
+        save("fig12a", "Fig. 12a", _digits(found), f"The hex digits of {keys} tags, each with its own key and nonce.")
+        save(
+            "fig12b",
+            "Fig. 12b",
+            _entropy(found),
+            f"The byte entropy of each of {keys} tags. The exact ideal law is skewed, and depends on the tag's length.",
+        )
+        for name, label, experiment, change in (
+            ("fig13", "Fig. 13", "message", "the lowest bit of a random message byte is flipped"),
+            ("fig14", "Fig. 14", "key", "the lowest bit of a random byte of the secret key is flipped"),
+            ("fig14_dynamic_key", "Fig. 14, DK", "dynamic-key", "the lowest bit of a random byte of DK is flipped"),
+            ("fig15", "Fig. 15", "block", "one 32-byte block of the message is replaced at random"),
+        ):
+            caption = f"The change in the tag when {change}, under a fixed nonce: key by key, and over {keys} keys."
+            save(name, label, _sensitivity(found, trials, experiment), caption, series)
+        tables.write(exhibits, found)
+        save(
+            "table3_drawn",
+            "Table 3, drawn",
+            _distinct_bytes(found),
+            "The number of distinct bytes in a tag. The paper's shares have far fewer repeats than chance gives.",
+        )
+
+
+def _figure(rows: float) -> Figure:
+    return Figure(figsize=(style.WIDTH, 0.55 + ROW_HEIGHT * rows), layout="constrained")
+
+
+def _stacked(figure: Figure, heights: list[float]) -> list[FigureBase]:
+    return list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
+
+
+def _each_scheme(figure: FigureBase, sizes: dict[str, int], **sharing: bool) -> Iterator[tuple[Axes, str, int]]:
+    for axes, (scheme, size) in zip(panels.wrapped(figure, len(sizes), **sharing), sizes.items(), strict=True):
+        panels.tidy(axes, f"{panels.label(scheme, 20)}, {8 * size} bits")
+        yield axes, scheme, size
+
+
+def _generators(found: Samples, outputs: pd.DataFrame) -> Figure:
+    figure, grid = style.grid(len(GENERATORS), 3, height=4.0)
+    for (recurrence, density, avalanche), name in zip(grid, GENERATORS, strict=True):
+        for axes, letter in zip((recurrence, density, avalanche), "abc", strict=True):
+            panels.tidy(axes, f"({letter}) {name}")
+        x = outputs.output[outputs.scheme == name].to_numpy()
+        recurrence.plot(x[:-1], x[1:], ".", markersize=2, color=style.colour(name))
+        recurrence.set(xlim=(0, 1), ylim=(0, 1))
+        recurrence.set(xlabel="$x_i\\,/\\,2^{64}$", ylabel="$x_{i+1}\\,/\\,2^{64}$")
+        key = name, "outputs", "digit"
+        panels.shares(density, name, found.sample(*key), found.ideal(*key), range(16))
+        density.set(xlabel="Leading hex digit", ylabel="Outputs (%)")
+        key = name, "seed", "differing_bits"
+        panels.histogram(avalanche, name, found.sample(*key), found.ideal(*key))
+        avalanche.set(xlabel=CHANGED_BITS, ylabel="Density")
+    return panels.finish(figure)
+
+
+def _two_tags(digits: pd.DataFrame) -> Figure:
+    by_scheme = {str(scheme): part for scheme, part in digits.groupby("scheme", sort=False)}
+    heights = [0.4 + 0.26 * len(by_scheme), panels.rows_for(len(by_scheme)) + 0.15]
+    figure = _figure(sum(heights) - 0.2)
+    top, bottom = _stacked(figure, heights)
+    strips = np.full((len(by_scheme), 4, 64), np.nan)
+    for strip, part in zip(strips, by_scheme.values(), strict=True):
+        before, after = part.before.to_numpy()[:64], part.after.to_numpy()[:64]
+        strip[:3, : before.size] = before, after, before ^ after
+    axes = top.subplots()
+    cells = axes.pcolormesh(strips.reshape(-1, 64)[:-1], cmap="viridis", vmin=-0.5, vmax=15.5)
+    top.colorbar(cells, label="Hex digit", ticks=range(0, 16, 5), aspect=30, pad=0.01)
+    axes.vlines(range(16, 64, 16), 0, 4 * len(strips) - 1, color="white", linewidth=2.5)
+    axes.set(xticks=range(0, 65, 16), xlabel="Place in the tag. Each scheme's rows: tag, changed tag, XOR")
+    axes.set_yticks(4 * np.arange(len(strips)) + 1.5, [panels.label(scheme) for scheme in by_scheme])
+    axes.tick_params(length=0)
+    axes.invert_yaxis()
+    axes.spines[:].set_visible(False)
+    for axes, (scheme, part) in zip(panels.wrapped(bottom, len(by_scheme)), by_scheme.items(), strict=True):
+        panels.tidy(axes, panels.label(scheme))
+        for tag, marker in ((part.before.to_numpy(), "o"), (part.after.to_numpy(), "x")):
+            axes.plot(tag[:-1], tag[1:], marker, color=style.colour(scheme), fillstyle="none", markeredgewidth=0.7)
+        axes.set(xticks=range(0, 16, 5), yticks=range(0, 16, 5), xlim=(-1, 16), ylim=(-1, 16))
+    return panels.finish(figure, "Digit (circles: tag; crosses: changed tag)", "Next digit", bottom)
+
+
+def _digits(found: Samples) -> Figure:
+    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
+    for axes, scheme, _ in _each_scheme(figure, sizes, sharey=True):
+        key = scheme, "tags", "digit"
+        panels.shares(axes, scheme, found.sample(*key), found.ideal(*key), range(16))
+    return panels.finish(figure, "Hex digit", "Digits (%)")
+
+
+def _entropy(found: Samples) -> Figure:
+    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
+    for axes, scheme, size in _each_scheme(figure, sizes):
+        key = scheme, "tags", "entropy"
+        panels.histogram(axes, scheme, found.sample(*key), found.ideal(*key), step=2 / size)  # what a repeat costs
+        if scheme in READINGS:
+            panels.papers_curve(axes, *(float(PAPER["fig12b"].values[name]) for name in ("mean", "sd")))
+    return panels.finish(figure, "Entropy (bits per byte)", "Density")
+
+
+def _distinct_bytes(found: Samples) -> Figure:
+    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
+    printed = {distinct: float(text) for distinct, text in PAPER["table3"].values["percent"].items()}
+    for axes, scheme, size in _each_scheme(figure, sizes):
+        sample = found.sample(scheme, "tags", "distinct_bytes", "long")
+        values = range(int(sample.min), int(sample.max) + 1)
+        panels.shares(axes, scheme, sample, found.ideal(scheme, "tags", "distinct_bytes"), values)
+        if size == PAPERS_TAG_BYTES:
+            axes.plot([*printed], [*printed.values()], marker="o", markersize=2.5, label="the paper", **style.PAPER)
+    return panels.finish(figure, "Distinct bytes", "Tags (%)")
+
+
+def _sensitivity(found: Samples, trials: pd.DataFrame, experiment: str) -> Figure:
+    rows = panels.rows_for(len(sizes := found.sizes(experiment)))
+    figure = _figure(1.15 + 1.08 * rows)
+    top, bottom = _stacked(figure, [1.1, 0.15 + 1.08 * rows])
+    for axes, scheme in zip(panels.wrapped(top, len(READINGS), sharey=True), READINGS, strict=True):
+        part = trials[(trials.scheme == scheme) & (trials.experiment == experiment)]
+        panels.tidy(axes, scheme)
+        axes.plot(part.trial + 1, part.differing_bits, ".", markersize=1.8, color=style.colour(scheme))
+        axes.axhline(50, **style.IDEAL)
+        axes.set(xlabel="Key", ylabel=CHANGED_BITS if scheme == READINGS[0] else "")
+    for axes, scheme, size in _each_scheme(bottom, sizes, sharey=True):
+        sample = found.sample(scheme, experiment, "differing_bits")
+        panels.histogram(axes, scheme, sample, found.ideal(scheme, experiment, "differing_bits"))
+        panels.tidy(axes, f"{axes.get_title()}\nmean {sample.mean:.2f}, sd {sample.sd:.2f}")
+        axes.set_xlim(min(30, sample.min - 1), max(70, sample.max + 1))
+        if printed := PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}).get(IN_TABLE_4.get(scheme)):
+            panels.papers_curve(axes, float(printed["mean"]), float(printed["sd"]))
+        if (scheme, experiment) == ("dkema-listing", "message"):
+            law = listing_law("differing_bits")
+            axes.plot(law.values, law.shares * 8 * size / 100, "k:", linewidth=1, label="three equal words")
+        if experiment == "block" and scheme in READINGS:
+            axes.axvline(PAPER["fig15"].values["least_percent"], label="the paper's least value", **style.PAPER)
+    return panels.finish(figure, CHANGED_BITS, "Density", bottom)

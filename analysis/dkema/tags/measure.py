@@ -1,0 +1,120 @@
+"""Runs every MAC through the paper's experiments. Samples are saved as tallies, which stay small."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from analysis.dkema.tags.results import COLUMNS, GENERATORS, READINGS, SENSITIVITIES
+from cipherassay import Mac, StreamCipher, files, registry
+from cipherassay.experiments import changes, tags
+from cipherassay.experiments.ideal import Distribution
+from cipherassay.experiments.trials import Trials
+from reference.dkema import splitmix
+from reference.words import MASK, to_le_bytes
+
+SHOWN = 1000  # trials and outputs that are kept one by one, for the figures
+
+
+class SplitMix64(StreamCipher):
+    """The generator whose mixing function DKEMA uses. The key is its seed."""
+
+    key_size = 8
+
+    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> bytes:
+        seed, gamma = int.from_bytes(key, "little"), 0x9E3779B97F4A7C15  # 2^64 divided by the golden ratio
+        first, skip = divmod(offset, 8)
+        words = [splitmix(seed + gamma * index & MASK) for index in range(first, (offset + length + 7) // 8)]
+        return to_le_bytes(words)[skip : skip + length]
+
+
+def measure(
+    samples: Path,
+    series: Path,
+    digits: Path,
+    generators: Path,
+    schemes: list[str],
+    backend: str,
+    seed: int,
+    keys: int,
+    long_run: int,
+    message_size: int,
+) -> None:
+    macs: dict[str, Mac] = {spec: registry.from_spec(spec, backend) for spec in schemes}
+    ciphers = dict(zip(GENERATORS, (SplitMix64(), registry.scheme(GENERATORS[1])), strict=True))
+    tallies = itertools.chain(
+        *(_mac_samples(spec, mac, seed, keys, long_run, message_size) for spec, mac in macs.items()),
+        *(_generator_samples(name, cipher, seed, keys, long_run) for name, cipher in ciphers.items()),
+    )
+    files.write_rows(samples, COLUMNS, tallies)
+    files.write_rows(
+        series,
+        ["scheme", "experiment", "trial", "differing_bits"],
+        (row for spec in READINGS for row in _series(spec, macs[spec], seed, min(keys, SHOWN), message_size)),
+    )
+    files.write_rows(
+        digits,
+        ["scheme", "place", "before", "after"],
+        (row for spec, mac in macs.items() for row in _digits(spec, mac, seed, message_size)),
+    )
+    files.write_rows(
+        generators,
+        ["scheme", "output"],
+        ((name, round(value, 6)) for name, cipher in ciphers.items() for value in _outputs(cipher, seed, SHOWN)),
+    )
+
+
+def _rows(head: tuple[object, ...], samples: dict[str, Distribution]) -> Iterator[tuple[object, ...]]:
+    for statistic, sample in samples.items():
+        for value, count in zip(sample.values.tolist(), sample.weights.tolist(), strict=True):
+            yield *head, statistic, value, round(count)
+
+
+def _mac_samples(
+    spec: str, mac: Mac, seed: int, keys: int, long_run: int, message_size: int
+) -> Iterator[tuple[object, ...]]:
+    for run, count in (("keys", keys), ("long", long_run)):
+        batches = tags.random_tags(mac, Trials(seed, f"{spec}/tags", count), message_size)
+        yield from _rows((spec, mac.tag_size, "tags", "fresh", run), tags.tally(batches))
+        for experiment, (change, nonce) in SENSITIVITIES.items():
+            if tags.applies(mac, change, nonce) and (run == "keys" or (spec in READINGS and nonce == "fixed")):
+                batches = tags.sensitivity(mac, Trials(seed, f"{spec}/{change}", count), message_size, change, nonce)
+                yield from _rows((spec, mac.tag_size, experiment, nonce, run), tags.tally(batches))
+
+
+def _series(spec: str, mac: Mac, seed: int, count: int, message_size: int) -> Iterator[tuple[object, ...]]:
+    for experiment, (change, nonce) in SENSITIVITIES.items():
+        batches = tags.sensitivity(mac, Trials(seed, f"{spec}/{change}", count), message_size, change, nonce)
+        for trial, value in enumerate(np.concatenate([batch["differing_bits"] for batch in batches]).tolist()):
+            yield spec, experiment, trial, value
+
+
+def _digits(spec: str, mac: Mac, seed: int, message_size: int) -> Iterator[tuple[object, ...]]:
+    before, after = tags.tag_pairs(mac, Trials(seed, f"{spec}/message", 1), message_size, "message")
+    for place, pair in enumerate(zip(tags.hex_digits(before[0]), tags.hex_digits(after[0]), strict=True)):
+        yield spec, place, *pair
+
+
+def _outputs(cipher: StreamCipher, seed: int, count: int) -> list[float]:
+    """The first words from one seed, as fractions of 2^64."""
+    stream = cipher.keystream_many(*changes.keys_and_nonces(cipher, Trials(seed, "outputs", 1)), 8 * count)
+    return list((stream[0].view("<u8") / 2.0**64).tolist())
+
+
+def _generator_samples(
+    name: str, cipher: StreamCipher, seed: int, keys: int, long_run: int
+) -> Iterator[tuple[object, ...]]:
+    """Each output's leading hex digit; those of two outputs in a row, as a byte; and the first output's avalanche."""
+    leading = (16 * np.array(_outputs(cipher, seed, long_run))).astype(int)
+    outputs = {"digit": leading, "byte": 16 * leading[:-1:2] + leading[1::2]}
+    yield from _rows((name, 8, "outputs", "fixed", "keys"), tags.tally([outputs]))
+    batches = (_seed_flips(cipher, batch) for batch in Trials(seed, "seeds", keys).batches(256))
+    yield from _rows((name, 8, "seed", "fixed", "keys"), tags.tally(batches))
+
+
+def _seed_flips(cipher: StreamCipher, trials: Trials) -> tags.Batch:
+    seeds, nonces = changes.keys_and_nonces(cipher, trials)
+    before = cipher.keystream_many(seeds, nonces, 8)
+    seeds[:, 0] ^= 1
+    return {"differing_bits": changes.differing_bits(before, cipher.keystream_many(seeds, nonces, 8))}

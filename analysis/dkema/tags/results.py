@@ -1,0 +1,53 @@
+"""The experiments, the file in which their samples are saved, and which of them the paper speaks of."""
+
+from pathlib import Path
+
+from cipherassay import files
+from cipherassay.experiments import tags
+from cipherassay.experiments.changes import Nonce
+from cipherassay.experiments.ideal import Distribution
+
+READINGS = ("dkema", "dkema-listing")
+GENERATORS = ("splitmix64", "aes-ctr")
+IN_TABLE_4 = dict.fromkeys(READINGS, "DKEMA") | {"hmac-sha256": "HMAC", "aes-cmac": "CMAC"}
+
+SENSITIVITIES: dict[str, tuple[tags.Change, Nonce]] = {
+    "message": ("message", "fixed"),
+    "message-and-nonce": ("message", "fresh"),
+    "key": ("key", "fixed"),
+    "dynamic-key": ("dynamic-key", "fixed"),
+    "block": ("block", "fixed"),
+}
+ROW_OF_TABLE_4 = {"message": "ms", "key": "ks", "dynamic-key": "ks"}
+ROW_OF_TABLE_5 = {"message": "message", "key": "key", "dynamic-key": "key"}
+
+COLUMNS = ["scheme", "output_bytes", "experiment", "nonce", "run", "statistic", "value", "count"]
+"""`run` is `keys` for the configured number of keys, and `long` for the same trials continued to that of tags."""
+
+
+class Samples:
+    def __init__(self, path: Path) -> None:
+        frame = files.read_frame(path)
+        self.path = path
+        self._sizes: dict[tuple[str, str], int] = {
+            (scheme, experiment): size
+            for scheme, experiment, size in zip(frame.scheme, frame.experiment, frame.output_bytes, strict=True)
+        }
+        self._samples = {
+            key: Distribution.of(part["value"].to_numpy(), part["count"].to_numpy())
+            for key, part in frame.groupby(["scheme", "experiment", "statistic", "run"])
+        }
+
+    def sizes(self, experiment: str) -> dict[str, int]:
+        """The schemes that ran the experiment, and the size of their tags."""
+        return {scheme: size for (scheme, ran), size in self._sizes.items() if ran == experiment}
+
+    def sample(self, scheme: str, experiment: str, statistic: str, run: str = "keys") -> Distribution:
+        return self._samples[scheme, experiment, statistic, run]
+
+    def longest(self, scheme: str, experiment: str, statistic: str) -> Distribution:
+        runs = (self._samples.get((scheme, experiment, statistic, run)) for run in ("keys", "long"))
+        return max(filter(None, runs), key=lambda sample: sample.count)
+
+    def ideal(self, scheme: str, experiment: str, statistic: str) -> Distribution:
+        return tags.law(statistic, self._sizes[scheme, experiment])

@@ -1,0 +1,1 @@
+"""ESSENCE, by Couturier, Noura and Chehab."""

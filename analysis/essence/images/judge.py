@@ -1,0 +1,170 @@
+"""The ledger's rows for the statistics of images. A row shows the first image's value; `p_ideal` covers them all."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from analysis.essence import bounds
+from analysis.essence.images import results
+from analysis.essence.images.results import PLAIN, SUBKEYS, Image
+from analysis.evidence import Evidence, sentences, shown
+from cipherassay import claims, ledger
+from cipherassay.experiments import ideal, significance
+from cipherassay.experiments.ideal import Distribution
+from cipherassay.experiments.pixels import DIRECTIONS
+from cipherassay.ledger import Row, Source, Verdict
+
+PAPER = claims.load("essence")
+SUBJECT = "essence"
+
+
+def judge(measured: list[Path], flips: Path, judged: Path) -> None:
+    images, long_runs = results.images(measured), results.flips_by_subkey(flips)
+    rows = [bounds.row(), _plain_correlation(images)]
+    for scheme in images[0].schemes:
+        rows += Judge(images, scheme).rows(long_runs)
+    ledger.write(judged, sorted(rows, key=lambda row: row.id))
+
+
+def _by_image(images: Iterable[Image], values: Iterable[float], form: str = ".4g") -> str:
+    return "; ".join(f"{image.name}: {shown(value, form)}" for image, value in zip(images, values, strict=True)) + "."
+
+
+def _plain_correlation(images: list[Image]) -> Row:
+    least = [float(np.min([image.values(PLAIN, direction) for direction in DIRECTIONS])) for image in images]
+    return Row(
+        id="essence.fig5.plain",
+        paper_value="near 1",
+        measured=least[0],
+        n=images[0].pairs,
+        verdict=Verdict.DIFFERENT_SETUP,
+        source=Source.MEASURED,
+        artifact=f"fig5_{images[0].folder.name}",
+        note=f"This describes Lena and not the cipher. The least of the three directions: {_by_image(images, least)}",
+    )
+
+
+class Judge:
+    """One scheme's rows."""
+
+    def __init__(self, images: list[Image], scheme: str) -> None:
+        self.images, self.first, self.scheme = images, images[0], scheme
+
+    def rows(self, long_runs: dict[str, dict[str, Distribution]]) -> Iterator[Row]:
+        yield self._in_words("fig3", "fig3", "uniform", "chi_square", note="The mean χ² of the 256 counts.")
+        stated = PAPER["fig4"].values
+        yield self._number("fig4", "fig4", "tile_entropy", stated["mean"], stated["n"])
+        yield self._first_correlations()
+        for direction in DIRECTIONS:
+            yield self._in_words(f"fig6.{direction}", f"fig6_{self.first.folder.name}", "near 0", direction)
+        stated = PAPER["fig7a"].values
+        literal = self._evidence("fig7a", "plain_difference")
+        yield literal.at_least("essence.fig7a", stated["least_percent"], stated["n"])
+        yield self._in_words("fig7a.mean", "fig7a", f"about {stated['least_percent']}", "plain_difference")
+        yield from self._key_sensitivity(long_runs)
+        yield from self._differential()
+        yield self._psnr()
+        note = "The ideal is above 0 because of SSIM's stabilising constants. It is simulated, with random bytes."
+        yield self._in_words("fig8b", "fig8b", "near 0", "ssim", note=note)
+
+    def _evidence(self, artifact: str, metric: str) -> Evidence:
+        sample, law = self.first.sample(self.scheme, metric), self.first.ideal(metric)
+        return Evidence(self.scheme, sample, law, artifact, law if self.scheme == SUBJECT else None)
+
+    def _p_ideal(self, metric: str) -> float:
+        return significance.p_any(image.p_ideal(self.scheme, metric) for image in self.images)
+
+    def _in_words(self, claim: str, artifact: str, words: str | None, metric: str, note: str = "") -> Row:
+        evidence = self._evidence(artifact, metric)
+        return evidence.row(
+            f"essence.{claim}",
+            paper_value=words,
+            measured=evidence.sample.mean,
+            ideal=evidence.ideal.mean,
+            p_ideal=self._p_ideal(metric),
+            note=note,
+        )
+
+    def _number(
+        self, claim: str, artifact: str, metric: str, printed: str, n: int, long_run: Distribution | None = None
+    ) -> Row:
+        """The first image has Lena's size, so the paper's value is tested against its law."""
+        evidence, p = self._evidence(artifact, metric), None
+        if evidence.law:
+            evidence = evidence.claimed(long_run or evidence.sample)
+            p = significance.p_printed("mean", printed, evidence.law or evidence.ideal, n)
+        return evidence.row(
+            f"essence.{claim}",
+            paper_value=printed,
+            measured=evidence.sample.mean,
+            ideal=evidence.ideal.mean,
+            p=p,
+            p_ideal=self._p_ideal(metric),
+            note=evidence.departure,
+        )
+
+    def _first_correlations(self) -> Row:
+        """Fig. 5 has one key."""
+        found = [
+            (Distribution.of(image.values(self.scheme, direction)[:1]), image.ideal(direction))
+            for image in self.images
+            for direction in DIRECTIONS
+        ]
+        evidence = self._evidence(f"fig5_{self.first.folder.name}", "horizontal")
+        return evidence.row(
+            "essence.fig5",
+            paper_value="near 0",
+            measured=", ".join(shown(sample.mean, ".3f") for sample, _ in found[: len(DIRECTIONS)]),
+            ideal=f"0 ± {evidence.ideal.sd:.3f}",
+            n=self.first.pairs,
+            p_ideal=significance.p_any(significance.p_measured("mean", *both) for both in found),
+            note="Horizontal, vertical and diagonal." if evidence.law else "",
+        )
+
+    def _key_sensitivity(self, long_runs: dict[str, dict[str, Distribution]]) -> Iterator[Row]:
+        printed, n = (PAPER["fig7b"].values[name] for name in ("mean", "n"))
+        if self.first.sample(self.scheme, metric := "dynamic_key_sensitivity").count:
+            row = self._number("fig7b", "fig7b", metric, printed, n, long_runs[SUBJECT]["anywhere"])
+            if row.p is not None:
+                means = ", ".join(f"{name} {long_runs[SUBJECT][name].mean:.2f}" for name in SUBKEYS)
+                others = (
+                    f"{name} gives {run['anywhere'].mean:.2f}." for name, run in long_runs.items() if name != SUBJECT
+                )
+                parts = f"Each quarter of DK sets one part of the cipher, and a flip there gives: {means}."
+                row = replace(row, note=sentences(row.note, parts, *others))
+            yield row
+        row = self._number("fig7b.secret_key", "fig7b_secret_key", "key_sensitivity", printed, n)
+        note = "The paper flips a bit of DK. This is its value if the bit was the secret key's."
+        yield row if row.p is None else replace(row, note=sentences(row.note, note))
+
+    def _differential(self) -> Iterator[Row]:
+        for metric in ("npcr", "uaci"):
+            claim = f"text.differential.{metric}"
+            if self.first.sample(self.scheme, f"{metric}_fresh").count:
+                yield self._in_words(claim, "npcr_uaci", "unrelated", f"{metric}_fresh", "With a fresh nonce.")
+            fixed = self._in_words(f"{claim}_fixed_nonce", "npcr_uaci", None, f"{metric}_fixed")
+            note = "With the nonce repeated, which the paper rules out." if self.scheme == SUBJECT else ""
+            yield replace(fixed, verdict=Verdict.BASELINE, note=note)
+
+    def _psnr(self) -> Row:
+        """PSNR measures the image. So the paper's value counts as reproduced only if one of the images is like Lena."""
+        printed, n = (PAPER["fig8a"].values[name] for name in ("decibels", "n"))
+        laws = [image.ideal("mse").map(ideal.psnr) for image in self.images]
+        means = [image.sample(self.scheme, "mse").map(ideal.psnr).mean for image in self.images]
+        p_values = [significance.p_printed("mean", printed, law, n) for law in laws]
+        like_lena = [index for index, p in enumerate(p_values) if Verdict.from_p(p) is Verdict.REPRODUCED]
+        index = like_lena[0] if like_lena else 0
+        row = replace(self._in_words("fig8a", "fig8a", printed, "mse"), measured=means[index], ideal=laws[index].mean)
+        if self.scheme != SUBJECT:
+            return row
+        note = (
+            f"PSNR measures the image: random bytes give {printed} dB for any image whose root mean square distance "
+            f"from mid-grey is {ideal.contrast_for(float(printed)):.1f}. {_by_image(self.images, means)}"
+        )
+        if row.verdict is not Verdict.REPRODUCED:
+            return replace(row, note=note)
+        if like_lena:
+            return replace(row, p=p_values[index], note=note)
+        return replace(row, verdict=Verdict.DIFFERENT_SETUP, note=f"{note} --image takes your copy of Lena.")
