@@ -19,12 +19,6 @@ Cycle close_cycle(Word* words, size_t period) {
     return {words, period};
 }
 
-Word mix(const Tables& key, Word x) {
-    Word z[] = {sub(x, key.s1, key.s2)};
-    splitmix_head(z);
-    return splitmix_tail(z[0]);
-}
-
 // XORs t into every word of block b.
 void diffuse(const Tables& key, Word* w, Word b) {
     Word t = 0;

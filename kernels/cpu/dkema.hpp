@@ -76,4 +76,11 @@ KERNEL_INLINE T splitmix_tail(T z) {
     return z ^ z >> 31;
 }
 
+// `mix` in reference/dkema.py
+KERNEL_INLINE Word mix(const Tables& key, Word x) {
+    Word z[] = {sub(x, key.s1, key.s2)};
+    splitmix_head(z);
+    return splitmix_tail(z[0]);
+}
+
 }  // namespace cipherassay::dkema

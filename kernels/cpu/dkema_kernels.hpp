@@ -155,8 +155,13 @@ public:
         Word c = 0;
         for (; 8 * c < length; c += words) {
             for (size_t j = 0; j < words; ++j) {
-                gather(w[j], messages, length, 8 * (c + j));
-                round(w[j], c + j);
+                if (8 * (c + j) < length) {
+                    gather(w[j], messages, length, 8 * (c + j));
+                    round(w[j], c + j);
+                } else {  // padding, which is the same in every message
+                    const Word word = mix(key_, rotl(mask(c + j), rotation(c + j)));
+                    EACH_VECTOR(i) w[j][i] = Vec{} + word;
+                }
             }
             diffuse(w, c);
             for (size_t j = 0; j < words; ++j) EACH_VECTOR(i) sum[j][i] ^= w[j][i];
@@ -182,21 +187,21 @@ private:
             for (size_t m = 0; m < row_words; ++m) words[8 * m + k - at] = messages[m * length + k];
     }
 
-    __attribute__((noinline)) void mix(Row& row, Word mask, Word rotation) const {
+    __attribute__((noinline)) void mix_row(Row& row, Word mask, Word rotation) const {
         Row w;
         EACH_VECTOR(i) w[i] = rotl(row[i] ^ mask, Vec{} + rotation);
         mix_(w);
         EACH_VECTOR(i) row[i] = splitmix_tail(w[i]);
     }
 
-    void round(Row& row, Word c) const {
-        mix(row, key_.seeds.words[c % key_.seeds.period] ^ c, listing ? key_.rotations.words[c % listing_rotations] : c);
-    }
+    Word mask(Word c) const { return key_.seeds.words[c % key_.seeds.period] ^ c; }
+    Word rotation(Word c) const { return listing ? key_.rotations.words[c % listing_rotations] : c; }
+    void round(Row& row, Word c) const { mix_row(row, mask(c), rotation(c)); }
 
     void diffuse(Row* w, Word c) const {
         Row t = {};
         for (size_t j = 0; j < key_.words; ++j) EACH_VECTOR(i) t[i] ^= w[j][i];
-        if (listing) mix(t, 0, 0);
+        if (listing) mix_row(t, 0, 0);
         else round(t, c);
         for (size_t j = 0; j < key_.words; ++j) EACH_VECTOR(i) w[j][i] ^= t[i];
     }

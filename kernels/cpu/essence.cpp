@@ -17,7 +17,9 @@ constexpr Polynomial characteristic = {0x095B8F76579AA001, 0x0008828E513B43D5};
 
 Polynomial add_if(Word bit, Polynomial p, Polynomial q) { return {p.low ^ (q.low & -bit), p.high ^ (q.high & -bit)}; }
 
-Polynomial times_z(Polynomial p) { return add_if(p.high >> 63, {p.low << 1, p.high << 1 | p.low >> 63}, characteristic); }
+Polynomial times_z(Polynomial p) {
+    return add_if(p.high >> 63, {p.low << 1, p.high << 1 | p.low >> 63}, characteristic);
+}
 
 Polynomial square(Polynomial p) {
     Polynomial result = {};
@@ -74,7 +76,8 @@ void set_up(const Byte* dk, Byte* pboxes, Byte* sbox, Word* x, Word* y, size_t l
 // is cheap however many lanes there are.
 class Cursor {
 public:
-    Cursor(Lanes seeds, size_t lanes) : seeds_(seeds), lanes_(lanes), states_(2 * lanes), steps_(lanes / group_lanes, unset) {}
+    Cursor(Lanes seeds, size_t lanes)
+        : seeds_(seeds), lanes_(lanes), states_(2 * lanes), steps_(lanes / group_lanes, unset) {}
 
     void apply_keystream(const Tables& tables, Stream stream, size_t length, Word offset) {
         const auto kernel = CHOOSE_PATH(kernels).keystream;

@@ -61,7 +61,7 @@ private:
 
 // One path's kernels. All of them update the states in place.
 struct Kernels {
-    // `steps` steps of a cipher that has just these groups.
+    // `steps` steps of a cipher that has just these groups. Neither count may be zero.
     void (*keystream)(const Tables&, Lanes lanes, size_t groups, size_t steps, Stream stream);
     // The same for one group, keeping only lane o.
     void (*lane_words)(const Tables&, Lanes group, size_t o, size_t steps, Word* words);

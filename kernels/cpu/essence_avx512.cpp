@@ -36,13 +36,15 @@ void run(const Tables& key, Lanes lanes, size_t groups, size_t steps, Stream str
             Vec r[group_vectors], partners[group_vectors], words[group_vectors];
             UNROLLED for (size_t i = 0; i < group_vectors; ++i) {
                 const Lanes eight = lanes + (g * group_lanes + i * vec_words);
-                partners[i] = find_partners<shared_pboxes>(key, i * vec_words, load_le<Vec>(eight.x), load_le<Vec>(eight.y));
+                const Vec x = load_le<Vec>(eight.x), y = load_le<Vec>(eight.y);
+                partners[i] = find_partners<shared_pboxes>(key, i * vec_words, x, y);
                 r[i] = advance(eight);
             }
             const Vec lows[] = {pick_halves(r[0], r[1], even), pick_halves(r[2], r[3], even)};
             const Vec highs[] = {pick_halves(r[0], r[1], odd), pick_halves(r[2], r[3], odd)};
             UNROLLED for (size_t i = 0; i < group_vectors; ++i) {
-                Vec r_a = pick_halves(lows[0], lows[1], partners[i]), r_b = pick_halves(highs[0], highs[1], partners[i]);
+                Vec r_a = pick_halves(lows[0], lows[1], partners[i]);
+                Vec r_b = pick_halves(highs[0], highs[1], partners[i]);
                 trade<4>(r_a, r_b);  // from (both low halves, both high halves) to the two words
                 words[i] = own_share(r[i]) ^ r_a ^ r_b;
             }

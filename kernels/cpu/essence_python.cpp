@@ -33,7 +33,8 @@ void keystream_batch(const DynamicKeys& dks, size_t lanes, size_t pboxes, const 
     if (length < 8 * lanes) lanes = (length / group_bytes + 1) * group_lanes;
     parallel_for(count, threads, [&](size_t i, size_t end) {
         for (; i < end; ++i)
-            Key(&dks(i, 0), lanes, pboxes).apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
+            Key(&dks(i, 0), lanes, pboxes)
+                .apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
     });
 }
 
@@ -43,7 +44,8 @@ void tables(const DynamicKeys& dks, const Array<Byte, -1, pbox_count, group_lane
     check_parameters(lanes);
     require(pboxes.shape(0) == count && sbox.shape(0) == count && states.shape(0) == count, "one row for each key");
     parallel_for(count, threads, [&](size_t i, size_t end) {
-        for (; i < end; ++i) set_up(&dks(i, 0), &pboxes(i, 0, 0), &sbox(i, 0), &states(i, 0, 0), &states(i, 1, 0), lanes);
+        for (; i < end; ++i)
+            set_up(&dks(i, 0), &pboxes(i, 0, 0), &sbox(i, 0), &states(i, 0, 0), &states(i, 1, 0), lanes);
     });
 }
 

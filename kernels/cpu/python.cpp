@@ -17,7 +17,8 @@ Bindings::Bindings(void (*define)(nb::module_&)) { families().push_back(define);
 NB_MODULE(_native, m) {
     m.def("paths", [] {
         nb::dict available;
-        for (Path path : {Path::portable, Path::avx2, Path::avx512}) available[path_names[int(path)]] = is_available(path);
+        for (Path path : {Path::portable, Path::avx2, Path::avx512})
+            available[path_names[int(path)]] = is_available(path);
         return available;
     });
     m.def("current_path", [] { return path_names[int(current_path())]; });

@@ -23,7 +23,8 @@ void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
             // Loaded ahead of the swap, so that the next j need not wait for it. The swap changes it once in 256.
             next[w] = table[w][following];
             table[w][i] = b, table[w][j[w]] = a;
-            if (__builtin_expect(j[w] == following, 0)) next[w] = *static_cast<volatile unsigned*>(&table[w][following]);
+            if (__builtin_expect(j[w] == following, 0))  // volatile keeps this a branch, off the critical path
+                next[w] = *static_cast<volatile unsigned*>(&table[w][following]);
             out[w][at] = table[w][Byte(a + b)];
         }
         i = following;

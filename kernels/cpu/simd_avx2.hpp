@@ -26,34 +26,34 @@ KERNEL_INLINE void repeat_words(Vec v, Vec& low, Vec& high) {
     high = Vec(_mm256_permute4x64_epi64(raw(v), _MM_SHUFFLE(3, 3, 2, 2)));
 }
 
-// A byte shuffle looks up 16 entries, and gives zero for a negative index. So each quarter of the S-box is four
-// slices, each XORed with the one before: looking up i, i - 16, i - 32 and i - 48 in them telescopes to entry i.
+// A byte shuffle looks up 16 entries, and gives zero for a negative index. So each half of the S-box is eight slices,
+// each XORed with the one before: looking up i, i - 16, ..., i - 112 in them telescopes to entry i.
 struct Lookup {
     explicit Lookup(const Sbox& sbox) {
         for (int k = 0; k < 16; ++k) {
             __m128i slice = load_le<__m128i>(sbox.at + 16 * k);
-            if (k % 4) slice ^= load_le<__m128i>(sbox.at + 16 * (k - 1));
-            slices[k / 4][k % 4] = _mm256_broadcastsi128_si256(slice);
+            if (k % 8) slice ^= load_le<__m128i>(sbox.at + 16 * (k - 1));
+            slices[k / 8][k % 8] = _mm256_broadcastsi128_si256(slice);
         }
     }
 
-    __attribute__((always_inline)) Vec operator()(Vec v) const {
-        __m256i quarters[4] = {}, index = raw(v) & _mm256_set1_epi8(63);
-        UNROLLED for (int k = 0; k < 4; ++k) {
-            UNROLLED for (int q = 0; q < 4; ++q) quarters[q] ^= _mm256_shuffle_epi8(slices[q][k], index);
-            index = _mm256_sub_epi8(index, _mm256_set1_epi8(16));
-        }
-        const __m256i bit7 = raw(v), bit6 = _mm256_add_epi8(bit7, bit7);
-        return Vec(_mm256_blendv_epi8(_mm256_blendv_epi8(quarters[0], quarters[1], bit6),
-                                      _mm256_blendv_epi8(quarters[2], quarters[3], bit6), bit7));
-    }
-
-    __m256i slices[4][4];
+    __m256i slices[2][8];
 };
 
+// The empty asm statement pins the order, so that the compiler does not regroup the XORs and run out of registers.
 template <size_t n>
 KERNEL_INLINE void substitute(Vec (&v)[n], const Lookup& table) {
-    UNROLLED for (Vec& x : v) x = table(x);
+    __m256i index[n], low[n] = {}, high[n] = {};
+    UNROLLED for (size_t i = 0; i < n; ++i) index[i] = raw(v[i]) & _mm256_set1_epi8(127);
+    UNROLLED for (int k = 0; k < 8; ++k) {
+        UNROLLED for (size_t i = 0; i < n; ++i) {
+            if (k) index[i] = _mm256_sub_epi8(index[i], _mm256_set1_epi8(16));
+            low[i] ^= _mm256_shuffle_epi8(table.slices[0][k], index[i]);
+            high[i] ^= _mm256_shuffle_epi8(table.slices[1][k], index[i]);
+            asm("" : "+x"(index[i]), "+x"(low[i]), "+x"(high[i]));
+        }
+    }
+    UNROLLED for (size_t i = 0; i < n; ++i) v[i] = Vec(_mm256_blendv_epi8(low[i], high[i], raw(v[i])));
 }
 
 // Trades the odd bytes of a for the even bytes of b. It is its own inverse.
@@ -65,10 +65,11 @@ KERNEL_INLINE void trade_bytes(Vec& a, Vec& b) {
 // Sorting two vectors' bytes by parity lets each go through one table instead of both.
 template <size_t n>
 KERNEL_INLINE void substitute(Vec (&v)[n], const Lookup& even, const Lookup& odd) {
-    UNROLLED for (size_t i = 0; i < n; i += 2) trade_bytes(v[i], v[i + 1]);
-    UNROLLED for (size_t i = 0; i < n; i += 2) v[i] = even(v[i]);
-    UNROLLED for (size_t i = 1; i < n; i += 2) v[i] = odd(v[i]);
-    UNROLLED for (size_t i = 0; i < n; i += 2) trade_bytes(v[i], v[i + 1]);
+    Vec evens[n / 2], odds[n / 2];
+    UNROLLED for (size_t i = 0; i < n / 2; ++i) trade_bytes(evens[i] = v[2 * i], odds[i] = v[2 * i + 1]);
+    substitute(evens, even);
+    substitute(odds, odd);
+    UNROLLED for (size_t i = 0; i < n / 2; ++i) trade_bytes(v[2 * i] = evens[i], v[2 * i + 1] = odds[i]);
 }
 
 }  // namespace

@@ -4,8 +4,14 @@
 #ifdef CIPHERASSAY_EMULATE_AVX512  // for tests on processors that lack it
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
-#else
+#elif defined(__clang__)
 #include <immintrin.h>
+#else  // GCC 12 warns about the placeholder operands in its own header
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
 #endif
 
 #include "words.hpp"

@@ -29,12 +29,7 @@ struct Lookup {
 // reference.words.sub on n vectors, in place.
 template <size_t n>
 KERNEL_INLINE void substitute(Vec (&v)[n], const Lookup& even, const Lookup& odd) {
-    Byte* bytes = reinterpret_cast<Byte*>(v);
-    const Byte *first = even.sbox.at, *second = odd.sbox.at;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < sizeof v; i += 2) {
-        bytes[i] = first[bytes[i]];
-        bytes[i + 1] = second[bytes[i + 1]];
-    }
+    for (Vec& x : v) x = sub(x, even.sbox, odd.sbox);
 }
 
 template <size_t n>

@@ -63,7 +63,8 @@ void check_cipher(const Key& key) {
         for (Word offset : {Word{0}, Word{261}, (Word{8} << 32) - 4096, -Word{length}}) {
             compare_paths("keystream", length, [&](unsigned threads) {
                 Bytes out = plaintext;
-                key.apply_keystream({offset == 261 ? out.data() + 1 : nullptr, out.data() + 1}, length, offset, threads);
+                const Byte* source = offset == 261 ? out.data() + 1 : nullptr;
+                key.apply_keystream({source, out.data() + 1}, length, offset, threads);
                 return out;
             });
         }
