@@ -46,3 +46,11 @@ essence:
   keys: 1000
   long_run: 10000
   baselines: [aes-ctr, chacha20, aes-ecb]
+
+bench:
+  sizes: [8KiB, 16KiB, 32KiB, 64KiB, 128KiB, 512KiB, 2MiB, 8MiB, 32MiB, 128MiB, 256MiB, 512MiB]
+  largest: 2GiB
+  cpu_size: 1MiB
+  cpu_largest: 32MiB
+  samples: 15
+  seconds: 0.15

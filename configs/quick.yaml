@@ -12,3 +12,10 @@ essence:
   keys: 20
   long_run: 500
   baselines: [aes-ctr, aes-ecb]
+
+bench:
+  sizes: [8KiB, 128KiB]
+  largest: 64MiB
+  cpu_largest: 4MiB
+  samples: 5
+  seconds: 0.01

@@ -100,3 +100,34 @@ properties:
         description: The ciphers beside ESSENCE.
         type: array
         items: {enum: [aes-ctr, chacha20, aes-ecb, dkema-stream]}
+  bench:
+    type: object
+    properties:
+      sizes:
+        description: The message sizes of the curves, as far as they lie below `largest` or `cpu_largest`.
+        type: array
+        items: {type: integer, minimum: 16, multipleOf: 16}
+      largest:
+        description: Where the GPU's curves end and all its schemes are compared. The host needs five times as much memory.
+        type: integer
+        minimum: 1048576
+        multipleOf: 16
+      cpu_size:
+        description: Where all schemes are compared on one core.
+        type: integer
+        minimum: 16
+        multipleOf: 16
+      cpu_largest:
+        description: Where the CPU's curves end.
+        type: integer
+        minimum: 8192
+        multipleOf: 16
+      samples:
+        description: Samples for each timing.
+        type: integer
+        minimum: 3
+        maximum: 10000
+      seconds:
+        description: A timing that has taken this long makes do with fewer samples, down to three.
+        type: number
+        minimum: 0
