@@ -14,3 +14,7 @@ batteries:
       lcg: {tests: []}
     practrand:
       aes-ctr: {bytes: 64GiB}
+
+attacks:
+  long_keys: 32
+  essence_widths: [16, 24, 32]

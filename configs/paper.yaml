@@ -54,3 +54,9 @@ bench:
   cpu_largest: 32MiB
   samples: 15
   seconds: 0.15
+
+attacks:
+  keys: 1000
+  long_keys: 4
+  essence_widths: [16, 24]
+  controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305]

@@ -19,3 +19,9 @@ bench:
   cpu_largest: 4MiB
   samples: 5
   seconds: 0.01
+
+attacks:
+  keys: 100
+  long_keys: 1
+  essence_widths: [16]
+  controls: [hmac-sha256, aes-gmac]

@@ -131,3 +131,25 @@ properties:
         description: A timing that has taken this long makes do with fewer samples, down to three.
         type: number
         minimum: 0
+  attacks:
+    type: object
+    properties:
+      keys:
+        description: Keys under which each attack is tried.
+        type: integer
+        minimum: 10
+        maximum: 1000000
+      long_keys:
+        description: Keys for the measurements of ESSENCE that take megabytes of keystream each.
+        type: integer
+        minimum: 1
+        maximum: 10000
+      essence_widths:
+        description: Bits in a word of the narrow model of ESSENCE.
+        type: array
+        minItems: 1
+        items: {enum: [16, 24, 32]}
+      controls:
+        description: MACs that meet the same attacks as DKEMA.
+        type: array
+        items: {type: string}

@@ -154,6 +154,28 @@ claims:
     says: DKEMA passes TestU01 and PractRand.
     note: The paper gives no data, and does not say which stream or which of TestU01's batteries was tested.
 
+  security.collisions:
+    kind: security
+    label: Section 5.3
+    says: The scheme is immune to collisions.
+  security.forgery:
+    kind: security
+    label: Section 6.3
+    says: An attacker cannot obtain another message with the same tag.
+  security.birthday:
+    kind: security
+    label: Section 6.4
+    says: Finding two messages with the same 256-bit tag takes 2^128 trials.
+  security.blocks:
+    kind: security
+    label: Section 6.5
+    says: Blocks of a message cannot be replaced without changing its tag.
+    note: The paper argues and tests this for one block at a time.
+  security.chosen:
+    kind: security
+    label: Section 6.6
+    says: The scheme resists attacks with known or chosen messages, and with related keys.
+
   fig16a:
     kind: performance
     label: Fig. 16a

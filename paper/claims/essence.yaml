@@ -94,6 +94,20 @@ claims:
     values: {seeds: 100}
     note: The paper gives no threshold for passing, although an ideal generator raises some flags in 100 runs.
 
+  security.related:
+    kind: security
+    label: Section 6.4, keys
+    says: The cipher resists attacks with related keys.
+  security.bias:
+    kind: security
+    label: Section 6.4, linearity
+    says: Linear attacks are ineffective.
+    note: A linear bias is measured here. No way is known to turn it into the recovery of a key or a plaintext.
+  security.distinguisher:
+    kind: security
+    label: Section 6.4, statistics
+    says: The cipher resists statistical attacks.
+
   table2:
     kind: performance
     label: Table 2

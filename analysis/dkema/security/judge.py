@@ -1,0 +1,103 @@
+"""Verdicts on DKEMA's security claims. One forgery contradicts a claim; a failed attack proves nothing."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cipherassay import files, ledger
+from cipherassay.attacks import dkema_model
+from cipherassay.attacks.games import ATTACKS
+from cipherassay.ledger import Row, Source, Verdict
+
+BOTH, LISTING = ("dkema-listing", "dkema"), ("dkema-listing",)
+
+# The claim, the attack on it, the readings that the attack is aimed at, and what a reader should know.
+AIMS = (
+    ("collisions", "padding", BOTH, 'The zeros are our choice, but any padding added only "if necessary" collides.'),
+    ("collisions", "exchange", LISTING, "Position enters only by XOR, and with a period of 256 words."),
+    ("forgery", "exchange", LISTING, "One known message is enough, and nonces are respected."),
+    ("forgery", "append", LISTING, "One known message is enough, and nonces are respected."),
+    ("blocks", "one_block", BOTH, "The compression function is a permutation, so one changed block always shows."),
+    ("blocks", "exchange", LISTING, "Two blocks can be replaced together."),
+    ("chosen", "related_key", BOTH, "DK depends only on key XOR nonce."),
+    ("chosen", "longer_nonce", BOTH, "This rests on our choice of extending short nonces by zeros."),
+    ("chosen", "equal_words", LISTING, "Needs one DK for several messages, which the paper allows."),
+    ("chosen", "splice", LISTING, "Needs one DK for several messages, which the paper allows."),
+    ("chosen", "linearity", LISTING, "Needs one DK for several messages, which the paper allows."),
+)
+
+
+def judge(games: Path, sums: Path, model: Path, image: Path, part: Path) -> None:
+    tallies = list(files.read_frame(model).itertuples())
+    rows = [*_games(files.read_frame(games)), _image(image), *_narrow(tallies, files.read_frame(sums))]
+    ledger.write(part, rows)
+
+
+def _games(scores: pd.DataFrame) -> Iterator[Row]:
+    for claim, attack, aimed_at, note in AIMS:
+        played: Any = scores[scores.attack == attack]
+        for score in played.itertuples():
+            judged = score.scheme in aimed_at and (score.nonce == "fixed") == ATTACKS[attack].repeats_nonce
+            if not judged and (score.scheme in BOTH or score.nonce == "fixed"):
+                continue  # the table shows these
+            yield Row(
+                id=f"dkema.security.{claim}.{attack}",
+                scheme=score.scheme,
+                paper_value="no success" if judged else None,
+                measured=f"{score.successes} of {score.keys} keys",
+                ideal=0,
+                n=score.keys,
+                verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
+                source=Source.MEASURED,
+                artifact="attacks",
+                note=f"{ATTACKS[attack].description}; queries: {score.queries}. {note}" if judged else "",
+            )
+
+
+def _image(image: Path) -> Row:
+    with np.load(image) as saved:
+        changed, (first, second) = np.mean(np.not_equal(*saved["images"])), saved["tags"]
+    return Row(
+        id="dkema.security.forgery.image",
+        scheme="dkema-listing",
+        paper_value="tags differ",
+        measured="tags equal" if first == second else "tags differ",
+        n=1,
+        verdict=Verdict.exact(first != second),
+        source=Source.MEASURED,
+        artifact="forged_image",
+        note=f"{changed:.1%} of the pixels changed.",
+    )
+
+
+def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:
+    equal = int((sums.distinct_words == 1).sum())
+    widest = {tally.attack: tally for tally in tallies}
+    blocks = 2**20  # one for every period of 2 KiB in 2 GiB
+    notes = {
+        "exchange": f"At full width the exchange changed all words of Sum alike for {equal} of {len(sums)} keys. "
+        f"Extrapolated to 64-bit words, it forges with probability 2^{math.log2(dkema_model.exchange_rate(64)):.1f}.",
+        "copies": f"A chosen message with {widest['copies'].blocks} corrected copies of a block. Extrapolated to 64-bit "
+        f"words and 2 GiB, it forges with probability 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
+        "birthday": f"{widest['birthday'].queries} chosen messages under one DK. Extrapolated to 64-bit words, "
+        "tags collide after about 2^32.",
+    }
+    for attack, tally in widest.items():
+        chance = max(1, math.comb(tally.queries, 2)) * 2.0 ** (-dkema_model.WORDS * tally.width)
+        yield Row(
+            id=f"dkema.security.{'birthday' if attack == 'birthday' else 'forgery'}.narrow_{attack}",
+            scheme="dkema",
+            paper_value="as an ideal tag",
+            measured=tally.successes / tally.attempts,
+            ideal=chance,
+            n=tally.attempts,
+            verdict=Verdict.CONTRADICTED if tally.successes else Verdict.NOT_RUN,
+            source=Source.MODELLED,
+            artifact="narrow_model",
+            note=f"{tally.successes} successes on {tally.width}-bit words. "
+            + (notes[attack] if tally.successes else "Too few attempts to tell; raise attacks.keys."),
+        )

@@ -1,0 +1,1 @@
+"""The attacks on ESSENCE, against its section 6.4."""

@@ -1,0 +1,130 @@
+"""Verdicts on ESSENCE's security claims."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from scipy import special
+
+from cipherassay import files, ledger
+from cipherassay.attacks import essence_bias, essence_model
+from cipherassay.attacks.games import ATTACKS
+from cipherassay.ledger import Row, Source, Verdict
+
+ID = "essence.security"
+
+
+def judge(games: Path, parity: Path, lanes: Path, model: Path, search: Path, part: Path) -> None:
+    judges = {games: _related, parity: _parity, lanes: _by_lane, model: _narrow, search: _searches}
+    ledger.write(part, [row for path, rows in judges.items() for row in rows(files.read_frame(path))])
+
+
+def _two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))
+
+
+def _verdict(scheme: object, p: float) -> Verdict:
+    return Verdict.from_p(p) if str(scheme).startswith("essence") else Verdict.BASELINE
+
+
+def _related(scores: Any) -> Iterator[Row]:
+    for score in scores.itertuples():
+        judged = score.scheme == "essence"
+        ours = " This rests on our choice of extending short nonces by zeros." * (score.attack == "longer_nonce")
+        yield Row(
+            id=f"{ID}.related.{score.attack}",
+            scheme=score.scheme,
+            paper_value="no success" if judged else None,
+            measured=f"{score.successes} of {score.keys} keys",
+            ideal=0,
+            n=score.keys,
+            verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
+            source=Source.MEASURED,
+            artifact="attacks",
+            note=f"{ATTACKS[score.attack].description}, and look for the same keystream.{ours}" if judged else "",
+        )
+
+
+def _parity(counts: pd.DataFrame) -> Iterator[Row]:
+    """With 32 P-boxes the sign of the bias depends on the key, so the test adds up the keys' squared z-scores."""
+    for scheme, keys in counts.groupby("scheme", sort=False):
+        p = float(special.chdtrc(len(keys), ((2 * keys.even - keys.words) ** 2 / keys.words).sum()))
+        yield Row(
+            id=f"{ID}.bias.parity",
+            scheme=str(scheme),
+            measured=float(keys.even.sum() / keys.words.sum()),
+            ideal=0.5,
+            n=int(keys.words.sum()),
+            p_ideal=p,
+            verdict=_verdict(scheme, p),
+            source=Source.MEASURED,
+            artifact="bias",
+            note=f"The share of even parities under the mask {essence_bias.parity_mask():#x}, with the S-box undone, "
+            f"tested key by key over {len(keys)} keys. Seeing it takes the S-box, which is part of the key.",
+        )
+
+
+def _by_lane(counts: pd.DataFrame) -> Iterator[Row]:
+    for scheme, places in counts.groupby("scheme", sort=False):
+        chi_square = float(((2 * places.even - places.words) ** 2 / places.words).sum())
+        p = float(special.chdtrc(len(places), chi_square))
+        yield Row(
+            id=f"{ID}.bias.by_lane",
+            scheme=str(scheme),
+            measured=chi_square / places.key.nunique(),
+            ideal=essence_bias.GROUP,
+            n=int(places.words.sum()),
+            p_ideal=p,
+            verdict=_verdict(scheme, p),
+            source=Source.MEASURED,
+            artifact="bias",
+            note="The same parity by a lane's place in its group: chi-square with 32 degrees of freedom, per key.",
+        )
+
+
+def excess(counts: pd.DataFrame) -> tuple[float, float]:
+    """The fraction by which equal pairs exceed the ideal number, and its standard error."""
+    expected = sum(map(essence_model.expected_pairs, counts.words, counts.width))
+    return float(counts.pairs.sum() / expected - 1), expected**-0.5
+
+
+def _narrow(counts: pd.DataFrame) -> Iterator[Row]:
+    for scheme, runs in counts.groupby("scheme", sort=False):
+        measured, error = excess(runs)
+        note = f"The excess of equal words, which needs no secret, on words of {', '.join(map(str, runs.width.unique()))} bits."
+        if scheme == "essence":
+            needed = math.log2(essence_model.words_needed(64, z=5))
+            note += f" The keys' P-boxes predict {runs.predicted_excess.mean():.2g}."
+            note += f" Extrapolated to 64-bit words, 2^{needed:.1f} of them give five standard deviations; that was not run."
+        yield Row(
+            id=f"{ID}.distinguisher.narrow",
+            scheme=str(scheme),
+            measured=measured,
+            ideal=0,
+            n=int(runs.words.sum()),
+            p_ideal=_two_sided(measured / error),
+            verdict=_verdict(scheme, _two_sided(measured / error)),
+            source=Source.MODELLED,
+            artifact="narrow_model",
+            note=note,
+        )
+
+
+def _searches(tried: pd.DataFrame) -> Iterator[Row]:
+    blind = tried[tried.method != "climb_hinted"]
+    largest = float(blind.z.abs().max())
+    p = min(1.0, len(blind) * _two_sided(largest))
+    yield Row(
+        id=f"{ID}.distinguisher.search",
+        scheme="essence",
+        measured=f"largest |z| {largest:.2f}",
+        n=len(blind),
+        p_ideal=p,
+        verdict=Verdict.from_p(p),
+        source=Source.MEASURED,
+        artifact="search",
+        note=f"Cheap distinguishers at full width, on {blind.words.max():,} words a key, corrected for their number. "
+        "Finding none is no proof.",
+    )
