@@ -12,11 +12,12 @@ from cipherassay.batteries import testu01_build
 BATTERIES = f"{RESULTS}/batteries"
 BATTERY_PAPERS = [paper for paper in campaign.PAPERS if plan.selected(paper)]
 ENTRIES = {entry.name: entry for entry in campaign.entries(config["batteries"], BATTERY_PAPERS)}
-RUNNING = [entry for entry in ENTRIES.values() if entry.battery in campaign.runnable(config["batteries"])]
+RUNNING = campaign.running(ENTRIES.values(), config["batteries"])
 SHORT = [spec for spec in config["batteries"]["smallcrush"] if plan.selected(*campaign.papers_of(spec))]
 ADDED = [spec for spec in plan.users_schemes(Mac, StreamCipher) if spec not in SHORT]
 
-campaign.retry_if_obtained(Path(BATTERIES, "testu01-missing.txt"))
+if workflow.is_main_process:
+    campaign.retry_if_obtained(Path(BATTERIES, "testu01-missing.txt"))
 if workflow.dryrun and RUNNING:
     print(campaign.estimate(RUNNING, BATTERIES, config["recorded"]), flush=True)
 

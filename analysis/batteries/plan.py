@@ -1,7 +1,7 @@
 """The campaign that the configuration describes: its entries, their jobs, and what they will cost."""
 
-import contextlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -77,12 +77,18 @@ def papers_of(scheme: str) -> tuple[str, ...]:
     return own or (("dkema",) if scheme == "aes-gmac" else PAPERS)
 
 
-def runnable(settings: dict[str, Any]) -> list[str]:
-    """The batteries that this run works on. With no PractRand in sight, its records stand in."""
-    with contextlib.suppress(Unavailable):
-        if settings["rng_test"] or practrand.locate():
-            return list(settings["run"])
-    return [battery for battery in settings["run"] if battery != "practrand"]
+def running(listed: Iterable[Entry], settings: dict[str, Any]) -> list[Entry]:
+    """The entries that this run works on. With no PractRand in sight, its records stand in."""
+    batteries = set(settings["run"])
+    if "practrand" in batteries:
+        try:
+            practrand.locate(settings["rng_test"])
+        except Unavailable as missing:
+            if settings["rng_test"]:
+                raise
+            print(f"Leaving out PractRand: {missing}", file=sys.stderr)
+            batteries.remove("practrand")
+    return [entry for entry in listed if entry.battery in batteries]
 
 
 def part(folder: str, entry: Entry, key: int, test: int) -> str:

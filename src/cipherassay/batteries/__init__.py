@@ -16,26 +16,16 @@ from cipherassay.batteries.program import Program
 from cipherassay.batteries.report import Report
 from cipherassay.batteries.runner import Runner
 from cipherassay.batteries.testu01 import TestU01
-from cipherassay.errors import Unavailable
 from cipherassay.interface import Scheme
 
+__all__ = ["Journal", "Report", "Runner", "program", "run"]
 
-def program(battery: Battery, practrand: str = "") -> Program:
+
+def program(battery: Battery, rng_test: str = "", *, multithreaded: bool = False) -> Program:
     """The program that runs a battery. Raises `Unavailable`, with the remedy, if it is missing."""
     if battery.program == "practrand":
-        return PractRand(practrand)
+        return PractRand(rng_test, multithreaded)
     return TestU01() if battery.program == "testu01" else Dieharder()
-
-
-def diagnose() -> list[tuple[str, bool, str]]:
-    """For each program: its name, whether it is usable, and its version or the remedy. Obtains TestU01 if it can."""
-    findings = []
-    for name, find in (("TestU01", TestU01), ("PractRand", PractRand), ("dieharder", Dieharder)):
-        try:
-            findings.append((name, True, find().version))
-        except Unavailable as missing:
-            findings.append((name, False, str(missing)))
-    return findings
 
 
 def run(

@@ -65,7 +65,7 @@ class Journal:
             for number, line in enumerate(file, 1):
                 try:
                     self._take(json.loads(line))
-                except (ValueError, TypeError, KeyError):
+                except (ValueError, TypeError, KeyError, AttributeError):
                     if number == 1 or not line.startswith(b"{"):  # otherwise a kill cut it short, and its test reruns
                         raise BadInput(f"{path} is not a battery's journal: line {number} cannot be read") from None
 

@@ -33,7 +33,8 @@ def locate(path: str = "") -> str:
 
 
 class PractRand(Program):
-    def __init__(self, path: str = "") -> None:
+    def __init__(self, path: str = "", multithreaded: bool = False) -> None:
+        self._threading = "-multithreaded" if multithreaded else "-singlethreaded"
         self._path = found = locate(path)
         answer = subprocess.run([found, "-version"], stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
         if not (version := re.search(r"PractRand version (\S+)", answer.stdout)):
@@ -42,7 +43,7 @@ class PractRand(Program):
 
     def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
         first, last = (f"{size >> 10}KB" for size in (min(FIRST_REPORT, battery.size), battery.size))
-        piped = Piped([self._path, "stdin64", "-a", "-tlmin", first, "-tlmax", last, "-tlfail"], feed)
+        piped = Piped([self._path, "stdin64", "-a", "-tlmin", first, "-tlmax", last, "-tlfail", self._threading], feed)
         reached = 0
         for outcome in parse(piped.lines()):
             reached = outcome.bytes

@@ -26,13 +26,14 @@ _FETCH_SECONDS = 180
 
 def driver() -> tuple[Path, str]:
     """The driver, and the version of the TestU01 in it."""
-    path = location()
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with (path.parent / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # parallel jobs wait for the first
-            if not path.exists():
-                _build(path)
+    try:
+        if not (path := location()).exists():
+            with path.with_name("lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)  # parallel jobs wait for the first
+                if not path.exists():
+                    _build(path)
+    except OSError as error:
+        raise Unavailable(f"the TestU01 driver cannot be built ({error}); set XDG_CACHE_HOME") from None
     if not (version := _output([path, "--version"]).strip()).startswith("TestU01"):
         raise Unavailable(f"{path} is not the TestU01 driver; {REMEDY}")
     return path, version
@@ -54,7 +55,9 @@ def location() -> Path:
         if not Path(given).is_file():
             raise Unavailable(f"{VARIABLE} is {given}, which does not exist")
         return Path(given).absolute()
-    recipe = hashlib.sha256(_source().read_bytes() + os.fsencode(given + platform.platform())).hexdigest()
+    recipe = hashlib.sha256(
+        _source().read_bytes() + os.fsencode(repr((given, platform.machine(), platform.libc_ver())))
+    ).hexdigest()
     return files.cache("testu01") / f"driver-{recipe[:16]}"
 
 

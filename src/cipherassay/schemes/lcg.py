@@ -1,4 +1,4 @@
-"""A weak generator. A battery that passes it is not working."""
+"""A weak generator, to show that a battery can fail. Bit k of its words has a period of only 2^(k+1)."""
 
 import functools
 
@@ -19,7 +19,7 @@ class Lcg(BuiltinCipher):
 
     name = family = "lcg"
     key_size = 8
-    warning = "a bad control that any battery should fail; it must not protect data"
+    warning = "a bad control for the batteries; it must not protect data"
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
         key, _ = self._checked(key, nonce)

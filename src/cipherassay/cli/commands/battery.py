@@ -4,61 +4,66 @@ import json
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cipherassay import files, parsing, registry
-from cipherassay.cli import options, stream_options
+from cipherassay.cli import NEGATIVE, options, stream_options
 from cipherassay.errors import BadInput
 
 if TYPE_CHECKING:
     from cipherassay.batteries.catalog import Battery
+    from cipherassay.batteries.program import Program
+    from cipherassay.batteries.report import Report
+    from cipherassay.streams import Stream
 
 app = typer.Typer()
 
 _SPARE_PARTS = 4  # room in a file for repeats
 
+Name = Annotated[
+    str,
+    typer.Argument(metavar="BATTERY", help="smallcrush, crush, bigcrush, rabbit, alphabit, practrand or dieharder."),
+]
+Subject = Annotated[
+    str,
+    typer.Argument(metavar="SCHEME|FILE|-", help="A name from `cipherassay list`, FILE.py:CLASS, a file or a pipe."),
+]
+Size = Annotated[
+    str | None,
+    typer.Option(
+        "--bytes",
+        metavar="SIZE",
+        help="How far practrand goes (1GiB), or what each test of rabbit and alphabit reads (1MiB). "
+        "For a file, by default all that it has.",
+    ),
+]
+Tests = Annotated[str | None, typer.Option("--test", metavar="N,N-N", help="Only these tests, in this order.")]
+Keys = Annotated[int, typer.Option(metavar="N", min=1, help="Run under so many keys, and judge them together.")]
+JournalFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Keep each finished test here, and skip those already in it.")
+]
+Cores = Annotated[int | None, typer.Option(metavar="N", min=1, help="Tests at a time. By default, one on each core.")]
+
 
 @app.command()
 def battery(
-    name: Annotated[
-        str,
-        typer.Argument(
-            metavar="BATTERY", help="smallcrush, crush, bigcrush, rabbit, alphabit, practrand or dieharder."
-        ),
-    ],
-    subject: Annotated[
-        str,
-        typer.Argument(
-            metavar="SCHEME|FILE|-", help="A name from `cipherassay list`, FILE.py:CLASS, a file, or standard input."
-        ),
-    ],
-    size: Annotated[
-        str | None,
-        typer.Option(
-            "--bytes",
-            metavar="SIZE",
-            help="How far practrand goes (1GiB), or what each test of rabbit and alphabit reads (1MiB). "
-            "A file gives what it has.",
-        ),
-    ] = None,
-    tests: Annotated[
-        str | None, typer.Option("--test", metavar="N,N-N", help="Only these tests, in this order.")
-    ] = None,
-    keys: Annotated[int, typer.Option(metavar="N", min=1, help="Run under so many keys, and judge them together.")] = 1,
+    name: Name,
+    subject: Subject,
+    size: Size = None,
+    tests: Tests = None,
+    keys: Keys = 1,
     key: options.Key = None,
     key_file: options.KeyFile = None,
     nonce: options.Nonce = None,
     source: stream_options.Source = "",
     view: stream_options.View = "all",
     seed: stream_options.Seed = 0,
-    journal_file: Annotated[
-        Path | None,
-        typer.Option("--journal", metavar="FILE", help="Keep each finished test here, and skip those already in it."),
-    ] = None,
-    cores: Annotated[int | None, typer.Option(metavar="N", min=1, help="Tests at a time. Default: all cores.")] = None,
+    journal: JournalFile = None,
+    cores: Cores = None,
     as_json: options.Json = False,
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
@@ -68,73 +73,90 @@ def battery(
     If a run on a scheme is killed, the same command resumes it.
     """
     from cipherassay import batteries
-    from cipherassay.batteries import catalog, session
-    from cipherassay.batteries.feeds import Input
-    from cipherassay.batteries.journal import Journal
-    from cipherassay.batteries.report import Report
-    from cipherassay.batteries.runner import Runner
+    from cipherassay.batteries import catalog
     from cipherassay.cli import battery_display
     from cipherassay.workflow.runner import usable_cores
 
     chosen = catalog.battery(name, None if size is None else parsing.size(size))
     selected = chosen.selected(None if tests is None else _numbers(tests))
+    cores, key_given = cores or len(usable_cores()), key is not None or key_file is not None
     described: dict[str, Any]
     if file := _file(subject):
-        for_schemes = {
-            "--keys": keys > 1,
-            "--key": key or key_file,
-            "--nonce": nonce,
-            "--source": source,
-            "-p": parameters,
-        }
-        if given := [option for option, value in (for_schemes | {"--journal": journal_file}).items() if value]:
-            raise BadInput(f"{given[0]} is for a scheme, not for a file or standard input")
-        if subject == "-" and sys.stdin.isatty():
-            raise BadInput("standard input is a terminal; pipe a generator into it")
+        unfit = {"--key": key_given, "--keys": keys > 1, "--nonce": nonce, "--source": source, "--journal": journal}
+        for option in (option for option, value in (unfit | {"-p": parameters}).items() if value):
+            raise BadInput(f"{option} is for a scheme, not for a file or standard input")
+        if subject != "-":
+            file.stat()  # name a missing file before anything is built
         chosen = chosen if size else _fitted(chosen, file, view, len(selected))
         described = {"file": "standard input" if subject == "-" else subject, "view": view}
-        program = batteries.program(chosen)
-        with files.reading(file) as data, battery_display.progress(chosen, len(selected)) as progress:
-            runs = Runner(chosen, program, Journal(), progress).on_input(Input(data, described["file"], view), selected)
+        run = functools.partial(_on_file, file)
     else:
-        if keys > 1 and (key is not None or key_file is not None):
+        if keys > 1 and key_given:
             raise BadInput("--keys draws its keys from --seed, so it cannot be combined with --key")
         scheme = options.open_scheme(subject, parameters, backend)
         streams = stream_options.keyed(scheme, key, key_file, nonce, source, view, seed)
         spec = f"{subject}[{','.join(parameters)}]" if parameters else subject
-        first = streams(0)
-        described = {
-            "scheme": spec,
-            "source": first.source,
-            "view": view,
-            "seed": None if first.key_number is None else seed,
-        }
-        program = batteries.program(chosen)
-        path = journal_file or _own_journal(chosen, described)
-        journal = Journal(path, functools.partial(session.describe, chosen, program, described, _command()))
-        # A CUDA context belongs to one thread.
-        cores = 1 if backend != "cpu" else cores or len(usable_cores())
-        with battery_display.progress(chosen, keys * len(selected)) as progress:
-            runs = Runner(chosen, program, journal, progress).on_streams(streams, range(keys), selected, cores)
-        if journal_file is None:
-            path.unlink(missing_ok=True)
+        described = {"scheme": spec, "source": streams(0).source, "view": view, "seed": None if key_given else seed}
+        workers = cores if backend == "cpu" else 1  # a CUDA context belongs to one thread
+        run = functools.partial(_on_scheme, streams, keys, workers, journal)
 
-    report = Report(chosen, runs)
+    program = batteries.program(chosen, multithreaded=cores > keys)
+    report = run(chosen, selected, program, described)
     if as_json:
         origin = {"program": program.version, "stream": described | {"word_order": chosen.word_order}}
         print(json.dumps(origin | report.as_json(), indent=1))
     else:
         print(battery_display.text(report, described, program.version))
     if report.verdict == "fail":
-        raise typer.Exit(1)
+        raise typer.Exit(NEGATIVE)
+
+
+def _on_file(
+    file: Path, chosen: "Battery", tests: list[int], program: "Program", described: dict[str, Any]
+) -> "Report":
+    from cipherassay.batteries import Journal, Report, Runner
+    from cipherassay.batteries.feeds import Input
+    from cipherassay.cli import battery_display
+
+    with files.reading(file) as data:
+        if data.isatty():
+            raise BadInput(f"{described['file']} is a terminal; pipe a generator into the command")
+        source = Input(data, described["file"], described["view"])
+        with battery_display.progress(chosen, len(tests)) as progress:
+            return Report(chosen, Runner(chosen, program, Journal(), progress).on_input(source, tests))
+
+
+def _on_scheme(
+    streams: Callable[[int], "Stream"],
+    keys: int,
+    cores: int,
+    kept: Path | None,
+    chosen: "Battery",
+    tests: list[int],
+    program: "Program",
+    described: dict[str, Any],
+) -> "Report":
+    from cipherassay.batteries import Journal, Report, Runner, session
+    from cipherassay.cli import battery_display
+
+    # With no journal of the user's, finished tests wait in the cache until the same request is through.
+    request = hashlib.sha256(repr((chosen, tests, keys, described)).encode()).hexdigest()
+    path = kept or files.cache("journals") / f"{chosen.name}-{request[:16]}.jsonl"
+    path.touch()  # a folder that is missing should not cost a finished test
+    journal = Journal(path, functools.partial(session.describe, chosen, program, described, _command()))
+    with battery_display.progress(chosen, keys * len(tests)) as progress:
+        runs = Runner(chosen, program, journal, progress).on_streams(streams, range(keys), tests, cores)
+    if kept is None:
+        path.unlink(missing_ok=True)
+    return Report(chosen, runs)
 
 
 def _file(subject: str) -> Path | None:
     """A scheme's name wins over a file's; ./NAME is always the file."""
     name, _ = registry.split_spec(subject)
-    if name.lower() in registry.builtins() or registry.source_file(name) or name.endswith((".py", ".so")):
+    if name.lower() in registry.builtins() or registry.source_file(name) or name.endswith(".py"):
         return None
-    return Path(subject) if subject == "-" or Path(subject).exists() or re.search("[/.]", subject) else None
+    return Path(subject) if subject == "-" or Path(subject).is_file() or re.search("[/.]", subject) else None
 
 
 def _fitted(chosen: "Battery", file: Path, view: str, tests: int) -> "Battery":
@@ -143,10 +165,9 @@ def _fitted(chosen: "Battery", file: Path, view: str, tests: int) -> "Battery":
 
     if not chosen.size or str(file) == "-" or not file.is_file():
         return chosen
-    parts = 1 if chosen.program == "practrand" else tests + _SPARE_PARTS
-    if (size := file.stat().st_size // narrowing(view) // parts) < chosen.least:
-        needed = parsing.format_size(chosen.least * parts * narrowing(view))
-        raise BadInput(f"{file} is too short: {chosen.name} needs at least {needed}")
+    parts = narrowing(view) * (1 if chosen.program == "practrand" else tests + _SPARE_PARTS)
+    if (size := file.stat().st_size // parts) < chosen.least:
+        raise BadInput(f"{file} is too short: {chosen.name} needs {parsing.format_size(chosen.least * parts)}")
     return chosen.sized(size)
 
 
@@ -158,12 +179,11 @@ def _numbers(text: str) -> list[int]:
     return [number for span in spans for number in span]
 
 
-def _own_journal(chosen: "Battery", described: dict[str, Any]) -> Path:
-    """Where a run keeps its finished tests until it is through."""
-    return files.cache("journals") / f"{chosen.name}-{hashlib.sha256(repr(described).encode()).hexdigest()[:16]}.jsonl"
-
-
 def _command() -> str:
     """The command line, less any key and the journal's place."""
-    words = shlex.join(["cipherassay", *sys.argv[1:]])
-    return re.sub(r"(--key|--key-file|--journal)[ =]('[^']*'|\S+)", r"\1 ...", words)
+    words = shlex.join(["cipherassay", *(part for word in sys.argv[1:] for part in _option_and_value(word))])
+    return re.sub(r"(--key|--key-file|--journal) ('[^']*'|\S+)", r"\1 ...", words)
+
+
+def _option_and_value(word: str) -> list[str]:
+    return word.split("=", 1) if word.startswith("--") else [word]

@@ -1,0 +1,135 @@
+"""The three external programs. A test skips, with the remedy, where its program is missing."""
+
+import io
+import sys
+from pathlib import Path
+
+import pytest
+
+import cipherassay
+from cipherassay import batteries
+from cipherassay.batteries import Journal, Report, Runner, catalog, practrand, testu01_build
+from cipherassay.batteries import dieharder as dieharder_module
+from cipherassay.batteries.feeds import Input, InputEnded
+
+LOGS = Path(__file__).parent / "logs"
+AES, LCG = cipherassay.scheme("aes-ctr"), cipherassay.scheme("lcg")
+
+
+def random_bytes(length):
+    return bytes(AES.keystream(bytes(16), bytes(8), length))
+
+
+def on_bytes(battery, program, data, tests=None):
+    runner = Runner(battery, program, Journal())
+    return Report(battery, runner.on_input(Input(io.BytesIO(data), "the input"), battery.selected(tests)))
+
+
+def reports(log):
+    return list(practrand.parse((LOGS / f"practrand-{log}.txt").read_text().splitlines()))
+
+
+def replaying(tmp_path, log):
+    """An RNG_test that prints a real one's log, and ends with status 0 as the real one always does."""
+    script = tmp_path / "RNG_test"
+    script.write_text(f"#!{sys.executable}\nprint(open({str(LOGS / f'practrand-{log}.txt')!r}).read(), end='')")
+    script.chmod(0o755)
+    return practrand.PractRand(str(script))
+
+
+def test_alphabit_tells_the_controls_apart(testu01):
+    good, bad = (batteries.run("alphabit", scheme, size=1 << 18, view="low") for scheme in (AES, LCG))
+    assert (good.verdict, len(good.statistics), good.whole, bad.verdict) == ("pass", 17, True, "fail")
+
+
+def test_the_driver_gets_every_word_in_order(testu01):
+    """The expected p-value is that of TestU01's own reader, bbattery_AlphabitFile, on these words made big-endian."""
+    report = on_bytes(catalog.battery("alphabit", 1 << 20), testu01, random_bytes(1 << 20), [3])
+    assert report.statistics[0].p == pytest.approx(0.424092189029, rel=1e-9)
+
+
+def test_tests_on_a_file_follow_each_other_without_a_gap(testu01):
+    battery, data = catalog.battery("alphabit", 70_000), random_bytes(140_000)
+    together = on_bytes(battery, testu01, data, [1, 2])
+    assert [run.offset for run in together.runs] == [0, together.runs[0].bytes]
+    assert (
+        together.runs[1].statistics
+        == on_bytes(battery, testu01, data[together.runs[0].bytes :], [2]).runs[0].statistics
+    )
+    with pytest.raises(InputEnded, match="ended after 139000 bytes"):
+        on_bytes(battery, testu01, data[:139_000], [1, 2])
+
+
+@pytest.mark.parametrize("period", [65_536, 98_300, 100_003])
+def test_a_rewound_file_is_an_error(testu01, period):
+    with pytest.raises(cipherassay.BadInput, match=f"starts over after {period} bytes"):
+        on_bytes(catalog.battery("alphabit", 1 << 18), testu01, random_bytes(period) * 5, [1])
+
+
+@pytest.mark.parametrize(("name", "test"), [("rabbit", 20), ("rabbit", 11), ("smallcrush", 3)])
+def test_constant_input_fails(testu01, name, test):
+    assert on_bytes(catalog.battery(name), testu01, b"\xff" * (1 << 22), [test]).verdict == "fail"
+
+
+def test_a_test_that_is_skipped_is_no_pass(testu01):
+    with pytest.raises(cipherassay.BadInput, match="so little data"):
+        batteries.run("rabbit", AES, size=1 << 16, tests=[23])
+
+
+@pytest.mark.parametrize("place", ["nowhere", "."])
+def test_a_missing_testu01_names_the_remedy(tmp_path, monkeypatch, place):
+    monkeypatch.setenv(testu01_build.VARIABLE, str(tmp_path / place))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("CXX", "false")
+    with pytest.raises(cipherassay.Unavailable, match=testu01_build.VARIABLE):
+        testu01_build.driver()
+
+
+def test_practrands_logs():
+    assert [(report.bytes, report.statistics) for report in reports("clean")] == [(2**n, ()) for n in range(28, 33)]
+    assert [report.bytes for report in reports("input-ended")] == [2**20, 2**21]
+    [failure] = reports("fail")
+    assert len(failure.statistics) == (LOGS / "practrand-fail.txt").read_text().count("FAIL") == 64
+    assert failure.statistics[-1] == ("[Low1/64]mod3n(5):(0,9-6)", 1.6e-21, "FAIL !!")
+
+
+@pytest.mark.parametrize(
+    ("line", "statistic"),
+    [
+        ("  Gap-16:A          R=  -4.9  p =1-2.5e-4   unusual          ", ("Gap-16:A", 1 - 2.5e-4, "unusual")),
+        ("  BRank(12):128(4)  R=  +0.4  p~= 0.490     normal           ", ("BRank(12):128(4)", 0.49, "normal")),
+        (
+            "  DC6-9x1Bytes-1    R= +14.0  p =  2.1e-8    VERY SUSPICIOUS ",
+            ("DC6-9x1Bytes-1", 2.1e-8, "VERY SUSPICIOUS"),
+        ),
+        ('  BCFN(2+0,13-7,T)  R= +99.0    "fail"        FAIL !!!!!!!!  ', ("BCFN(2+0,13-7,T)", 0, "FAIL !!!!!!!!")),
+    ],
+)
+def test_practrands_ways_to_write_a_result(line, statistic):
+    [report] = practrand.parse(["length= 1 kilobyte (2^10 bytes), time= 0.1 seconds", line, ""])
+    assert report.statistics == (statistic,)
+
+
+def test_practrands_status_is_not_believed(tmp_path):
+    battery = catalog.battery("practrand", 1 << 23)
+    with pytest.raises(cipherassay.Error, match=r"ended after|after 2 MiB of 8 MiB"):
+        on_bytes(battery, replaying(tmp_path, "input-ended"), random_bytes(3 << 20))
+    assert on_bytes(battery, replaying(tmp_path, "fail"), random_bytes(1 << 20)).headline == "fails at 1 MiB"
+
+
+def test_the_real_practrand(rng_test):
+    battery = catalog.battery("practrand", 1 << 20)
+    assert on_bytes(battery, rng_test, random_bytes(1 << 20)).headline == "clean up to 1 MiB"
+    assert batteries.run("practrand", LCG).headline == "fails at 1 MiB"
+    with pytest.raises(InputEnded):
+        on_bytes(battery, rng_test, random_bytes(1 << 19))
+
+
+def test_the_real_dieharder(dieharder):
+    battery = catalog.battery("dieharder")
+    assert len(dieharder_module.TESTS) == battery.tests
+    count_the_ones = [dieharder_module.TESTS.index((8, 0)) + 1]
+    assert batteries.run("dieharder", AES, tests=count_the_ones).verdict == "pass"
+    assert batteries.run("dieharder", LCG, tests=count_the_ones, view="low").verdict == "fail"
+    with pytest.raises(InputEnded):
+        on_bytes(battery, dieharder, random_bytes(45_000_000), count_the_ones)

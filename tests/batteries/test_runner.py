@@ -1,0 +1,83 @@
+"""Splitting, repeating and resuming, with a program that only notes what it was given."""
+
+import numpy as np
+import pytest
+
+import cipherassay
+from cipherassay import streams
+from cipherassay.batteries import Journal, Runner, catalog
+from cipherassay.batteries.journal import Statistic
+from cipherassay.batteries.program import Outcome, Program
+
+BATTERY = catalog.battery("smallcrush")
+AES = cipherassay.scheme("aes-ctr")
+
+
+class Noting(Program):
+    def __init__(self, flagged=(), broken=None):
+        self.flagged, self.broken, self.offsets = flagged, broken, []
+
+    def run(self, battery, test, feed):
+        if test == self.broken:
+            raise cipherassay.Unavailable("killed")
+        self.offsets.append(feed.offset)
+        piece = feed.next(np.empty(2048, np.uint8))
+        p = 1e-5 if feed.offset in self.flagged else (int(piece[0]) + 1) / 300
+        yield Outcome((Statistic("Gap", p),), piece.size, 0)
+
+
+def run(program, path=None, scheme=AES, seed=0, keys=1, cores=1):
+    runner = Runner(BATTERY, program, Journal(path))
+    runs = runner.on_streams(streams.by_key(scheme, seed=seed), range(keys), BATTERY.selected(None), cores)
+    return [(run.key, run.test, run.attempt, run.fingerprint, run.statistics) for run in runs]
+
+
+def test_the_number_of_cores_changes_nothing():
+    assert run(Noting(), keys=3, cores=4) == run(Noting(), keys=3)
+
+
+def test_a_flagged_test_is_repeated_on_fresh_data_at_most_twice():
+    runs = run(Noting([BATTERY.offset(2, 0), *(BATTERY.offset(5, attempt) for attempt in range(4))]))
+    assert [(test, attempt) for _, test, attempt, *_ in runs if attempt] == [(2, 1), (5, 1), (5, 2)]
+    assert len({fingerprint for *_, fingerprint, _ in runs}) == 13
+
+
+def test_a_killed_run_resumes_even_from_a_torn_line(tmp_path):
+    path = tmp_path / "journal"
+    with pytest.raises(cipherassay.Unavailable):
+        run(Noting(broken=8), path)
+    path.write_bytes(path.read_bytes()[:-20])
+    assert run(second := Noting(), path) == run(Noting())
+    assert second.offsets == [BATTERY.offset(test, 0) for test in (7, 8, 9, 10)]
+    run(third := Noting(), path)
+    assert not third.offsets
+
+
+def test_a_journal_does_not_answer_for_another_stream(tmp_path):
+    run(Noting(), tmp_path / "journal")
+    run(other := Noting(), tmp_path / "journal", seed=1)
+    assert len(other.offsets) == 10
+
+
+@pytest.mark.parametrize("content", ["my notes\n", '{"a": 1}\n', '"text"\n'])
+def test_another_file_is_not_taken_for_a_journal(tmp_path, content):
+    (path := tmp_path / "notes").write_text(content)
+    with pytest.raises(cipherassay.BadInput, match="not a battery's journal"):
+        run(Noting(), path)
+    assert path.read_text() == content
+
+
+def test_an_error_in_one_thread_ends_the_run():
+    with pytest.raises(cipherassay.Unavailable, match="killed"):
+        run(Noting(broken=3), keys=5, cores=3)
+
+
+def test_a_counter_that_wraps_is_noticed():
+    class Wrapping(cipherassay.StreamCipher):
+        key_size = 16
+
+        def keystream(self, key, nonce, length, offset=0):
+            return AES.keystream(key, bytes(8), length, offset % 2**31)
+
+    with pytest.raises(cipherassay.BadInput, match=f"the same at bytes 0 and {2**31}"):
+        run(Noting(), scheme=Wrapping())

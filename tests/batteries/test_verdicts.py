@@ -1,0 +1,93 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cipherassay.batteries import catalog, verdicts
+from cipherassay.batteries.journal import Run, Statistic
+from cipherassay.batteries.report import Report
+
+BIGCRUSH = catalog.battery("bigcrush")
+
+
+def attempts(*values, key=0, test=1, name="Gap"):
+    return [Run("bigcrush", 0, test, i, key, 0, 4, "", 0, 0, (Statistic(name, p),)) for i, p in enumerate(values)]
+
+
+def campaign(draw, keys=100, tests=160):
+    """What the runner would do with p-values from `draw(test)`."""
+    runs = []
+    for key in range(keys):
+        for test in range(1, tests + 1):
+            values = [draw(test)]
+            while len(values) < catalog.ATTEMPTS and verdicts.needs_repeat(attempts(*values)):
+                values.append(draw(test))
+            runs += attempts(*values, key=key, test=test)
+    return Report(BIGCRUSH, runs)
+
+
+@pytest.mark.parametrize(
+    ("values", "verdict"),
+    [
+        ((0.5,), "pass"),
+        ((2e-4, 0.4), "pass"),
+        ((1e-9, 0.4), "suspect"),
+        ((1e-6, 1e-5, 1 - 1e-5), "fail"),
+        ((1e-11,), "fail"),
+        ((1 - 1e-11,), "fail"),
+        ((2e-4, 0.0), "fail"),
+        ((math.nan,), "fail"),
+    ],
+)
+def test_one_statistic_among_160(values, verdict):
+    others = [run for test in range(2, 161) for run in attempts(0.5, test=test)]
+    assert Report(BIGCRUSH, attempts(*values) + others).verdict == verdict
+
+
+def test_only_a_standing_flag_is_repeated():
+    assert verdicts.needs_repeat(attempts(0.9995)) and verdicts.needs_repeat(attempts(5e-4, 5e-4))
+    assert not any(verdicts.needs_repeat(attempts(*values)) for values in [(0.002,), (5e-4, 0.3), (0.0,)])
+
+
+def test_the_combination_is_fishers():
+    assert verdicts.combined([1e-4, 0.97, 0.2]) == pytest.approx(stats.combine_pvalues([2e-4, 0.06, 0.4]).pvalue)
+
+
+def test_a_hundred_ideal_bigcrush_runs_pass_despite_their_flags():
+    random = np.random.default_rng(1)
+    report = campaign(lambda test: random.random())
+    assert report.flags_by_chance == pytest.approx(32) and 15 < len(report.flagged) < 55
+    assert report.verdict == "pass"
+
+
+def test_a_skew_that_no_single_key_shows_fails_across_keys():
+    random = np.random.default_rng(1)
+    report = campaign(lambda test: random.uniform(0.01, 0.5 if test == 3 else 0.99), tests=5)
+    assert not report.flagged
+    assert [each.test for each in report.uniformity if each.verdict == "fail"] == [3]
+    assert report.verdict == "fail"
+
+
+def test_a_count_is_not_held_to_uniformity():
+    runs = [run for key in range(100) for run in attempts(0.5, key=key, name="BirthdaySpacings")]
+    assert Report(BIGCRUSH, runs).verdict == "pass"
+
+
+def test_the_corrected_p_value_is_conservative():
+    """Repeating only what is flagged must not make small values more common than they claim to be."""
+    random = np.random.default_rng(2)
+    corrected = np.array([campaign(lambda test: random.random(), 1, 5).p for _ in range(2000)])
+    assert 0 < np.mean(corrected < 0.1) < 0.1
+
+
+def test_part_of_a_battery_is_not_whole():
+    runs = [run for test in range(1, 107) for run in attempts(0.5, test=test)]
+    assert Report(BIGCRUSH, runs).whole and not Report(BIGCRUSH, runs[1:]).whole
+
+
+@pytest.mark.parametrize("battery", catalog.BATTERIES)
+def test_no_two_runs_share_a_byte(battery):
+    battery = catalog.battery(battery)
+    offsets = sorted(battery.offset(test, i) for test in battery.selected(None) for i in range(catalog.ATTEMPTS))
+    assert min(np.diff(offsets)) >= battery.part >= max(1, 2 * battery.size)
