@@ -36,7 +36,9 @@ def cluster(tmp_path):
         pytest.skip("needs Slurm: apt-get install slurmctld slurmd slurm-client iproute2")
     if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
         pytest.skip("needs the `slurm` extra")
-    if (trial := subprocess.run([ONE_NODE, tmp_path / "trial", "srun", "true"], capture_output=True, text=True)).returncode:
+    if (
+        trial := subprocess.run([ONE_NODE, tmp_path / "trial", "srun", "true"], capture_output=True, text=True)
+    ).returncode:
         pytest.skip(f"a private Slurm cannot run here; it may take root: {trial.stderr.strip()[-300:]}")
 
     def reproduce(target, *arguments):
@@ -71,5 +73,5 @@ def test_each_test_is_a_job_with_its_resources(cluster, tmp_path):
 
 def test_a_gpu_rule_asks_for_a_gpu(cluster):
     """Only the request is checked: this node's GPU is one in name only."""
-    output, jobs = cluster("GPUTARGET", "essence", "--backend", "cuda")
+    output, jobs = cluster("results/full/essence/dynamic_key.csv", "essence", "--backend", "cuda")
     assert any(re.fullmatch("gres[:/]gpu:1", job.get("TresPerJob", "")) for job in jobs), output

@@ -1,4 +1,6 @@
+import importlib.util
 import shlex
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,8 +9,9 @@ import typer
 from cipherassay import registry
 from cipherassay.backends import cuda
 from cipherassay.cli import options
-from cipherassay.errors import BadInput
+from cipherassay.errors import BadInput, Unavailable
 from cipherassay.interface import BlockCipher, Mac, StreamCipher
+from cipherassay.workflow import root
 
 app = typer.Typer()
 
@@ -34,6 +37,7 @@ def reproduce(
     measure_only: Annotated[bool, typer.Option("--measure-only", help="Do not judge or draw.")] = False,
     no_recorded: Annotated[bool, typer.Option("--no-recorded", help="Use no published records.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would run.")] = False,
+    slurm: Annotated[bool, typer.Option("--slurm", help="Submit the jobs to Slurm.")] = False,
     snakemake: Annotated[str, typer.Option(metavar="OPTIONS", help="Further options for Snakemake.")] = "",
 ) -> None:
     """Regenerate the papers' tables and figures, and judge every claim."""
@@ -50,13 +54,23 @@ def reproduce(
     suffix = f"[{','.join(parameters)}]" if parameters else ""
     config["schemes"] = _checked_schemes([*config["schemes"], *(scheme + suffix for scheme in schemes or [])])
     config["images"] = _checked_images([*map(Path, config["images"]), *(images or [])])
-    if config["backend"] == "cuda" and not (snakemake or dry_run):  # on a cluster, the GPU is elsewhere
+    if slurm and config["backend"] == "auto":  # this machine says nothing about the nodes
+        config["backend"] = "cpu"
+    if config["backend"] == "cuda" and not (slurm or snakemake or dry_run):  # on a cluster, the GPU is elsewhere
         cuda.require()
 
-    extra = shlex.split(snakemake) + ["--dry-run"] * dry_run
+    extra = (_slurm_options() if slurm else []) + ["--dry-run"] * dry_run + shlex.split(snakemake)
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
     if not dry_run:
         _summarise(config, out)
+
+
+def _slurm_options() -> list[str]:
+    if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
+        raise Unavailable("--slurm needs Snakemake's Slurm plugin: install the `slurm` extra")
+    if not shutil.which("sbatch"):
+        raise Unavailable("--slurm needs Slurm's sbatch, which is not on PATH")
+    return ["--profile", str(root() / "configs" / "slurm")]
 
 
 def _checked_schemes(specs: list[str]) -> list[str]:
