@@ -4,13 +4,14 @@ A built-in scheme states its sizes and parameters. The work is done by `cipheras
 every backend's module of one family offers the same classes.
 """
 
+import copy
 import hashlib
 import importlib
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from cipherassay import buffers
 from cipherassay.buffers import ByteArray, Data, Rows
@@ -19,6 +20,9 @@ from cipherassay.interface import Mac, Scheme, StreamCipher, batch, describe_siz
 from cipherassay.keyed import KeyedCipher, KeyedMac, check_span
 
 BACKENDS = ("cpu", "cuda")
+
+SHORT = 1 << 20
+"""Up to this many bytes, the CPU finishes an item of a batch sooner than the GPU would receive it and answer."""
 
 
 class Builtin(Scheme):
@@ -37,6 +41,11 @@ class Builtin(Scheme):
     def _engine(self) -> ModuleType:
         return importlib.import_module(f"cipherassay.backends.{self.backend}.{self.family}")
 
+    def _on_cpu(self) -> Self:
+        twin = copy.copy(self)
+        twin.backend = "cpu"
+        return twin
+
     def _accepted_sizes(self) -> tuple[Sequence[int], Sequence[int]]:
         return self.key_sizes or (self.key_size,), self.nonce_sizes or (self.nonce_size,)
 
@@ -53,6 +62,11 @@ class BuiltinMac(Builtin, Mac):
     def tag(self, key: Data, nonce: Data, message: Data) -> bytes:
         return self.prepare(key, nonce).tag(message)
 
+    def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        """Short messages in host memory go to the CPU on any backend, unless the scheme has a kernel for batches."""
+        short = self.backend != "cpu" and all(_is_short(message) for message in messages)
+        return Mac.tag_many(self._on_cpu() if short else self, keys, nonces, messages)
+
 
 class BuiltinCipher(Builtin, StreamCipher):
     @abstractmethod
@@ -60,6 +74,14 @@ class BuiltinCipher(Builtin, StreamCipher):
 
     def keystream(self, key: Data, nonce: Data, length: int, offset: int = 0, *, out: Data | None = None) -> Data:
         return self.prepare(key, nonce).keystream(length, offset, out=out)
+
+    def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
+        """Short keystreams come from the CPU on any backend, unless the scheme has a kernel for batches."""
+        return StreamCipher.keystream_many(self._on_cpu() if length <= SHORT else self, keys, nonces, length)
+
+
+def _is_short(message: Data) -> bool:
+    return not hasattr(message, "__cuda_array_interface__") and buffers.view(message, "the message").size <= SHORT
 
 
 class DynamicKeyed(Builtin):
