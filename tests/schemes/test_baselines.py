@@ -1,14 +1,19 @@
-"""The OpenSSL baselines, through our interface, against published vectors."""
+"""The standard baselines, from OpenSSL and on the GPU, against published vectors."""
 
 import hmac
+import importlib
 
 import pytest
 from nist import cases, fields
 
 from cipherassay import BadInput, InvalidTag, scheme
-from cipherassay.backends.cpu.poly1305 import Poly1305
 
 AES_BITS = pytest.mark.parametrize("bits", [128, 192, 256])
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def backend(request):
+    return request.param
 
 
 @pytest.mark.parametrize("name", ["sha256", "sha512"])
@@ -32,34 +37,34 @@ def test_cmac_sp_800_38b(bits):
 
 
 @AES_BITS
-def test_ecb(bits):
-    ecb = scheme("aes-ecb")
+def test_ecb(bits, backend):
+    ecb = scheme("aes-ecb", backend)
     for case in cases(f"ciphers/AES/ECB/ECBMMT{bits}.rsp"):
         key, plaintext, ciphertext = fields(case, "key", "plaintext", "ciphertext")
         assert bytes(ecb.encrypt(key, b"", plaintext)) == ciphertext
         assert bytes(ecb.decrypt(key, b"", ciphertext)) == plaintext
 
 
-def test_ctr_is_ecb_of_the_nonce_and_a_big_endian_counter():
+def test_ctr_is_ecb_of_the_nonce_and_a_big_endian_counter(backend):
     key, nonce = bytes(range(16)), bytes(range(8))
     for first in (0, 2**32 - 2, 2**60 - 4):
         blocks = b"".join(nonce + (first + index).to_bytes(8, "big") for index in range(4))
-        expected = bytes(scheme("aes-ecb").encrypt(key, b"", blocks))
-        assert bytes(scheme("aes-ctr").keystream(key, nonce, 59, 16 * first + 5)) == expected[5:]
+        expected = bytes(scheme("aes-ecb", backend).encrypt(key, b"", blocks))
+        assert bytes(scheme("aes-ctr", backend).keystream(key, nonce, 59, 16 * first + 5)) == expected[5:]
 
 
 @AES_BITS
-def test_ctr_rfc_3686(bits):
+def test_ctr_rfc_3686(bits, backend):
     for case in cases(f"ciphers/AES/CTR/aes-{bits}-ctr.txt"):
         key, block, plaintext, ciphertext = fields(case, "key", "iv", "plaintext", "ciphertext")
-        keyed = scheme("aes-ctr").prepare(key, block[:8])
+        keyed = scheme("aes-ctr", backend).prepare(key, block[:8])
         keyed.end = 16 << 64  # the RFC's counters lie past the 2^64 bytes that the interface allows
         assert bytes(keyed.encrypt(plaintext, 16 * int.from_bytes(block[8:], "big"))) == ciphertext
 
 
 @AES_BITS
-def test_gcm_and_gmac(bits):
-    gcm, seen = scheme("aes-gcm"), set()
+def test_gcm_and_gmac(bits, backend):
+    gcm, seen = scheme("aes-gcm", backend), set()
     for case in cases(f"ciphers/AES/GCM/gcmDecrypt{bits}.rsp"):
         key, nonce, ciphertext, associated, tag = fields(case, "key", "iv", "ct", "aad", "tag")
         if (len(nonce), len(tag)) != (12, 16):
@@ -74,12 +79,12 @@ def test_gcm_and_gmac(bits):
         assert bytes(gcm.decrypt(key, nonce, ciphertext + tag, associated)) == plaintext
         if not plaintext:
             seen.add("gmac")
-            assert scheme("aes-gmac").tag(key, nonce, associated) == tag
+            assert scheme("aes-gmac", backend).tag(key, nonce, associated) == tag
     assert seen == {"forgery", "gmac"}
 
 
-def test_gcm_releases_nothing_before_the_tag_verifies():
-    keyed = scheme("aes-gcm").prepare(bytes(16), bytes(12))
+def test_gcm_releases_nothing_before_the_tag_verifies(backend):
+    keyed = scheme("aes-gcm", backend).prepare(bytes(16), bytes(12))
     sealed = bytearray(keyed.encrypt(b"attack at dawn"))
     assert b"".join(keyed.decrypt_pieces([sealed[:3], sealed[3:20], sealed[20:]])) == b"attack at dawn"
     sealed[-1] ^= 1
@@ -91,15 +96,15 @@ def test_gcm_releases_nothing_before_the_tag_verifies():
         next(keyed.decrypt_pieces([sealed]))
 
 
-def test_chacha20_rfc_8439():
+def test_chacha20_rfc_8439(backend):
     for case in cases("ciphers/ChaCha20/rfc7539.txt"):
         key, nonce, plaintext, ciphertext = fields(case, "key", "nonce", "plaintext", "ciphertext")
         offset = 64 * int(case["initial_block_counter"])
-        assert bytes(scheme("chacha20").encrypt(key, nonce, plaintext, offset)) == ciphertext
+        assert bytes(scheme("chacha20", backend).encrypt(key, nonce, plaintext, offset)) == ciphertext
 
 
-def test_chacha20_counter_carries_with_a_short_nonce_and_ends_with_a_long_one():
-    chacha, key, edge = scheme("chacha20"), bytes(range(32)), 64 << 32
+def test_chacha20_counter_carries_with_a_short_nonce_and_ends_with_a_long_one(backend):
+    chacha, key, edge = scheme("chacha20", backend), bytes(range(32)), 64 << 32
     across = bytes(chacha.keystream(key, bytes(8), 128, edge - 64))
     assert across[:64] == bytes(chacha.keystream(key, bytes(12), 64, edge - 64))
     assert across[64:] == bytes(chacha.keystream(key, b"\x01" + bytes(11), 64))
@@ -107,18 +112,19 @@ def test_chacha20_counter_carries_with_a_short_nonce_and_ends_with_a_long_one():
         chacha.keystream(key, bytes(12), 65, edge - 64)
 
 
-def test_poly1305_rfc_8439():
+def test_poly1305_rfc_8439(backend):
+    Poly1305 = importlib.import_module(f"cipherassay.backends.{backend}.poly1305").Poly1305
     for case in cases("poly1305/rfc7539.txt"):
         key, message, tag = fields(case, "key", "msg", "tag")
         assert Poly1305(key).tag(message) == tag
     one_time_key = bytes.fromhex("8ad5a08b905f81cc815040274ab29471a833b637e3fd0da508dbb8e2fdd1a646")  # section 2.6.2
     key, nonce = bytes(range(0x80, 0xA0)), bytes(4) + bytes(range(8))
-    assert scheme("poly1305").tag(key, nonce, b"message") == Poly1305(one_time_key).tag(b"message")
+    assert scheme("poly1305", backend).tag(key, nonce, b"message") == Poly1305(one_time_key).tag(b"message")
 
 
 @pytest.mark.parametrize(("name", "nonce", "extra"), [("aes-ecb", b"", 0), ("aes-gcm", bytes(12), 16)])
-def test_block_modes_work_in_place(name, nonce, extra):
-    keyed, plaintext = scheme(name).prepare(bytes(16), nonce), bytes(range(256)) * 600
+def test_block_modes_work_in_place(name, nonce, extra, backend):
+    keyed, plaintext = scheme(name, backend).prepare(bytes(16), nonce), bytes(range(256)) * 600
     memory = memoryview(bytearray(plaintext + bytes(extra)))
     keyed.encrypt(memory[: len(plaintext)], out=memory)
     assert memory == keyed.encrypt(plaintext)

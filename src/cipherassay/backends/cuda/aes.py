@@ -1,0 +1,204 @@
+"""AES in ECB, CTR and GCM modes on the GPU. The host expands the key."""
+
+import functools
+import struct
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from cipherassay import buffers
+from cipherassay.backends.cpu import aes as host
+from cipherassay.backends.cpu.aes import BLOCK, TAG
+from cipherassay.backends.cuda import aes_keys, device, memory, pipeline
+from cipherassay.backends.cuda.kernel import Kernel, ceil_div
+from cipherassay.backends.cuda.keyed import CudaCipher
+from cipherassay.backends.cuda.memory import DeviceArray, Memory
+from cipherassay.backends.cuda.polynomial import THREADS, PolynomialMac
+from cipherassay.buffers import Data
+from cipherassay.interface import check_tag
+from cipherassay.keyed import KeyedAead, KeyedBlockCipher
+
+_TABLES = 64 << 10  # of AES, and as it happens of GHASH too
+
+
+@functools.cache
+def _kernel(key_size: int, operation: str) -> Kernel:
+    signature = f"PPQ{'QQ' if operation == 'ctr' else ''}{aes_keys.SIZE}s"
+    return Kernel("aes", f"aes{8 * key_size}_{operation}", signature, threads=1024, shared=_TABLES)
+
+
+def _launch(kernel: Kernel, source: DeviceArray | None, target: DeviceArray, *keying: int | bytes) -> None:
+    kernel.launch(kernel.blocks_for(ceil_div(target.size, BLOCK)), source, target, target.size, *keying)
+
+
+class Ecb(KeyedBlockCipher):
+    def __init__(self, key: bytes) -> None:
+        self._key, self._forward = key, aes_keys.forward(key)
+
+    @functools.cached_property
+    def _inverse(self) -> bytes:
+        return aes_keys.inverse(self._key)
+
+    def enqueue(self, source: DeviceArray | None, target: DeviceArray, decrypting: bool = False) -> None:
+        """Like `CudaCipher.enqueue`."""
+        operation, keys = ("decrypt", self._inverse) if decrypting else ("encrypt", self._forward)
+        _launch(_kernel(len(self._key), operation), source, target, keys)
+
+    def encrypt(self, data: Data, *, out: Data | None = None) -> Any:
+        return self._run(data, out, decrypting=False)
+
+    def decrypt(self, data: Data, *, out: Data | None = None) -> Any:
+        return self._run(data, out, decrypting=True)
+
+    def _run(self, data: Data, out: Data | None, decrypting: bool) -> Any:
+        def launch(given: DeviceArray | None, filled: DeviceArray | None, _: int) -> None:
+            assert filled is not None
+            self.enqueue(given, filled, decrypting)
+
+        source = memory.view(data)
+        host.check_blocks(source.size)
+        target = memory.output(out, source.size, beside=source)
+        pipeline.stream(memory.safe_beside(source, target), target, launch, BLOCK)
+        return memory.result(target, out)
+
+
+class Ctr(CudaCipher):
+    granule = BLOCK
+
+    def __init__(self, key: bytes, nonce: bytes, first_counter: int = 0) -> None:
+        self._kernel, self._keys = _kernel(len(key), "ctr"), aes_keys.forward(key)
+        self._nonce, self._first_counter = int.from_bytes(nonce, "little"), first_counter
+
+    def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
+        _launch(self._kernel, source, target, self._nonce, self._first_counter + offset // BLOCK, self._keys)
+
+
+class Gmac(PolynomialMac):
+    state_size = BLOCK
+
+    _set_up = Kernel("aes_ghash", "ghash_set_up", "16sP", THREADS)
+    _horner = Kernel("aes_ghash", "ghash_absorb", "PPPQ", THREADS, shared=_TABLES)
+    _tag = Kernel("aes_ghash", "ghash_tag", "16s16sPPP", threads=1)
+
+    def __init__(self, key: bytes, nonce: bytes) -> None:
+        blocks = bytes(host.Ecb(key).encrypt(bytes(BLOCK) + nonce + (1).to_bytes(4)))  # AES of 0, and of J_0
+        h, self._mask = blocks[:BLOCK], blocks[BLOCK:]
+        super().__init__(h)
+
+    def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
+        super()._absorb(state, piece, position, last)
+        if last:
+            self._enqueue_tag(state, position + piece.size, 0, state)
+
+    def _enqueue_tag(self, state: DeviceArray, associated: int, ciphertext: int, tag: DeviceArray) -> None:
+        lengths = struct.pack(">2Q", 8 * associated, 8 * ciphertext)
+        self._tag.launch(1, lengths, self._mask, self._workspace, state, tag)
+
+
+class _Authenticator:
+    """GCM's tag of one message. Only the ciphertext's last piece may end within a block."""
+
+    def __init__(self, gmac: Gmac, associated: Data = b"") -> None:
+        given = memory.view(associated, "the associated data")
+        self._gmac, self._state, self._associated = gmac, memory.zeros(BLOCK), given.size
+        self.length = 0
+        if given.size:
+            gmac._feed(self._state, given, 0, last=False)
+
+    def update(self, piece: Memory) -> None:
+        self._gmac._feed(self._state, piece, self.length, last=False)
+        self.length += piece.size
+
+    def enqueue(self, piece: DeviceArray) -> None:
+        """Like `update`, for an aligned array and without waiting."""
+        self._gmac._absorb(self._state, piece, self.length, last=False)
+        self.length += piece.size
+
+    def enqueue_tag(self, tag: DeviceArray) -> None:
+        self._gmac._enqueue_tag(self._state, self._associated, self.length, tag)
+
+    def tag(self) -> bytes:
+        self.enqueue_tag(self._state)
+        return bytes(self._state)
+
+
+class Gcm(KeyedAead):
+    def __init__(self, key: bytes, nonce: bytes) -> None:
+        # GCM counts in 32 bits from 2. Its limit on the length keeps them from wrapping, so 64 bits count alike.
+        self._ctr = Ctr(key, nonce[:8], int.from_bytes(nonce[8:]) << 32 | 2)
+        self._gmac = Gmac(key, nonce)
+
+    def enqueue(self, source: DeviceArray, target: DeviceArray) -> None:
+        """All the GPU's work to encrypt between aligned arrays, with no waiting, for a benchmark."""
+        authenticator = _Authenticator(self._gmac)
+        self._ctr.enqueue(source, target[:-TAG])
+        authenticator.enqueue(target[:-TAG])
+        authenticator.enqueue_tag(target[-TAG:])
+
+    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Any:
+        source = memory.view(data)
+        host.check_gcm_length(source.size)
+        target = memory.output(out, source.size + TAG, beside=source)
+        authenticator = _Authenticator(self._gmac, associated)
+        self._continue(source, target[:-TAG], authenticator)
+        if isinstance(target, DeviceArray):
+            authenticator.enqueue_tag(target[-TAG:])
+            device.current().synchronize()
+        else:
+            target[-TAG:] = buffers.view(authenticator.tag())
+        return memory.result(target, out)
+
+    def _continue(self, source: Memory, target: Memory, authenticator: _Authenticator) -> None:
+        """Encrypt what follows the ciphertext so far. Each piece is hashed while it is on the GPU."""
+
+        def launch(given: DeviceArray | None, filled: DeviceArray | None, at: int) -> None:
+            assert filled is not None
+            self._ctr.enqueue(given, filled, at)
+            authenticator.enqueue(filled)
+
+        pipeline.stream(memory.safe_beside(source, target), target, launch, BLOCK, authenticator.length)
+
+    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Any:
+        """Two passes: one to verify, one to release. So `data` must not change during the call."""
+        source = memory.view(data)
+        length = host.ciphertext_length(source.size)
+        target = memory.output(out, length, beside=source)
+        self._verify([source[:length]], memory.download(source[length:]), associated)
+        self._ctr._apply(memory.safe_beside(source[:length], target), target, 0)
+        return memory.result(target, out)
+
+    def _verify(self, pieces: Iterable[Memory], tag: Data, associated: Data = b"") -> None:
+        authenticator = _Authenticator(self._gmac, associated)
+        for piece in pieces:
+            authenticator.update(piece)
+        check_tag(authenticator.tag(), tag)
+
+    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        authenticator = _Authenticator(self._gmac)
+        for piece in _in_whole_blocks(pieces):
+            host.check_gcm_length(authenticator.length + piece.size)
+            target = buffers.output(None, piece.size)
+            self._continue(piece, target, authenticator)
+            yield target.data
+        yield authenticator.tag()
+
+    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+        with host.spooled(memory.download(memory.view(piece)) for piece in pieces) as (ciphertext, tag):
+            self._verify(map(buffers.view, ciphertext()), tag)
+            position = 0
+            for piece in ciphertext():
+                yield self._ctr.decrypt(piece, position)
+                position += len(piece)
+
+
+def _in_whole_blocks(pieces: Iterable[Data]) -> Iterator[Memory]:
+    """The same bytes, cut so that only the last piece ends within a block."""
+    waiting = buffers.view(b"")
+    for piece in map(memory.view, pieces):
+        if waiting.size:
+            piece = np.concatenate([waiting, memory.download(piece)])
+        whole = piece.size - piece.size % BLOCK
+        waiting = memory.download(piece[whole:]).copy()
+        yield piece[:whole]
+    yield waiting
