@@ -21,17 +21,20 @@ class CpuBench:
         self._hardware = records.processor()
 
     def measure(
-        self, subjects: Sequence[Subject], size: int, modes: Sequence[str] = MODES, cores: int = 1
+        self,
+        subjects: Sequence[Subject],
+        size: int,
+        modes: Sequence[str] = MODES,
+        cores: int = 1,
+        *,
+        ceilings: bool = False,
     ) -> list[Timing]:
-        """The subjects and the two ceilings, side by side."""
+        """The subjects side by side, and with them the ceilings if asked."""
         for subject in subjects:
             self._check(subject, subject.usable(size), cores)
-        self._host.source(size)
-        wipe(self._host.target(size))  # the first use of a page costs more than any kernel
         with _limited_to(cores):
-            cases = [
-                self._case(subject, subject.usable(size), mode, cores) for mode in modes for subject in subjects
-            ] + self._ceilings(size, cores)
+            cases = [self._case(subject, subject.usable(size), mode, cores) for mode in modes for subject in subjects]
+            cases += self._ceilings(size, cores) if ceilings else []
             samples = self._effort.take([by_clock(call) for _, call in cases])
         return [row.sampled(taken) for (row, _), taken in zip(cases, samples, strict=True)]
 
@@ -57,6 +60,7 @@ class CpuBench:
 
     def _ceilings(self, size: int, cores: int) -> list[Case]:
         source, target = self._host.source(size), self._host.target(size)
+        wipe(target)  # the first use of a page costs more than the copy
         moves: dict[str, Callable[[], object]] = {
             READ: lambda: in_shares(lambda share: source[share].max(), size),  # NumPy's widest vector loop
             COPY: lambda: in_shares(lambda share: np.copyto(target[share], source[share]), size),

@@ -67,7 +67,7 @@ def bench(
     for size in reversed(lengths):  # the largest first, so that memory is allocated once
         fitting = [subject for subject in chosen if subject.unit <= size]
         if backend == "cpu":
-            rows = on_cpu.measure(fitting, size, modes, count) + rows
+            rows = on_cpu.measure(fitting, size, modes, count, ceilings=True) + rows
         else:
             rows = on_gpu.measure(fitting, size, modes) + on_gpu.ceilings(size, modes) + rows
     if as_json:

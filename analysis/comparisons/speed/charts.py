@@ -1,0 +1,118 @@
+"""Axes and lines that all speed figures share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from analysis.comparisons.speed.runs import Curve, Run
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+from cipherassay.parsing import format_size
+
+_MARKERS = {"dkema": "o", "essence": "o", "dkema-listing": "s", "aes-gmac": "^", "aes-ctr": "^", "aes-ecb": "s"}
+_MOST_TICKS = 4
+
+SECONDARY: dict[str, Any] = {"linestyle": ":", "markerfacecolor": "white"}
+"""For the slower way to run the same scheme."""
+
+
+def label(scheme: str) -> str:
+    """Parameters in words."""
+    name, _, variant = scheme.removesuffix("]").partition("[")
+    words = [_in_words(*parameter.partition("=")[::2]) for parameter in variant.split(",") if parameter]
+    return ", ".join([name, *words])
+
+
+def _in_words(name: str, value: str) -> str:
+    if name == "key_size" and value.isdecimal():
+        return f"{8 * int(value)}-bit key"
+    if name == "lanes" and value.isdecimal():
+        return f"{int(value):,} lanes"
+    return {"kernel": f"{value} kernel", "output": value}.get(name, f"{name}={value}")
+
+
+def look(scheme: str, **changes: Any) -> dict[str, Any]:
+    """A scheme's line. A kernel that follows a paper's listing is dotted."""
+    usual = {
+        "color": style.colour(scheme),
+        "marker": _MARKERS.get(scheme.partition("[")[0], "D"),
+        "markersize": 3,
+        "label": style.text(label(scheme)),
+    }
+    return usual | (SECONDARY if "kernel=plain" in scheme else {}) | changes
+
+
+def speeds(axes: Axes, curve: Curve, **line: Any) -> None:
+    """GB/s by size, shaded between the samples' quartiles."""
+    if curve:
+        axes.plot(list(curve), [row.gb_per_s for row in curve.values()], **line)
+        upper, lower = ([size / row.quartiles[side] / 1e9 for size, row in curve.items()] for side in (0, 1))
+        axes.fill_between(list(curve), lower, upper, color=line["color"], alpha=0.2, linewidth=0)
+
+
+def milliseconds(axes: Axes, curve: Curve, **line: Any) -> None:
+    ratios(axes, {size: 1000 * row.seconds for size, row in curve.items()}, **line)
+
+
+def ratios(axes: Axes, values: Mapping[int, float], **line: Any) -> None:
+    if values:
+        axes.plot(list(values), list(values.values()), **line)
+
+
+def papers_level(axes: Axes, value: float, text: str, *, below: bool = False) -> None:
+    """A value that a paper states."""
+    axes.axhline(value, **style.PAPER)
+    axes.annotate(
+        text,
+        (0, value),
+        xycoords=("axes fraction", "data"),
+        xytext=(3, -2 if below else 2),
+        textcoords="offset points",
+        verticalalignment="top" if below else "bottom",
+        color=style.PAPER["color"],
+        fontsize=6.5,
+    )
+
+
+def by_size(axes: Axes, title: str, quantity: str, *, log: bool = False) -> None:
+    """Finish a panel whose x is the message's size."""
+    axes.set_xscale("log", base=2)
+    least, most = (int(bound).bit_length() - 1 for bound in axes.dataLim.intervalx)
+    step = max(1, -(-(most - least) // (_MOST_TICKS - 1)))
+    ticks = [1 << power for power in range(least, most + 1, step)]
+    axes.set_xticks(ticks, [format_size(tick) for tick in ticks])
+    axes.set(title=title, xlabel="Message size", ylabel=quantity)
+    if log:
+        axes.set_yscale("log")
+        axes.set_ylim(_round_limits(*axes.dataLim.intervaly))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.yaxis.set_minor_locator(NullLocator())
+    else:
+        axes.set_ylim(0, 1.1 * axes.dataLim.ymax)
+    axes.grid()
+
+
+def _round_limits(least: float, most: float) -> tuple[float, float]:
+    """With room for a label at the top, and at least two powers of ten between them."""
+    return min(least / 1.3, most / 70), most * 2
+
+
+def legend_below(figure: Figure, columns: int) -> None:
+    """One entry for each label of any panel."""
+    entries = {
+        text: handle for axes in figure.axes for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+
+
+def add(exhibits: Exhibits, run: Run, name: str, content: Figure | pd.DataFrame, label: str, caption: str) -> None:
+    """Save a figure or a table, marked with where its timings come from."""
+    about: dict[str, Any] = {"label": label, "caption": f"{caption} {run.where}", "data": [run.file]}
+    if isinstance(content, Figure):
+        exhibits.figure(name, content, source=run.source, **about)
+    else:
+        exhibits.table(name, content, source=run.source, **about)

@@ -1,0 +1,124 @@
+"""Every scheme beside the ceilings: is a standard primitive as fast as the papers' own?"""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from analysis.comparisons.speed import charts, tables
+from analysis.comparisons.speed.measure import GPU_CIPHERS, GPU_MACS
+from analysis.comparisons.speed.runs import Run, last, speed
+from cipherassay.bench.display import figures
+from cipherassay.bench.timings import COPY, READ
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+from cipherassay.parsing import format_size
+
+_PANELS = {READ: "Schemes that only read", COPY: "Schemes that read and write"}
+_SPREAD = "A ± gives half the distance between the samples' quartiles."
+
+
+def draw(cpu: Path, gpu: list[Path], manifest: Path) -> None:
+    with Exhibits(manifest) as exhibits:
+        if run := Run.of_gpu(gpu):
+            _gpu_exhibits(exhibits, run)
+            _cpu_exhibits(exhibits, run, "host", "the GPU's host")
+        _cpu_exhibits(exhibits, Run.of_cpu(cpu), "cpu", "this machine")
+
+
+def _gpu_exhibits(exhibits: Exhibits, run: Run) -> None:
+    size = format_size(run.largest)
+    charts.add(
+        exhibits,
+        run,
+        "ceilings",
+        _against_ceilings(run),
+        "Every scheme against the GPU's ceilings",
+        f"Kernel speed on {size} that is already on the GPU. A ceiling is a kernel that only moves the data. "
+        f"Hatched bars follow the papers' listings. {tables.answer(run)}",
+    )
+    charts.add(
+        exhibits,
+        run,
+        "speed-by-size",
+        _by_size(run),
+        "Kernel speed by size",
+        "Each launch starts with a cold cache. On small messages the launch itself takes most of the time.",
+    )
+    charts.add(
+        exhibits,
+        run,
+        "gpu-speed",
+        pd.DataFrame(tables.gpu_speeds(run)),
+        "Speed on the GPU",
+        f"GB/s on {size}. From host memory, the time includes key set-up and all transfers. The last column is the "
+        f"data that the kernel covers in the time of one set-up. {_SPREAD}",
+    )
+    charts.add(
+        exhibits,
+        run,
+        "gpu-goals",
+        pd.DataFrame(tables.gpu_goals(run)),
+        "The GPU kernels against this project's goals",
+        f"Measured on {size}. The goals are set for an H100 and 2 GiB.",
+    )
+
+
+def _cpu_exhibits(exhibits: Exhibits, run: Run, prefix: str, machine: str) -> None:
+    charts.add(
+        exhibits,
+        run,
+        f"{prefix}-speed",
+        pd.DataFrame(tables.cpu_speeds(run)),
+        f"Speed on one core of {machine}",
+        f"GB/s on {format_size(run.cpu_size)}, with the schemes taking turns. This project's kernels use the "
+        f"{run.path} path, and the standard schemes are OpenSSL's. {_SPREAD}",
+    )
+    charts.add(
+        exhibits,
+        run,
+        f"{prefix}-goals",
+        pd.DataFrame(tables.cpu_ratios(run)),
+        f"DKEMA and ESSENCE over OpenSSL, on {machine}",
+        "OpenSSL has its key prepared. The goals are set for one core on the avx512 path and 1 MiB.",
+    )
+    if run.cores > 1:
+        frame = pd.DataFrame(tables.cpu_scaling(run))
+        charts.add(exhibits, run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", "With a prepared key.")
+
+
+def _against_ceilings(run: Run) -> Figure:
+    groups = {ceiling: tables.largest_kernels(run, ceiling) for ceiling in _PANELS}
+    counts = [len(rows) + 0.5 for rows in groups.values()]
+    figure, grid = style.grid(2, 1, height=1.0 + 0.21 * sum(counts), sharex=True, height_ratios=counts)
+    for axes, (ceiling, rows) in zip(grid.flat, groups.items(), strict=True):
+        bound = last(run.on_gpu(ceiling))
+        for place, row in enumerate(rows):
+            colour = style.colour(row.scheme)
+            fill = {"facecolor": "white", "hatch": "/////"} if "kernel=plain" in row.scheme else {"facecolor": colour}
+            axes.barh(place, row.gb_per_s, height=0.7, edgecolor=colour, **fill)
+            axes.annotate(
+                f"{figures(row.gb_per_s)}  ({row.gb_per_s / bound.gb_per_s:.0%})",
+                (max(row.gb_per_s, bound.gb_per_s), place),
+                xytext=(5, 0),
+                textcoords="offset points",
+                verticalalignment="center",
+            )
+        axes.axvline(bound.gb_per_s, **style.IDEAL)
+        axes.set_yticks(range(len(rows)), [charts.label(row.scheme) for row in rows])
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        axes.set_title(f"{_PANELS[ceiling]}: the {ceiling} ceiling is {speed(bound)}", loc="left")
+        axes.grid(axis="x")
+    grid[1, 0].set(xlabel="Throughput (GB/s)", xlim=(0, 1.18 * max(axes.dataLim.xmax for axes in grid.flat)))
+    return figure
+
+
+def _by_size(run: Run) -> Figure:
+    figure, grid = style.grid(1, 2, height=3.2)
+    for axes, ceiling, schemes in zip(grid.flat, _PANELS, (GPU_MACS, GPU_CIPHERS), strict=True):
+        charts.speeds(axes, run.on_gpu(ceiling), label=f"{ceiling} ceiling", **style.IDEAL)
+        for scheme in schemes:
+            charts.speeds(axes, run.on_gpu(scheme), **charts.look(scheme))
+        charts.by_size(axes, _PANELS[ceiling], "Throughput (GB/s)")
+        axes.legend(loc="upper left")
+    return figure

@@ -1,0 +1,149 @@
+"""Which schemes are timed at which sizes. The library's `bench` does the timing."""
+
+import itertools
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cipherassay import claims, files, records, registry
+from cipherassay.backends import cpu, cuda
+from cipherassay.bench import timings
+from cipherassay.bench.cpu import CpuBench
+from cipherassay.bench.host import Host
+from cipherassay.bench.subjects import Subject, builtin_specs
+from cipherassay.bench.timings import END_TO_END, KERNEL, Effort, Timing
+
+DKEMAS = ("dkema", "dkema-listing")
+PLAIN_LISTING = "dkema-listing[kernel=plain]"
+CHAINED_MACS = ("hmac-sha256", "aes-cmac")
+GPU_MACS = (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305")
+GPU_CIPHERS = ("essence", "aes-ecb", "aes-ctr", "chacha20")
+KEYSTREAMS = ("essence[output=keystream]", "aes-ctr[output=keystream]")
+AES_256 = ("aes-ecb[key_size=32]", "aes-ctr[key_size=32]")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The configuration's section `bench`."""
+
+    sizes: list[int]
+    largest: int
+    cpu_size: int
+    cpu_largest: int
+    samples: int
+    seconds: float
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(self.samples, self.seconds)
+
+    def up_to(self, largest: int) -> list[int]:
+        """The largest comes first, so that memory is allocated once."""
+        return sorted({largest, *(size for size in self.sizes if size < largest)}, reverse=True)
+
+
+def image_sizes() -> dict[int, int]:
+    """The bytes of each of ESSENCE's colour images, by its side."""
+    return {side: 3 * side * side for side in claims.load("essence")["table3"].values["sides"]}
+
+
+def compile_kernels(built: Path, threads: int) -> None:
+    """Fill the library's cache for this GPU, with the compilers side by side."""
+    from cipherassay.backends.cuda import build, device
+
+    cuda.require()
+    architecture = device.current().architecture
+    with ThreadPoolExecutor(threads) as pool:
+        cubins = pool.map(lambda name: build.build(name, architecture).name, build.names())
+    files.write(built, "".join(f"{cubin}\n" for cubin in cubins))
+
+
+def on_cpu(rows: Path, schemes: list[str], bench: dict[str, Any]) -> None:
+    settings = Settings(**bench)
+    _save(rows, _cpu_rows(settings, Host(), settings.cpu_largest, schemes))
+
+
+def on_gpu(rows: Path, bench: dict[str, Any], profile: str) -> None:
+    """With the CPU of the GPU's own host, so that no ratio mixes machines."""
+    from cryptography.hazmat.backends.openssl import backend as openssl
+
+    from cipherassay.backends.cuda import build
+
+    settings, host = Settings(**bench), Host()
+    _save(rows, itertools.chain(_gpu_rows(settings, host), _cpu_rows(settings, host, settings.largest, [])))
+    tools = cuda.describe()
+    kernels = {f"kernels/cuda/{file.name}" for name in build.names() for file in build.sources(name)}
+    records.stamp(
+        rows,
+        command=f"cipherassay reproduce dkema essence --profile {profile} --backend cuda --measure-only",
+        kernels=[*sorted(kernels), "kernels/cpu/dkema*", "kernels/cpu/essence*"],
+        hardware=tools["device"],
+        versions={name: tools[name] for name in ("driver", "compiler", "pycuda")}
+        | {"openssl": openssl.openssl_version_text()},
+        gpu={name: tools[name] for name in ("architecture", "multiprocessors", "memory")},
+        cpu_path=cpu.path(),
+        settings=bench,
+    )
+
+
+def _save(path: Path, rows: Iterable[Timing]) -> None:
+    """The job's log gets each row as it comes, so that it shows where the time goes and how far a failed run got."""
+    start, done = time.monotonic(), []
+    for row in rows:
+        elapsed = time.monotonic() - start
+        print(f"{elapsed:5.1f} s", row.scheme, row.backend, row.mode, row.bytes, f"{row.gb_per_s:.4g} GB/s", flush=True)
+        done.append(row)
+    files.write(path, timings.to_json(done))
+
+
+def _subjects(backend: str, *specs: str) -> list[Subject]:
+    available = builtin_specs(backend)
+    wanted = (spec for spec in dict.fromkeys(specs) if backend == "cpu" or registry.split_spec(spec)[0] in available)
+    return [Subject(spec, backend) for spec in wanted]
+
+
+def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
+    from cipherassay.backends.cuda import device
+    from cipherassay.bench.gpu import GpuBench
+
+    bench, gpu = GpuBench(settings.effort, host), device.current()
+    lanes = gpu.multiprocessors * gpu.attribute("MAX_THREADS_PER_MULTIPROCESSOR")  # the paper gives each thread a lane
+    wide, plain = f"essence[lanes={lanes}]", f"essence[lanes={lanes},kernel=plain]"
+
+    def at(size: int, both_modes: tuple[str, ...], kernel_only: tuple[str, ...]) -> Iterator[Timing]:
+        yield from bench.measure(_subjects("cuda", *both_modes), size)
+        yield from bench.measure(_subjects("cuda", *kernel_only), size, [KERNEL])
+        yield from bench.ceilings(size)
+
+    largest, *smaller = settings.up_to(settings.largest)
+    yield from at(largest, (*builtin_specs("cuda"), wide), (PLAIN_LISTING, plain, *AES_256))
+    for size in smaller:
+        yield from at(size, DKEMAS, (*(spec for spec in GPU_MACS if spec not in DKEMAS), *GPU_CIPHERS))
+    for size in image_sizes().values():
+        if size < largest and size not in smaller:
+            yield from at(size, ("essence", wide), (plain, *GPU_CIPHERS[1:]))
+
+
+def _cpu_rows(settings: Settings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:
+    bench = CpuBench(settings.effort, host)
+    core_counts = sorted({1, cpu.threads()})
+
+    for size in settings.up_to(largest):
+        for cores in core_counts:
+            yield from bench.measure(_subjects("cpu", *DKEMAS), size, [KERNEL], cores)
+
+    users_macs = [subject for subject in _subjects("cpu", *users) if subject.operation == "tag"]
+    for size in settings.up_to(settings.cpu_largest):
+        slow = users_macs if size < settings.cpu_size else []  # they may be plain Python
+        yield from bench.measure(_subjects("cpu", *CHAINED_MACS, "aes-gmac", "aes-ctr") + slow, size, [KERNEL])
+    for cores in core_counts:
+        yield from bench.measure(_subjects("cpu", "essence"), settings.cpu_largest, [KERNEL], cores)
+    if cpu.path() != cpu.PATHS[0]:  # the nearest thing to the paper's CPU baseline
+        with cpu.forced(cpu.PATHS[0]):
+            yield from bench.measure(_subjects("cpu", *DKEMAS), settings.cpu_largest, [KERNEL])
+
+    everything = _subjects("cpu", *builtin_specs("cpu"), *KEYSTREAMS, *users)
+    yield from bench.measure(everything, settings.cpu_size, [KERNEL, END_TO_END], ceilings=True)

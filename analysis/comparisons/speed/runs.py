@@ -1,0 +1,135 @@
+"""Looking things up in a benchmark's rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from cipherassay.bench import timings
+from cipherassay.bench.display import figures
+from cipherassay.bench.timings import DEVICE, END_TO_END, KERNEL, Timing
+from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.parsing import format_size
+from cipherassay.records import Record
+
+Curve: TypeAlias = dict[int, Timing]
+"""One scheme's rows by size, smallest first."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The rows that one machine gave."""
+
+    file: Path
+    rows: list[Timing]
+    source: Source
+    where: str
+    """A sentence that names the machine, for a caption."""
+
+    @classmethod
+    def of_cpu(cls, file: Path) -> "Run":
+        rows = timings.load(file)
+        return cls(file, rows, Source.MEASURED, f"Run on {rows[0].hardware}.")
+
+    @classmethod
+    def of_gpu(cls, found: list[Path]) -> "Run | None":
+        """From what `Plan.record` has found."""
+        if not found:
+            return None
+        record = Record.load(found[0])
+        return cls(record.path, timings.load(record.path), record.source(), record.describe())
+
+    @property
+    def gpu(self) -> str:
+        return next(row.hardware for row in self.rows if row.backend == "cuda")
+
+    @property
+    def largest(self) -> int:
+        return max(row.bytes for row in self.rows if row.backend == "cuda")
+
+    @property
+    def path(self) -> str | None:
+        """The CPU path that the machine takes by itself."""
+        return next(row.path for row in self.rows if row.backend == "cpu")
+
+    @property
+    def cores(self) -> int:
+        return max(row.cores or 1 for row in self.rows)
+
+    @property
+    def cpu_size(self) -> int:
+        """The size at which all schemes ran side by side on the CPU."""
+        return next(row.bytes for row in self.rows if (row.backend, row.scheme) == ("cpu", timings.READ))
+
+    def on_gpu(self, scheme: str, memory: str = DEVICE) -> Curve:
+        """Kernel mode, or with host memory, end to end."""
+        return _curve([row for row in self.rows if (row.scheme, row.backend, row.memory) == (scheme, "cuda", memory)])
+
+    def on_cpu(self, scheme: str, cores: int = 1, *, setup: bool = False, path: str | None = None) -> Curve:
+        wanted = (scheme, cores, END_TO_END if setup else KERNEL, path or self.path)
+        return _curve([row for row in self.rows if (row.scheme, row.cores, row.mode, row.path) == wanted])
+
+    def essence_by_thread(self, *, plain: bool = False) -> str:
+        """The name of ESSENCE with a lane for each of this GPU's threads."""
+        names = (row.scheme for row in self.rows if row.scheme.startswith("essence[lanes="))
+        return next(name for name in names if ("kernel=plain" in name) == plain)
+
+    def row(
+        self,
+        claim_id: str,
+        scheme: str,
+        paper_value: str | None,
+        measured: str,
+        artifact: str,
+        note: str,
+        verdict: Verdict = Verdict.DIFFERENT_SETUP,
+    ) -> Row:
+        """A row of the ledger. Another machine's speed cannot contradict a paper's."""
+        return Row(
+            id=claim_id,
+            scheme=scheme,
+            paper_value=paper_value,
+            measured=measured,
+            verdict=verdict,
+            source=self.source,
+            artifact=artifact,
+            note=f"{note} {self.where}".lstrip(),
+        )
+
+
+def _curve(rows: list[Timing]) -> Curve:
+    """If a size was timed twice, the later row counts: the side-by-side comparison comes last."""
+    return {row.bytes: row for row in sorted(rows, key=lambda row: row.bytes)}
+
+
+def peak(curve: Curve) -> Timing:
+    return max(curve.values(), key=lambda row: row.gb_per_s)
+
+
+def last(curve: Curve) -> Timing:
+    return curve[max(curve)]
+
+
+def speed(row: Timing) -> str:
+    return f"{figures(row.gb_per_s)} GB/s"
+
+
+def speed_at(row: Timing) -> str:
+    return f"{speed(row)} at {format_size(row.bytes)}"
+
+
+def speed_ups(faster: Curve, slower: Curve) -> dict[int, float]:
+    """At the sizes that both have."""
+    return {size: slower[size].seconds / row.seconds for size, row in faster.items() if size in slower}
+
+
+def span(values: Mapping[int, float]) -> str:
+    return f"{figures(min(values.values()))} to {figures(max(values.values()))}"
+
+
+def without_gpu(paper: str, *claim_ids: str) -> list[Row]:
+    remedy = (
+        "This needs an NVIDIA GPU, or the record results/published/bench-cuda.json, which --no-recorded leaves out. "
+        f"On a machine with a GPU, run: cipherassay reproduce {paper} --backend cuda"
+    )
+    return [Row(id=f"{paper}.{claim_id}", verdict=Verdict.NOT_RUN, note=remedy) for claim_id in claim_ids]

@@ -1,0 +1,106 @@
+"""DKEMA's Figs. 16 to 18."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from analysis.comparisons.speed import charts
+from analysis.comparisons.speed.charts import SECONDARY, look
+from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
+from analysis.comparisons.speed.runs import Run, speed_ups
+from analysis.dkema.speed.judge import PAPER, TRANSFERS, short_message_leads
+from cipherassay.bench.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+
+_TRANSFER_TITLES = ("(b) Without transfer", "(c) With transfer and set-up")
+
+
+def figures(manifest: Path, here: Run, with_gpu: Run | None) -> None:
+    with Exhibits(manifest) as exhibits:
+        caption = (
+            f"MACs on one core, with a prepared key. The standard ones are OpenSSL's, and DKEMA takes the {here.path} "
+            "path. The paper shows HMAC and CMAC only."
+        )
+        charts.add(exhibits, here, "fig18a", _fig18a(here), "Fig. 18a", caption)
+        if run := with_gpu:
+            caption = (
+                "DKEMA on the GPU. The plain kernel follows the paper's listing, with its missing barriers added. The "
+                "ceiling is a kernel that only reads, or in (c) an upload alone. Dashed lines are the paper's peaks."
+            )
+            charts.add(exhibits, run, "fig16", _fig16(run), "Fig. 16", caption)
+            caption = (
+                f"The time of an upload, and the GPU's speed over the same scheme's on its host's CPU ({run.path} "
+                "path). Transfers in (c) are from pinned memory."
+            )
+            charts.add(exhibits, run, "fig17", _fig17(run), "Fig. 17", caption)
+            caption = (
+                "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
+                "is the faster."
+            )
+            charts.add(exhibits, run, "fig18bc", _fig18bc(run), "Fig. 18b, c", caption)
+
+
+def _fig16(run: Run) -> Figure:
+    figure, ((time, kernel, whole),) = style.grid(1, 3, height=3.0)
+    for scheme in (*DKEMAS, PLAIN_LISTING):
+        charts.milliseconds(time, run.on_gpu(scheme), **look(scheme))
+        charts.speeds(kernel, run.on_gpu(scheme), **look(scheme))
+    charts.speeds(kernel, run.on_gpu(READ), label="ceiling", **style.IDEAL)
+    charts.speeds(whole, run.on_gpu(UPLOAD, PINNED), **style.IDEAL)
+    for scheme in DKEMAS:
+        charts.speeds(whole, run.on_gpu(scheme, PINNED), **look(scheme))
+    ordinary = look("dkema", label="dkema, from ordinary memory", **SECONDARY)
+    charts.speeds(whole, run.on_gpu("dkema", ORDINARY), **ordinary)
+    for axes, claim_id in ((kernel, "fig16b"), (whole, "fig16c")):
+        peaks = PAPER[claim_id].values["gb_per_s"]
+        for gpu, value in peaks.items():
+            charts.papers_level(axes, value, f"{gpu}: {value}", below=axes is kernel and value < max(peaks.values()))
+    charts.by_size(time, "(a) Kernel time", "Time (ms)", log=True)
+    for axes, title in zip((kernel, whole), _TRANSFER_TITLES, strict=True):
+        charts.by_size(axes, title, "Throughput (GB/s)")
+    charts.legend_below(figure, 5)
+    return figure
+
+
+def _fig17(run: Run) -> Figure:
+    figure, ((transfer, *panels),) = style.grid(1, 3, height=3.1)
+    charts.milliseconds(transfer, run.on_gpu(UPLOAD, PINNED), label="upload from pinned memory", **style.IDEAL)
+    ordinary = style.IDEAL | {"linestyle": ":", "label": "upload from ordinary memory"}
+    charts.milliseconds(transfer, run.on_gpu(PLAIN_UPLOAD, ORDINARY), **ordinary)
+    charts.by_size(transfer, "(a) Transfer time", "Time (ms)", log=True)
+    for axes, title, (case, memory) in zip(panels, _TRANSFER_TITLES, TRANSFERS.items(), strict=True):
+        for scheme in DKEMAS:
+            for cores in sorted({1, run.cores}):
+                line = look(scheme, label=f"{scheme}, over one core")
+                if cores > 1:
+                    line |= SECONDARY | {"label": f"{scheme}, over {cores} cores"}
+                charts.ratios(axes, speed_ups(run.on_gpu(scheme, memory), run.on_cpu(scheme, cores)), **line)
+        stated = PAPER["fig17bc"].values[case]
+        charts.papers_level(axes, stated, f"A100: {stated}")
+        charts.by_size(axes, title, "Speed-up over the CPU", log=True)
+    charts.legend_below(figure, 3)
+    return figure
+
+
+def _fig18a(run: Run) -> Figure:
+    figure, ((axes,),) = style.grid()
+    macs = dict.fromkeys(row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)
+    for scheme in macs:
+        charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
+    bound = PAPER["fig18a"].values["below_gb_per_s"]
+    axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)
+    charts.by_size(axes, "", "Throughput (GB/s)")
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def _fig18bc(run: Run) -> Figure:
+    figure, (panels,) = style.grid(1, 2)
+    for axes, title, memory in zip(panels, _TRANSFER_TITLES, TRANSFERS.values(), strict=True):
+        for rival in (*CHAINED_MACS, "aes-gmac"):
+            charts.ratios(axes, short_message_leads(run, "dkema", rival, memory), **look(rival, label=f"over {rival}"))
+        axes.axhline(1, **style.IDEAL)
+        charts.by_size(axes, title, "Ratio of throughputs")
+    charts.legend_below(figure, 3)
+    return figure

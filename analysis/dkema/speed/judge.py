@@ -1,0 +1,171 @@
+"""Verdicts on DKEMA's speed.
+
+A figure in GB/s belongs to its hardware, so it is only compared. A claim about a curve's shape can be reproduced on
+other hardware, but not contradicted there.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
+from analysis.comparisons.speed.runs import Run, last, peak, speed, speed_at, speed_ups, without_gpu
+from cipherassay import claims
+from cipherassay.bench.display import duration, figures
+from cipherassay.bench.timings import DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
+from cipherassay.ledger import Row, Verdict
+from cipherassay.parsing import format_size
+
+PAPER = claims.load("dkema")
+KIB, MIB = 1 << 10, 1 << 20  # the paper's sizes are powers of two, so its KB and MB are read as these
+
+NOISE = 1.25
+"""Two timings within this factor count as level."""
+
+TRANSFERS = {"without_transfer": DEVICE, "with_transfer": PINNED}
+_PEAK_CLAIMS = {"without_transfer": "fig16b", "with_transfer": "fig16c"}
+
+
+def rows(here: Run, with_gpu: Run | None) -> Iterator[Row]:
+    yield from _chained_macs(here)
+    yield _implied_cpu(here)
+    if with_gpu is None:
+        yield from without_gpu("dkema", "fig16a", "fig16b", "fig16c", "fig17a", "fig17bc", "fig18bc")
+        return
+    for judge in (_kernel_time, _kernel_speed, _with_transfer, _transfer_time, _over_cpu, _over_chained_macs):
+        yield from judge(with_gpu)
+
+
+def rises(values: Sequence[float]) -> bool:
+    """Overall by more than noise, and with no fall beyond noise on the way."""
+    steady = all(later * NOISE > earlier for earlier, later in itertools.pairwise(values))
+    return len(values) > 1 and steady and values[-1] > NOISE * values[0]
+
+
+def short_message_leads(run: Run, scheme: str, rival: str, memory: str) -> dict[int, float]:
+    """The GPU over one core of OpenSSL, at the sizes of Fig. 18."""
+    stated = PAPER["fig18bc"].values
+    leads = speed_ups(run.on_gpu(scheme, memory), run.on_cpu(rival))
+    return {size: lead for size, lead in leads.items() if stated["from_kb"] * KIB <= size <= stated["to_kb"] * KIB}
+
+
+def _shape(holds: bool) -> Verdict:
+    return Verdict.REPRODUCED if holds else Verdict.DIFFERENT_SETUP
+
+
+def _peaks(claim_id: str) -> str:
+    return ", ".join(f"{value} GB/s ({gpu})" for gpu, value in PAPER[claim_id].values["gb_per_s"].items())
+
+
+def _kernel_time(run: Run) -> Iterator[Row]:
+    for scheme in DKEMAS:
+        curve = run.on_gpu(scheme)
+        times = [row.seconds for row in curve.values()]
+        level = max(size for size, row in curve.items() if row.seconds < 2 * times[0])
+        measured = f"{duration(times[0])} to {duration(times[-1])}"
+        note = f"From {format_size(min(curve))} to {format_size(max(curve))}; it doubles after {format_size(level)}."
+        yield run.row("dkema.fig16a", scheme, "rises", measured, "fig16", note, _shape(rises(times)))
+
+
+def _kernel_speed(run: Run) -> Iterator[Row]:
+    stated_size = PAPER["fig16b"].values["peak_at_mb"] * MIB
+    for scheme in (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305"):
+        if not (curve := run.on_gpu(scheme)):
+            continue
+        best = peak(curve)
+        note = f"That is {best.gb_per_s / run.on_gpu(READ)[best.bytes].gb_per_s:.0%} of the read ceiling."
+        if stated_size in curve:
+            note += (
+                f" The paper's speed peaks at {format_size(stated_size)}, where ours is {speed(curve[stated_size])}."
+            )
+        if scheme.startswith("dkema"):
+            yield run.row("dkema.fig16b", scheme, _peaks("fig16b"), speed_at(best), "fig16", note)
+        else:
+            yield run.row("dkema.fig16b", scheme, None, speed_at(best), "fig16", note, Verdict.BASELINE)
+
+
+def _with_transfer(run: Run) -> Iterator[Row]:
+    for scheme in DKEMAS:
+        best = peak(run.on_gpu(scheme, PINNED))
+        note = (
+            f"From pinned memory, whose upload alone reaches {speed(peak(run.on_gpu(UPLOAD, PINNED)))}. From ordinary "
+            f"memory it is {speed(peak(run.on_gpu(scheme, ORDINARY)))}. Both include a key set-up of "
+            f"{duration(best.setup_seconds or 0)}, which the paper leaves out."
+        )
+        yield run.row("dkema.fig16c", scheme, _peaks("fig16c"), speed_at(best), "fig16", note)
+
+
+def _transfer_time(run: Run) -> Iterator[Row]:
+    """Time is linear in size where the speed is level."""
+    least = min(PAPER["fig17a"].values["crossover_mb"] * MIB, run.largest)
+    rates = [row.gb_per_s for size, row in run.on_gpu(UPLOAD, PINNED).items() if size >= least]
+    note = (
+        f"Uploads of {format_size(least)} and more, from pinned memory; from ordinary memory the largest runs at "
+        f"{speed(last(run.on_gpu(PLAIN_UPLOAD, ORDINARY)))}. The crossover needs the paper's two machines."
+    )
+    linear = len(rates) > 1 and max(rates) < NOISE * min(rates)
+    measured = f"{figures(min(rates))} to {figures(max(rates))} GB/s"
+    yield run.row("dkema.fig17a", "", "about linear", measured, "fig17", note, _shape(linear))
+
+
+def _over_cpu(run: Run) -> Iterator[Row]:
+    for scheme, (case, memory) in itertools.product(DKEMAS, TRANSFERS.items()):
+        on_gpu = run.on_gpu(scheme, memory)
+        one, every = (max(speed_ups(on_gpu, run.on_cpu(scheme, cores)).values()) for cores in (1, run.cores))
+        portable = last(run.on_cpu(scheme, path="portable"))
+        note = (
+            f"At best, over one core on the {run.path} path. Over all {run.cores} cores it is {figures(every)}. "
+            f"Over one core on the portable path, which does {speed_at(portable)}, it is "
+            f"{figures(peak(on_gpu).gb_per_s / portable.gb_per_s)}."
+        )
+        yield run.row(f"dkema.fig17bc.{case}", scheme, str(PAPER["fig17bc"].values[case]), figures(one), "fig17", note)
+
+
+def _implied_cpu(run: Run) -> Row:
+    """The paper never gives the speed of its CPU version, but each of its two speed-ups implies it."""
+    stated = {
+        case: (PAPER[claim].values["gb_per_s"]["A100"], PAPER["fig17bc"].values[case])
+        for case, claim in _PEAK_CLAIMS.items()
+    }
+    implied = [rate / ratio for rate, ratio in stated.values()]
+    ours = last(run.on_cpu("dkema-listing"))
+    note = (
+        f"Its peaks over its speed-ups: {' and '.join(f'{rate} / {ratio}' for rate, ratio in stated.values())}. "
+        f"They differ by {max(implied) / min(implied) - 1:.0%}, so they cannot both come from one CPU speed. One core "
+        f"on the {run.path} path is {figures(ours.gb_per_s / max(implied))} times as fast as the faster of them."
+    )
+    paper_value = f"{' and '.join(f'{rate:.2f}' for rate in implied)} GB/s"
+    return run.row("dkema.fig17bc.cpu", "dkema-listing", paper_value, speed_at(ours), "fig18a", note)
+
+
+def _chained_macs(run: Run) -> Iterator[Row]:
+    stated = PAPER["fig18a"].values
+    for scheme in CHAINED_MACS:
+        curve = run.on_cpu(scheme)
+        best, first = peak(curve), curve[min(curve)]
+        note = (
+            f"At {format_size(first.bytes)} it has {first.gb_per_s / best.gb_per_s:.0%} of that, with Python's call. "
+            f"The paper's CPU is a {stated['cpu']}."
+        )
+        yield run.row("dkema.fig18a", scheme, f"< {stated['below_gb_per_s']} GB/s", speed_at(best), "fig18a", note)
+    note = "A standard MAC that is not chained, which the paper leaves out."
+    yield run.row(
+        "dkema.fig18a", "aes-gmac", None, speed_at(peak(run.on_cpu("aes-gmac"))), "fig18a", note, Verdict.BASELINE
+    )
+
+
+def _over_chained_macs(run: Run) -> Iterator[Row]:
+    for (case, memory), rival in itertools.product(TRANSFERS.items(), CHAINED_MACS):
+        claim_id = f"dkema.fig18bc.{case}_{rival.replace('-', '_')}"
+        for scheme in DKEMAS:
+            if not (leads := short_message_leads(run, scheme, rival, memory)):
+                yield Row(id=claim_id, scheme=scheme, verdict=Verdict.NOT_RUN, note="Add its sizes to bench.sizes.")
+                continue
+            values = list(leads.values())
+            note = f"Its speed over {rival}'s on one core, from {format_size(min(leads))} to {format_size(max(leads))}."
+            if memory == PINNED:
+                note += " Key set-up is included."
+            if losses := [size for size, lead in leads.items() if lead < 1]:
+                note += f" At {format_size(max(losses))} the CPU is still the faster, which the paper does not find."
+            measured = f"{figures(values[0])} to {figures(values[-1])}"
+            verdict = _shape(rises(values) and not losses)
+            yield run.row(claim_id, scheme, "above 1, and rises", measured, "fig18bc", note, verdict)

@@ -1,0 +1,115 @@
+"""ESSENCE's Tables 2 and 3 and Fig. 9, and what they leave out."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from analysis.comparisons.speed import charts
+from analysis.comparisons.speed.charts import look
+from analysis.comparisons.speed.measure import image_sizes
+from analysis.comparisons.speed.runs import Run, speed_ups
+from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, on_images, papers_speed_ups
+from cipherassay.bench.display import duration, figures
+from cipherassay.bench.timings import COPY, PINNED
+from cipherassay.ledger import Source
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+
+
+def tables_and_figures(manifest: Path, run: Run | None) -> None:
+    with Exhibits(manifest) as exhibits:
+        if run is None or not on_images(run, "essence"):
+            for table in TABLES:
+                caption = "The paper's throughputs in GB/s, and their ratios. Ours need a GPU."
+                frame = _frame(_papers_columns(table))
+                exhibits.table(table, frame, label=PAPER[table].label, caption=caption, data=[], source=Source.DERIVED)
+            return
+        for table in TABLES:
+            caption = (
+                f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The plain "
+                "kernel follows the paper's listing, with a lane for each GPU thread. AES has a 128-bit key."
+            )
+            frame = _frame(_papers_columns(table) | _our_columns(run))
+            charts.add(exhibits, run, table, frame, PAPER[table].label, caption)
+        caption = "ESSENCE's kernel speed over its rivals', with the paper's ratios, and the speeds themselves."
+        charts.add(exhibits, run, "fig9", _fig9(run), "Fig. 9", caption)
+        caption = (
+            "The time to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
+            "gives each GPU thread a lane, and each lane needs two seeds from RC4, which runs serially on the CPU."
+        )
+        charts.add(exhibits, run, "setup", _frame(_setup_columns(run)), "What the kernel's time leaves out", caption)
+
+
+Columns = dict[str, dict[int, str]]
+"""Cells by the column's name, then by the image's bytes."""
+
+
+def _frame(columns: Columns) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Image": f"{side}×{side}×3"} | {name: cells.get(size, "") for name, cells in columns.items()}
+        for side, size in image_sizes().items()
+    )
+
+
+def _papers_columns(table: str) -> Columns:
+    stated = PAPER[table].values["gb_per_s"]
+    columns = {
+        f"Paper: {name}": dict(zip(image_sizes().values(), map(str, stated[name]), strict=True)) for name in stated
+    }
+    return columns | {"Paper: ratio": _texts(papers_speed_ups(table))}
+
+
+def _our_columns(run: Run) -> Columns:
+    def speeds(scheme: str) -> dict[int, str]:
+        return _texts({size: row.gb_per_s for size, row in on_images(run, scheme).items()})
+
+    return {
+        "essence": speeds("essence"),
+        "aes-ecb": speeds("aes-ecb"),
+        "Ratio": _texts(speed_ups(on_images(run, "essence"), on_images(run, "aes-ecb"))),
+        "Plain kernel": speeds(run.essence_by_thread(plain=True)),
+        "chacha20": speeds("chacha20"),
+        "Copy ceiling": speeds(COPY),
+    }
+
+
+def _setup_columns(run: Run) -> Columns:
+    columns: Columns = {}
+    for scheme in ("essence", run.essence_by_thread()):
+        kernel, whole = on_images(run, scheme), on_images(run, scheme, PINNED)
+        lanes = charts.label(scheme).partition(", ")[2] or "Usual lanes"
+        columns |= {
+            f"{lanes}: kernel": {size: duration(row.seconds) for size, row in kernel.items()},
+            f"{lanes}: set-up": {size: duration(row.setup_seconds or 0) for size, row in whole.items()},
+            f"{lanes}: in all": {size: duration(row.seconds) for size, row in whole.items()},
+        }
+    return columns
+
+
+def _texts(values: dict[int, float]) -> dict[int, str]:
+    return {size: figures(value) for size, value in values.items()}
+
+
+def _fig9(run: Run) -> Figure:
+    figure, ((ratio, absolute),) = style.grid(1, 2, height=3.2)
+    essence = on_images(run, "essence")
+    charts.speeds(absolute, on_images(run, COPY), label="copy ceiling", **style.IDEAL)
+    for scheme in ("essence", run.essence_by_thread(plain=True), *RIVALS):
+        charts.speeds(absolute, on_images(run, scheme), **look(scheme))
+    for rival in RIVALS:
+        charts.ratios(ratio, speed_ups(essence, on_images(run, rival)), **look(rival, label=None))
+    for table, marker in zip(TABLES, "x+", strict=True):
+        label = f"the paper: over aes-ecb, {PAPER[table].values['gpu']}"
+        charts.ratios(ratio, papers_speed_ups(table), marker=marker, markersize=4.5, label=label, **style.PAPER)
+    _by_image(ratio, "(a) ESSENCE over each rival", "Speed-up")
+    _by_image(absolute, "(b) Kernel speed", "Throughput (GB/s)")
+    charts.legend_below(figure, 3)
+    return figure
+
+
+def _by_image(axes: Axes, title: str, quantity: str) -> None:
+    charts.by_size(axes, title, quantity)
+    axes.set_xticks(list(image_sizes().values()), list(map(str, image_sizes())))
+    axes.set_xlabel("Side of the colour image (pixels)")

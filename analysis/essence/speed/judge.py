@@ -1,0 +1,114 @@
+"""Verdicts on ESSENCE's speed. Ours is only compared with the paper's, but the paper's arithmetic is checked."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from analysis.comparisons.speed.measure import image_sizes
+from analysis.comparisons.speed.runs import Curve, Run, peak, span, speed, speed_at, speed_ups, without_gpu
+from cipherassay import claims
+from cipherassay.bench.display import duration, figures
+from cipherassay.bench.timings import COPY, DEVICE, PINNED
+from cipherassay.ledger import Row, Source, Verdict
+
+PAPER = claims.load("essence")
+TABLES = ("table2", "table3")
+RIVALS = ("aes-ecb", "aes-ctr", "chacha20")
+
+
+def rows(run: Run | None) -> Iterator[Row]:
+    yield from map(_stated_range, TABLES)
+    yield _cited_rate()
+    if run is None or not on_images(run, "essence"):
+        yield from without_gpu("essence", *TABLES, "fig9")
+        return
+    for table in TABLES:
+        yield from _throughputs(run, table)
+    yield from _speed_ups(run)
+    yield from _setup(run)
+
+
+def on_images(run: Run, scheme: str, memory: str = DEVICE) -> Curve:
+    return {size: row for size, row in run.on_gpu(scheme, memory).items() if size in image_sizes().values()}
+
+
+def papers_speed_ups(table: str) -> dict[int, float]:
+    stated = PAPER[table].values["gb_per_s"]
+    cells = zip(image_sizes().values(), stated["essence"], stated["aes-ecb"], strict=True)
+    return {size: essence / aes for size, essence, aes in cells}
+
+
+def agrees(printed: str, value: float) -> bool:
+    """Whether `value` gives the printed figure when it is rounded, up or down."""
+    last_digit = 10.0 ** int(Decimal(printed).as_tuple().exponent)
+    return abs(float(printed) - value) < last_digit
+
+
+def _stated_range(table: str) -> Row:
+    gpu, ratios = PAPER[table].values["gpu"], papers_speed_ups(table)
+    stated = PAPER["fig9"].values[gpu]
+    ends = zip(stated, (min(ratios.values()), max(ratios.values())), strict=True)
+    misses = [f"{value:.2f} is printed as {printed}" for printed, value in ends if not agrees(printed, value)]
+    return Row(
+        id=f"essence.fig9.{table}",
+        paper_value=" to ".join(stated),
+        measured=span(ratios),
+        verdict=Verdict.exact(not misses),
+        source=Source.DERIVED,
+        artifact=table,
+        note=f"The ratios of the paper's own {PAPER[table].label}, for the {gpu}: "
+        + (" and ".join(misses) if misses else "both ends agree if rounding may go either way")
+        + ".",
+    )
+
+
+def _cited_rate() -> Row:
+    stated = PAPER["text.phast"].values
+    rate, best = float(stated["gbit_per_s"]) / 8, max(PAPER["table2"].values["gb_per_s"]["aes-ecb"])
+    return Row(
+        id="essence.text.phast",
+        paper_value=stated["gb_per_s"],
+        measured=rate,
+        verdict=Verdict.exact(agrees(stated["gb_per_s"], rate)),
+        source=Source.DERIVED,
+        note=f"Only the conversion of units is checked. The rate is {rate / best:.1%} of AES-ECB's best in Table 2.",
+    )
+
+
+def _throughputs(run: Run, table: str) -> Iterator[Row]:
+    stated = PAPER[table].values
+    for scheme in ("essence", run.essence_by_thread(plain=True), *RIVALS):
+        if not (curve := on_images(run, scheme)):
+            continue
+        best = peak(curve)
+        note = f"That is {best.gb_per_s / run.on_gpu(COPY)[best.bytes].gb_per_s:.0%} of the copy ceiling."
+        if column := stated["gb_per_s"].get(scheme.partition("[")[0]):
+            yield run.row(
+                f"essence.{table}", scheme, f"{max(column)} GB/s ({stated['gpu']})", speed_at(best), table, note
+            )
+        else:
+            yield run.row(f"essence.{table}", scheme, None, speed_at(best), table, note, Verdict.BASELINE)
+
+
+def _speed_ups(run: Run) -> Iterator[Row]:
+    stated = "; ".join(f"{' to '.join(ends)} ({gpu})" for gpu, ends in PAPER["fig9"].values.items())
+    for rival in RIVALS:
+        if ratios := speed_ups(on_images(run, "essence"), on_images(run, rival)):
+            note = f"The speed of essence over {rival}'s. On the largest image it is {figures(ratios[max(ratios)])}."
+            if rival == "aes-ecb":
+                yield run.row("essence.fig9", "essence", stated, span(ratios), "fig9", note)
+            else:
+                yield run.row("essence.fig9", rival, None, span(ratios), "fig9", note, Verdict.BASELINE)
+
+
+def _setup(run: Run) -> Iterator[Row]:
+    """Every image gets a new dynamic key, so every image pays for set-up."""
+    for scheme in ("essence", run.essence_by_thread()):
+        whole = on_images(run, scheme, PINNED)
+        smallest = whole[min(whole)]
+        setup = smallest.setup_seconds or 0
+        note = (
+            f"Key set-up, which each image needs, takes {figures(setup / run.on_gpu(scheme)[smallest.bytes].seconds)} "
+            f"times as long as the kernel on the smallest image. With it and the transfers, that image is encrypted at "
+            f"{speed(smallest)}, and none faster than {speed(peak(whole))}."
+        )
+        yield run.row("essence.table3.setup", scheme, "not stated", duration(setup), "setup", note)

@@ -1,0 +1,127 @@
+"""The speed rows of the ledger, from timings that are made up so that the answers are known."""
+
+import dataclasses
+
+import pytest
+
+from analysis.comparisons.speed import measure, runs, tables
+from analysis.dkema.speed import judge as dkema
+from analysis.essence.speed import judge as essence
+from cipherassay import claims, records
+from cipherassay.bench import timings
+from cipherassay.bench.timings import Timing
+from cipherassay.ledger import Source, Verdict
+
+SIZES = [8 << 10, 128 << 10, 1 << 20, 8 << 20, *measure.image_sizes().values(), 2 << 30]
+READERS = {"read": 3000, "dkema": 2400, "dkema-listing": 2700, measure.PLAIN_LISTING: 900, "poly1305": 1800}
+WRITERS = {"copy": 1500, "essence": 1200, "aes-ecb": 600, "chacha20": 1440}
+WRITERS |= {"essence[lanes=4096]": 1000, "essence[lanes=4096,kernel=plain]": 800}
+ON_CPU = {"dkema": 10, "dkema-listing": 10, "hmac-sha256": 1, "aes-cmac": 1, "aes-gmac": 8, "essence": 8, "aes-ctr": 5}
+ON_CPU |= dict(zip(measure.KEYSTREAMS, (9, 4), strict=True))
+
+
+def made_up():
+    def rows(scheme, rate, sizes=SIZES, **fields):
+        operation = "tag" if scheme in READERS or "mac" in scheme else "encrypt"
+        for size in sizes:
+            samples = [size / rate / 1e9] * 3
+            yield Timing(scheme=scheme, bytes=size, operation=operation, hardware="Toy", samples=samples, **fields)
+
+    for scheme, rate in (READERS | WRITERS).items():
+        yield from rows(scheme, rate, backend="cuda", mode="kernel", memory="device")
+    whole = {"backend": "cuda", "mode": "end-to-end", "setup_seconds": 1e-4}
+    for scheme in (*measure.DKEMAS, "essence", "essence[lanes=4096]"):
+        yield from rows(scheme, 40, memory="pinned", **whole)
+        yield from rows(scheme, 10, memory="ordinary", **whole)
+    yield from rows("upload", 50, memory="pinned", **whole)
+    yield from rows("plain-upload", 5, memory="ordinary", **whole)
+    host = {"backend": "cpu", "memory": "ordinary", "mode": "kernel", "path": "avx512", "cores": 1}
+    for scheme, rate in ON_CPU.items():
+        yield from rows(scheme, rate, **host)
+        yield from rows(scheme, rate * 0.9, **host | {"mode": "end-to-end", "setup_seconds": 1e-5})
+        yield from rows(scheme, rate * 4, **host | {"cores": 4})
+        yield from rows(scheme, rate / 10, **host | {"path": "portable"})
+    yield from rows("read", 50, [1 << 20], **host)
+
+
+@pytest.fixture
+def run(tmp_path):
+    file = tmp_path / "bench-cuda.json"
+    file.write_text(timings.to_json(made_up()))
+    records.stamp(file, command="none", hardware="Toy")
+    return runs.Run.of_gpu([file])
+
+
+def judged(here, with_gpu):
+    return {(row.id, row.scheme): row for row in (*dkema.rows(here, with_gpu), *essence.rows(with_gpu))}
+
+
+def changed(run, scheme, seconds):
+    rows = [
+        row.sampled([seconds(row)] * 3) if (row.scheme, row.backend) == (scheme, "cuda") else row for row in run.rows
+    ]
+    return dataclasses.replace(run, rows=rows)
+
+
+@pytest.mark.parametrize("with_gpu", [True, False])
+def test_every_performance_claim_gets_a_row_and_says_how_to_run_what_is_missing(run, with_gpu):
+    rows = judged(run, run if with_gpu else None).values()
+    for paper in map(claims.load, ("dkema", "essence")):
+        covered = {paper[row.id].label for row in rows if row.paper == paper.name}
+        assert covered == {claim.label for claim in paper.claims.values() if claim.kind == "performance"}
+    missing = [row for row in rows if row.verdict is Verdict.NOT_RUN]
+    assert bool(missing) != with_gpu
+    assert all("--backend cuda" in row.note and row.measured is None for row in missing)
+
+
+def test_ratios_come_from_the_rows_of_one_machine(run):
+    slow = dataclasses.replace(run, rows=[row.sampled([1, 1, 1]) for row in run.rows])
+    rows = judged(slow, run)
+    assert rows["dkema.fig17bc.without_transfer", "dkema"].measured == "240"
+    assert rows["dkema.fig17bc.with_transfer", "dkema"].measured == "4.00"
+    assert rows["essence.fig9", "essence"].measured == "2.00 to 2.00"
+    assert "80% of the read ceiling" in rows["dkema.fig16b", "dkema"].note
+
+
+@pytest.mark.parametrize(
+    ("key", "scheme", "holding", "failing"),
+    [
+        (("dkema.fig16a", "dkema"), "dkema", lambda row: 1e-5 + row.bytes / 1e12, lambda row: 1e-5),
+        (("dkema.fig17a", ""), "upload", lambda row: row.bytes / 1e10, lambda row: row.bytes**0.8 / 1e10),
+        (("dkema.fig18bc.with_transfer_aes_cmac", "dkema"), "dkema", lambda row: 1e-6, lambda row: 1e-4),
+    ],
+)
+def test_a_shape_is_reproduced_only_if_the_timings_have_it(run, key, scheme, holding, failing):
+    assert judged(run, changed(run, scheme, holding))[key].verdict is Verdict.REPRODUCED
+    assert judged(run, changed(run, scheme, failing))[key].verdict is Verdict.DIFFERENT_SETUP
+
+
+def test_the_papers_own_arithmetic_is_checked_without_a_gpu(run):
+    rows = judged(run, None)
+    titan, v100, cited = (rows[f"essence.{name}", ""] for name in ("fig9.table2", "fig9.table3", "text.phast"))
+    assert (titan.measured, titan.verdict, titan.source) == ("1.58 to 2.03", Verdict.CONTRADICTED, Source.DERIVED)
+    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.REPRODUCED)
+    assert cited.verdict is Verdict.REPRODUCED
+    assert rows["dkema.fig17bc.cpu", "dkema-listing"].paper_value == "0.25 and 0.30 GB/s"
+
+
+def test_a_published_record_is_labelled_as_recorded(run, monkeypatch):
+    monkeypatch.setattr(records, "published", lambda: run.file.parent)
+    rows = judged(run, runs.Run.of_gpu([run.file]))
+    assert rows["essence.table3", "essence"].source is Source.RECORDED
+    assert "Recorded on" in rows["dkema.fig16b", "dkema"].note
+    assert rows["dkema.fig18a", "aes-cmac"].source is Source.MEASURED
+
+
+def test_goals_and_the_answer_follow_the_timings(run):
+    assert [(row["Measured"], row["Met"]) for row in tables.cpu_ratios(run)] == [
+        ("9.00×", "yes"),
+        ("9.00×", "yes"),
+        ("1.80×", "yes"),
+        ("1.62×", "yes"),
+    ]
+    page = tables.markdown(run)
+    assert "| dkema kernel, of the read ceiling | 80.0% | 85% | no |" in page
+    assert "| chacha20 kernel, of the copy ceiling | 96.0% | 95% | yes |" in page
+    assert "poly1305, has 75% of dkema's" in page
+    assert "chacha20, has 120% of essence's" in page
