@@ -18,3 +18,8 @@ batteries:
 attacks:
   long_keys: 32
   essence_widths: [16, 24, 32]
+
+fpga:
+  messages: 100
+  long_blocks: 4096
+  synthesise: true

@@ -60,3 +60,14 @@ attacks:
   long_keys: 4
   essence_widths: [16, 24]
   controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305]
+
+fpga:
+  simulate:
+    [built-in/bram, built-in/lut, built-in/composite, karatsuba/bram, karatsuba/lut, karatsuba/composite,
+     pipelined/bram, pipelined/lut, pipelined/composite]
+  messages: 8
+  long_blocks: 256
+  read_verilog: true
+  synthesise: false
+  further_keys: 4
+  route: [built-in/bram, karatsuba/bram, pipelined/bram]

@@ -25,3 +25,9 @@ attacks:
   long_keys: 1
   essence_widths: [16]
   controls: [hmac-sha256, aes-gmac]
+
+fpga:
+  simulate: [built-in/bram]
+  messages: 2
+  long_blocks: 32
+  read_verilog: false

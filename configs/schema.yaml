@@ -153,3 +153,35 @@ properties:
         description: MACs that meet the same attacks as DKEMA.
         type: array
         items: {type: string}
+  fpga:
+    type: object
+    properties:
+      simulate:
+        description: The cores to simulate, each ARCHITECTURE/SBOX.
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: &fpga_core {type: string, pattern: "^(built-in|karatsuba|pipelined)/(bram|lut|composite)$"}
+      messages:
+        description: Random messages for each core. Each is encrypted, decrypted, and decrypted with a wrong tag.
+        type: integer
+        minimum: 1
+      long_blocks:
+        description: Blocks in the longest message whose cycles are counted.
+        type: integer
+        minimum: 16
+      read_verilog:
+        description: Whether to search the emitted Verilog for the key, besides the model's configuration image.
+        type: boolean
+      synthesise:
+        description: Whether to run Yosys and nextpnr. Otherwise their results come from the records.
+        type: boolean
+      further_keys:
+        description: Random keys beside the paper's, for the spread of area on Virtex-5 with block RAM.
+        type: integer
+        minimum: 0
+      route:
+        description: The cores to place and route on the ECP5, each ARCHITECTURE/SBOX.
+        type: array
+        uniqueItems: true
+        items: *fpga_core
