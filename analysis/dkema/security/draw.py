@@ -30,8 +30,9 @@ def draw(games: Path, sums: Path, model: Path, image: Path, manifest: Path) -> N
             "attacks",
             attack_table(scores),
             label="Attacks",
-            caption=f"Successes in {scores['keys'].max():,} keys, with one attempt under each. A fixed nonce is one DK kept "
-            "for several messages, which the paper allows and GMAC forbids. A scheme without a nonce has one entry.",
+            caption=f"Successes in {scores['keys'].max():,} keys, with one attempt under each. A fixed nonce is one "
+            "DK kept for several messages, which the paper allows and GMAC forbids. A scheme without a nonce is "
+            "listed under fresh.",
             data=[games],
         )
         exhibits.figure(

@@ -80,9 +80,9 @@ def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:
     blocks = 2**20  # one for every period of 2 KiB in 2 GiB
     notes = {
         "exchange": f"At full width the exchange changed all words of Sum alike for {equal} of {len(sums)} keys. "
-        f"Extrapolated to 64-bit words, it forges with probability 2^{math.log2(dkema_model.exchange_rate(64)):.1f}.",
+        f"Extrapolated to 64-bit words, it forges at a rate of 2^{math.log2(dkema_model.exchange_rate(64)):.1f}.",
         "copies": f"A chosen message with {widest['copies'].blocks} corrected copies of a block. Extrapolated to 64-bit "
-        f"words and 2 GiB, it forges with probability 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
+        f"words and 2 GiB, it forges at a rate of 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
         "birthday": f"{widest['birthday'].queries} chosen messages under one DK. Extrapolated to 64-bit words, "
         "tags collide after about 2^32.",
     }

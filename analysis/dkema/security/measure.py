@@ -52,7 +52,7 @@ def narrow_model(trials: Trials) -> list[dkema_model.Tally]:
 
 
 def forged_image(path: Path, seed: int) -> None:
-    """The `camera` image's pixels with their halves exchanged, and the tags of both under a key that the forger lacks."""
+    """The `camera` image's pixels with their halves exchanged, and both tags under a key that the forger lacks."""
     original = skimage.data.camera()
     pieces = forgery.exchanged(io.BytesIO(original.tobytes()), original.size, original.size // 2)
     forged = np.frombuffer(b"".join(pieces), np.uint8).reshape(original.shape)

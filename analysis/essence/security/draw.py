@@ -34,7 +34,8 @@ def draw(games: Path, parity: Path, lanes: Path, model: Path, search: Path, mani
             bias(files.read_frame(parity), files.read_frame(lanes)),
             label="The bias under the S-box",
             caption="One parity of each keystream word, with the S-box undone. (a) With the listing's 16 P-boxes it is "
-            "even 17 times in 32. (b) With 32 P-boxes a smaller bias remains in each lane, which the key's P-boxes predict.",
+            "even 17 times in 32. (b) With 32 P-boxes a smaller bias remains in each lane, which the key's "
+            "P-boxes predict.",
             data=[parity, lanes],
         )
         exhibits.figure(
@@ -68,7 +69,7 @@ def _largest(z: "pd.Series[float]") -> str:
 
 def bias(parity: pd.DataFrame, lanes: pd.DataFrame) -> Figure:
     figure, [(left, right)] = style.grid(1, 2, height=2.8)
-    edges, deviation = np.linspace(0.485, 0.55, 66), 0.5 / np.sqrt(parity.words.max())
+    edges, deviation = np.linspace(0.485, 0.55, 53), 0.5 / np.sqrt(parity.words.max())
     for scheme, keys in parity.groupby("scheme", sort=False):
         look = {"histtype": "step", "linewidth": 1.2} if scheme == "essence[pboxes=32]" else {"alpha": 0.6}
         left.hist(
@@ -83,9 +84,9 @@ def bias(parity: pd.DataFrame, lanes: pd.DataFrame) -> Figure:
     left.plot(
         x, np.exp(-(((x - 0.5) / deviation) ** 2) / 2) / deviation / np.sqrt(2 * np.pi), label="ideal", **style.IDEAL
     )
-    left.axvline(17 / 32, ymax=0.55, label="17/32", **style.IDEAL | {"linestyle": ":"})
-    left.set(title="(a) By key", xlabel="Share of even parities", ylabel="Density")
-    left.legend(loc="upper right")
+    left.axvline(17 / 32, ymax=0.6, label="17/32", **style.IDEAL | {"linestyle": ":"})
+    left.set(title="(a) By key", xlabel="Share of even parities", ylabel="Density", ylim=(0, 0.62 / deviation))
+    left.legend(loc="upper center", ncols=2)
     for scheme, places in lanes.groupby("scheme", sort=False):
         right.plot(
             places.predicted,

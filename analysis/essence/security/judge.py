@@ -48,9 +48,9 @@ def _related(scores: Any) -> Iterator[Row]:
 
 
 def _parity(counts: pd.DataFrame) -> Iterator[Row]:
-    """With 32 P-boxes the sign of the bias depends on the key, so the test adds up the keys' squared z-scores."""
-    for scheme, keys in counts.groupby("scheme", sort=False):
-        p = float(special.chdtrc(len(keys), ((2 * keys.even - keys.words) ** 2 / keys.words).sum()))
+    """With 32 P-boxes the lanes' biases nearly cancel in the total, so that reading is judged by lane."""
+    for scheme, keys in counts[counts.scheme != "essence[pboxes=32]"].groupby("scheme", sort=False):
+        p = _two_sided((2 * keys.even.sum() - keys.words.sum()) / math.sqrt(keys.words.sum()))
         yield Row(
             id=f"{ID}.bias.parity",
             scheme=str(scheme),
@@ -62,7 +62,7 @@ def _parity(counts: pd.DataFrame) -> Iterator[Row]:
             source=Source.MEASURED,
             artifact="bias",
             note=f"The share of even parities under the mask {essence_bias.parity_mask():#x}, with the S-box undone, "
-            f"tested key by key over {len(keys)} keys. Seeing it takes the S-box, which is part of the key.",
+            f"over {len(keys)} keys. Seeing it takes the S-box, which is part of the key.",
         )
 
 
@@ -93,11 +93,15 @@ def excess(counts: pd.DataFrame) -> tuple[float, float]:
 def _narrow(counts: pd.DataFrame) -> Iterator[Row]:
     for scheme, runs in counts.groupby("scheme", sort=False):
         measured, error = excess(runs)
-        note = f"The excess of equal words, which needs no secret, on words of {', '.join(map(str, runs.width.unique()))} bits."
+        widths = ", ".join(map(str, runs.width.unique()))
+        note = f"The excess of equal words, which needs no secret, on words of {widths} bits."
+        if scheme != "aes-ctr":
+            note += (
+                f" The keys' P-boxes predict {runs.predicted_excess.mean():.2g}, and the standard error is {error:.2g}."
+            )
         if scheme == "essence":
             needed = math.log2(essence_model.words_needed(64, z=5))
-            note += f" The keys' P-boxes predict {runs.predicted_excess.mean():.2g}."
-            note += f" Extrapolated to 64-bit words, 2^{needed:.1f} of them give five standard deviations; that was not run."
+            note += f" Extrapolated, and not run: 2^{needed:.1f} words of 64 bits give five standard deviations."
         yield Row(
             id=f"{ID}.distinguisher.narrow",
             scheme=str(scheme),

@@ -14,9 +14,9 @@ from cipherassay.experiments.trials import Trials
 
 PBOXES = {"essence": 16, "essence[pboxes=32]": 32}
 CONTROL = "aes-ctr"
-SHORT, LONG = 2**16, 2**21  # words of keystream under each key
+SHORT, LONG = 2**15, 2**21  # words of keystream under each key
 MODEL_LANES = 8192  # wide steps keep NumPy busy; the lanes' number does not enter the bias
-MODEL_Z = 4
+MODEL_Z = 4  # standard deviations that one key should give
 SWEEPS = 2
 
 Rows = Iterator[tuple[object, ...]]
@@ -66,7 +66,7 @@ def parities_by_lane(trials: Trials) -> Rows:
 
 def collisions(trials: Trials, widths: list[int]) -> Rows:
     for width in widths:
-        steps = int(essence_model.words_needed(width, MODEL_Z)) // MODEL_LANES
+        steps = max(LONG // 2, int(essence_model.words_needed(width, MODEL_Z))) // MODEL_LANES
         count = steps * MODEL_LANES
         for key, dk, tables in _keys(trials):
             for spec, used in PBOXES.items():

@@ -109,7 +109,7 @@ def copies(trials: Trials, width: int, blocks: int, attempts_per_key: int) -> Ta
 
 
 def copies_rate(width: int, blocks: float) -> float:
-    """The copies' t run through a coset of their indices. The other block lands in the same coset, or the sums agree."""
+    """The copies' t run through a coset of their indices. The other block lands in that coset, or the sums agree."""
     return (blocks + 1) * 2.0**-width
 
 

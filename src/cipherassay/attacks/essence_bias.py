@@ -58,7 +58,8 @@ def predicted_excess(pboxes: ByteArray, used: int) -> float:
 def byte_signs(sbox: ByteArray, mask: int) -> NDArray[np.int8]:
     """The parity as a product of eight signs, one for the value of each keystream byte: shape (8, 256)."""
     masks = np.frombuffer(mask.to_bytes(8, "little"), np.uint8)
-    return 1 - 2 * (np.bitwise_count(masks[:, None] & sbox.argsort().astype(np.uint8)) & 1).astype(np.int8)
+    odd = np.bitwise_count(masks[:, None] & sbox.argsort().astype(np.uint8)) & 1
+    return np.where(odd, -1, 1).astype(np.int8)
 
 
 def climb(keystream: bytes, signs: NDArray[np.int8], sweeps: int) -> float:
@@ -77,4 +78,5 @@ def climb(keystream: bytes, signs: NDArray[np.int8], sweeps: int) -> float:
 
 
 def _product(signs: NDArray[np.int8], columns: ByteArray) -> NDArray[np.int8]:
-    return reduce(np.multiply, (table.take(column) for table, column in zip(signs, columns, strict=True)))
+    factors = (table.take(column) for table, column in zip(signs, columns, strict=True))
+    return np.asarray(reduce(np.multiply, factors))

@@ -20,7 +20,8 @@ PERIOD = 256 * WORD
 def moved(words: bytes, old: int, new: int) -> bytes:
     """The words at byte offset `old`, corrected to stand at `new`."""
     index = np.arange(len(words) // WORD, dtype="<u8")
-    return (np.frombuffer(words, "<u8") ^ (index + old // WORD) ^ (index + new // WORD)).astype("<u8").tobytes()
+    correction = (index + old // WORD) ^ (index + new // WORD)
+    return np.asarray(np.frombuffer(words, "<u8") ^ correction, "<u8").tobytes()
 
 
 def can_exchange(length: int, span: int = BLOCK) -> bool:

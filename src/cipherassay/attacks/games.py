@@ -114,7 +114,7 @@ def splice(oracle: Oracle) -> bool:
 
 
 def linearity(oracle: Oracle) -> bool:
-    """The XOR of the listing's four tag words is linear in the blocks' contributions. Where it is held, so is the tag."""
+    """The XOR of the listing's four tag words is linear in the blocks' contributions. Hold it, and the tag is."""
     count = 64 + 2  # that many 64-bit values always have two independent dependencies
     base = oracle.random("message", count * BLOCK)
 
