@@ -108,10 +108,14 @@ properties:
         type: array
         items: {type: integer, minimum: 16, multipleOf: 16}
       largest:
-        description: Where the GPU's curves end and all its schemes are compared. The host needs five times as much memory.
+        description: Where the GPU's curves end and all its schemes are compared. The host needs four times as much memory.
         type: integer
         minimum: 1048576
-        multipleOf: 16
+        multipleOf: 1024
+      variants:
+        description: GPU kernels to compare beside the built-in MACs and ciphers, each NAME[PARAMETER=VALUE,...].
+        type: array
+        items: {type: string}
       cpu_size:
         description: Where all schemes are compared on one core.
         type: integer

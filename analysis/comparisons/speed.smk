@@ -50,6 +50,7 @@ if plan.backend == "cuda":
         threads: workflow.cores
         resources:
             gpu=1,
+            mem_mb=1000 + 4 * config["bench"]["largest"] // 10**6,
         params:
             call(
                 "analysis.comparisons.speed.measure:on_gpu",

@@ -51,8 +51,9 @@ def _gpu_exhibits(exhibits: Exhibits, run: Run) -> None:
         "gpu-speed",
         pd.DataFrame(tables.gpu_speeds(run)),
         "Speed on the GPU",
-        f"GB/s on {size}. From host memory, the time includes key set-up and all transfers. The last column is the "
-        f"data that the kernel covers in the time of one set-up. {_SPREAD}",
+        f"GB/s of the kernel on {size}, and end to end on {format_size(run.transferred)} of pinned or ordinary host "
+        "memory, with key set-up and all transfers. The last column is the data that the kernel covers in the time of "
+        f"one set-up. {_SPREAD}",
     )
     charts.add(
         exhibits,

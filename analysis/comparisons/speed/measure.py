@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from cipherassay.bench import timings
 from cipherassay.bench.cpu import CpuBench
 from cipherassay.bench.host import Host
 from cipherassay.bench.subjects import Subject, builtin_specs
-from cipherassay.bench.timings import END_TO_END, KERNEL, Effort, Timing
+from cipherassay.bench.timings import END_TO_END, KERNEL, MODES, Effort, Timing
+from cipherassay.interface import Hash
 
 DKEMAS = ("dkema", "dkema-listing")
 PLAIN_LISTING = "dkema-listing[kernel=plain]"
@@ -22,7 +24,9 @@ CHAINED_MACS = ("hmac-sha256", "aes-cmac")
 GPU_MACS = (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305")
 GPU_CIPHERS = ("essence", "aes-ecb", "aes-ctr", "chacha20")
 KEYSTREAMS = ("essence[output=keystream]", "aes-ctr[output=keystream]")
-AES_256 = ("aes-ecb[key_size=32]", "aes-ctr[key_size=32]")
+
+TRANSFERRED_PART = 4
+"""All schemes are compared end to end on this part of the largest size. The bus is level by then, and far slower."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Settings:
 
     sizes: list[int]
     largest: int
+    variants: list[str]
     cpu_size: int
     cpu_largest: int
     samples: int
@@ -99,10 +104,8 @@ def _save(path: Path, rows: Iterable[Timing]) -> None:
     files.write(path, timings.to_json(done))
 
 
-def _subjects(backend: str, *specs: str) -> list[Subject]:
-    available = builtin_specs(backend)
-    wanted = (spec for spec in dict.fromkeys(specs) if backend == "cpu" or registry.split_spec(spec)[0] in available)
-    return [Subject(spec, backend) for spec in wanted]
+def _on_cpu(*specs: str) -> list[Subject]:
+    return [Subject(spec, "cpu") for spec in dict.fromkeys(specs)]
 
 
 def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
@@ -112,19 +115,27 @@ def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
     bench, gpu = GpuBench(settings.effort, host), device.current()
     lanes = gpu.multiprocessors * gpu.attribute("MAX_THREADS_PER_MULTIPROCESSOR")  # the paper gives each thread a lane
     wide, plain = f"essence[lanes={lanes}]", f"essence[lanes={lanes},kernel=plain]"
+    # A hash of one long message is serial, so hashes join through `variants`.
+    everything = [name for name in builtin_specs("cuda") if not issubclass(registry.builtins()[name], Hash)] + [wide]
+    largest, images = settings.largest, [size for size in image_sizes().values() if size <= settings.largest]
+    sizes = settings.up_to(largest)
+    wanted = [
+        (KERNEL, [largest], [*everything, plain, *settings.variants]),
+        (KERNEL, sizes, [*GPU_MACS, *GPU_CIPHERS]),
+        (KERNEL, images, [*GPU_CIPHERS, wide, plain]),
+        (END_TO_END, [largest // TRANSFERRED_PART], everything),
+        (END_TO_END, sizes, [*DKEMAS]),
+        (END_TO_END, images, ["essence", wide]),
+    ]
+    modes: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for mode, lengths, specs in wanted:
+        for size, spec in itertools.product(lengths, specs):
+            modes[size][spec].add(mode)
 
-    def at(size: int, both_modes: tuple[str, ...], kernel_only: tuple[str, ...]) -> Iterator[Timing]:
-        yield from bench.measure(_subjects("cuda", *both_modes), size)
-        yield from bench.measure(_subjects("cuda", *kernel_only), size, [KERNEL])
-        yield from bench.ceilings(size)
-
-    largest, *smaller = settings.up_to(settings.largest)
-    yield from at(largest, (*builtin_specs("cuda"), wide), (PLAIN_LISTING, plain, *AES_256))
-    for size in smaller:
-        yield from at(size, DKEMAS, (*(spec for spec in GPU_MACS if spec not in DKEMAS), *GPU_CIPHERS))
-    for size in image_sizes().values():
-        if size < largest and size not in smaller:
-            yield from at(size, ("essence", wide), (plain, *GPU_CIPHERS[1:]))
+    for size in sorted(modes, reverse=True):
+        for spec in modes[size]:
+            yield from bench.measure([Subject(spec, "cuda")], size, sorted(modes[size][spec]))
+        yield from bench.ceilings(size, [KERNEL] if size in images and size not in sizes else MODES)
 
 
 def _cpu_rows(settings: Settings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:
@@ -133,17 +144,17 @@ def _cpu_rows(settings: Settings, host: Host, largest: int, users: list[str]) ->
 
     for size in settings.up_to(largest):
         for cores in core_counts:
-            yield from bench.measure(_subjects("cpu", *DKEMAS), size, [KERNEL], cores)
+            yield from bench.measure(_on_cpu(*DKEMAS), size, [KERNEL], cores)
 
-    users_macs = [subject for subject in _subjects("cpu", *users) if subject.operation == "tag"]
+    users_macs = [subject for subject in _on_cpu(*users) if subject.operation == "tag"]
     for size in settings.up_to(settings.cpu_largest):
         slow = users_macs if size < settings.cpu_size else []  # they may be plain Python
-        yield from bench.measure(_subjects("cpu", *CHAINED_MACS, "aes-gmac", "aes-ctr") + slow, size, [KERNEL])
+        yield from bench.measure(_on_cpu(*CHAINED_MACS, "aes-gmac", "aes-ctr") + slow, size, [KERNEL])
     for cores in core_counts:
-        yield from bench.measure(_subjects("cpu", "essence"), settings.cpu_largest, [KERNEL], cores)
+        yield from bench.measure(_on_cpu("essence"), settings.cpu_largest, [KERNEL], cores)
     if cpu.path() != cpu.PATHS[0]:  # the nearest thing to the paper's CPU baseline
         with cpu.forced(cpu.PATHS[0]):
-            yield from bench.measure(_subjects("cpu", *DKEMAS), settings.cpu_largest, [KERNEL])
+            yield from bench.measure(_on_cpu(*DKEMAS), settings.cpu_largest, [KERNEL])
 
-    everything = _subjects("cpu", *builtin_specs("cpu"), *KEYSTREAMS, *users)
-    yield from bench.measure(everything, settings.cpu_size, [KERNEL, END_TO_END], ceilings=True)
+    everything = _on_cpu(*builtin_specs("cpu"), *KEYSTREAMS, *users)
+    yield from bench.measure(everything, settings.cpu_size, ceilings=True)

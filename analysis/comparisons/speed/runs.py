@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
+from analysis.comparisons.speed.measure import TRANSFERRED_PART
 from cipherassay.bench import timings
 from cipherassay.bench.display import figures
 from cipherassay.bench.timings import DEVICE, END_TO_END, KERNEL, Timing
@@ -46,6 +47,11 @@ class Run:
     @property
     def largest(self) -> int:
         return max(row.bytes for row in self.rows if row.backend == "cuda")
+
+    @property
+    def transferred(self) -> int:
+        """The size at which all schemes ran end to end on the GPU."""
+        return self.largest // TRANSFERRED_PART
 
     @property
     def path(self) -> str | None:

@@ -73,21 +73,21 @@ def gpu_speeds(run: Run) -> Table:
             "Scheme": name,
             "Kernel, GB/s": _speed(kernel),
             "Of ceiling": f"{share:.1%}" if share else "",
-            "From pinned memory": _speed(pinned),
-            "From ordinary memory": _speed(ordinary),
+            "End to end, pinned": _speed(pinned),
+            "End to end, ordinary": _speed(ordinary),
             "Set-up": duration(setup) if setup else "",
             "Set-up, as data": format_size(int(setup / _slowness(kernel))) if setup and kernel else "",
         }
 
-    def at_largest(scheme: str, memory: str) -> Timing | None:
-        return run.on_gpu(scheme, memory).get(run.largest)
+    def whole(scheme: str, memory: str) -> Timing | None:
+        return run.on_gpu(scheme, memory).get(run.transferred)
 
     table = []
     for ceiling in (READ, COPY):
-        table.append(cells(f"{ceiling} ceiling", at_largest(ceiling, DEVICE), None, None))
+        table.append(cells(f"{ceiling} ceiling", last(run.on_gpu(ceiling)), None, None))
         for row in largest_kernels(run, ceiling):
-            table.append(cells(row.scheme, row, at_largest(row.scheme, PINNED), at_largest(row.scheme, ORDINARY)))
-    return [*table, cells("upload alone", None, at_largest(UPLOAD, PINNED), at_largest(PLAIN_UPLOAD, ORDINARY))]
+            table.append(cells(row.scheme, row, whole(row.scheme, PINNED), whole(row.scheme, ORDINARY)))
+    return [*table, cells("upload alone", None, whole(UPLOAD, PINNED), whole(PLAIN_UPLOAD, ORDINARY))]
 
 
 def cpu_speeds(run: Run) -> Table:
@@ -167,7 +167,9 @@ def _speed(row: Timing | None) -> str:
 
 def markdown(run: Run) -> str:
     sections = {
-        f"On the GPU, at {format_size(run.largest)}": gpu_speeds(run),
+        f"On the GPU: kernels at {format_size(run.largest)}, end to end at {format_size(run.transferred)}": gpu_speeds(
+            run
+        ),
         f"On one core of its host, at {format_size(run.cpu_size)} ({run.path} path)": cpu_speeds(run),
         "On all cores of its host": cpu_scaling(run),
         "Against the project's goals": gpu_goals(run) + cpu_ratios(run),
