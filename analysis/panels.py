@@ -5,10 +5,12 @@ from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
-from scipy import special
+from matplotlib.transforms import Bbox, BboxTransformFrom
 
 from cipherassay.experiments.ideal import Distribution, Floats
 from cipherassay.page import style
@@ -28,37 +30,75 @@ def label(name: str, longest: int = 24) -> str:
     return style.text(name if len(name) <= longest else f"…{name[1 - longest :]}")
 
 
-def tidy(axes: Axes, title: str = "") -> None:
-    """Few ticks, in full digits. A title with a given height spares Matplotlib from searching for one."""
-    axes.set_title(title, y=1, fontsize=7.5, pad=3)
-    axes.tick_params(labelsize=7, length=2.5, pad=2)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]))
-    axes.ticklabel_format(useOffset=False, style="plain")
+class Sheet:
+    """A figure made of bands of panels, from the top down.
+
+    Panels are placed by their size in inches. A layout engine would take as long again as the drawing.
+    """
+
+    _LEGEND, _LINE, _TICKS, _GAP, _RIGHT = 0.24, 0.15, 0.24, 0.4, 0.16
+
+    def __init__(self) -> None:
+        self._figure = Figure()
+        self._boxes: dict[Axes, Bbox] = {}  # in inches from the top left corner, so every y is negative
+        self._labels: list[Text] = []
+        self._y = -self._LEGEND
+
+    def band(
+        self,
+        count: int,
+        height: float,
+        x: str = "",
+        y: str = "",
+        *,
+        columns: int = 0,
+        title_lines: int = 1,
+        left: float = 0.58,
+        gap: float = _GAP,
+        same_y: bool = False,
+    ) -> list[Axes]:
+        """`count` panels, by default in the fewest rows of up to four, with the names of their common axes."""
+        columns = columns or math.ceil(count / math.ceil(count / 4))
+        width = (style.WIDTH - left - self._RIGHT + gap) / columns - gap
+        top, band = self._y, list[Axes]()
+        for index in range(count):
+            if not index % columns:
+                self._y -= title_lines * self._LINE + height + self._TICKS
+            axes = self._figure.add_axes((0, 0, 1, 1), sharey=band[0] if same_y and band else None)
+            corner = left + index % columns * (width + gap), self._y + self._TICKS
+            self._boxes[axes] = Bbox.from_bounds(*corner, width, height)
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]))
+            axes.tick_params(labelsize=7, length=2.5, pad=2)
+            axes.ticklabel_format(useOffset=False, scilimits=(-6, 7))
+            title(axes, "")
+            band.append(axes)
+        middle = (left + style.WIDTH - self._RIGHT) / 2, (top + self._y) / 2
+        self._labels.append(self._figure.text(middle[0], self._y + 0.02, x, ha="center", va="top"))
+        self._labels.append(self._figure.text(0.03, middle[1], y, rotation=90, va="center"))
+        self._y -= 1.2 * self._LINE * bool(x)
+        return band
+
+    def finish(self) -> Figure:
+        """With one legend for all the panels."""
+        self._figure.set_size_inches(style.WIDTH, -self._y)
+        to_fractions = BboxTransformFrom(Bbox.from_extents(0, self._y, style.WIDTH, 0))
+        for text in self._labels:
+            text.set_transform(to_fractions + self._figure.transFigure)
+        entries: dict[str, Artist] = {}
+        for axes, box in self._boxes.items():
+            axes.set_position(box.transformed(to_fractions))
+            entries |= {text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
+        if entries:
+            self._figure.legend(
+                [*entries.values()], [*entries], loc="upper right", ncols=len(entries), borderaxespad=0.1
+            )
+        return self._figure
 
 
-def wrapped(figure: FigureBase, count: int, **sharing: Any) -> list[Axes]:
-    """`count` panels, in `rows_for(count)` rows."""
-    rows = rows_for(count)
-    grid = list(figure.subplots(rows, math.ceil(count / rows), squeeze=False, **sharing).flat)
-    for spare in grid[count:]:
-        spare.remove()
-    return grid[:count]
-
-
-def rows_for(count: int) -> int:
-    return math.ceil(count / 4)
-
-
-def finish(figure: Figure, x: str = "", y: str = "", where: FigureBase | None = None) -> Figure:
-    """Name the axes that the panels of `where` share, and put one legend above the figure."""
-    for name, set_label in ((x, (where or figure).supxlabel), (y, (where or figure).supylabel)):
-        if name:
-            set_label(name, fontsize=8)
-    entries = {text: line for axes in figure.axes for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
-    if entries:
-        figure.legend(entries.values(), entries, loc="outside upper right", ncols=len(entries))
-    return figure
+def title(axes: Axes, *lines: str) -> None:
+    """Giving its height spares Matplotlib from searching for one."""
+    axes.set_title("\n".join(filter(None, lines)), y=1, fontsize=7.5, pad=3)
 
 
 def histogram(axes: Axes, scheme: str, sample: Distribution, law: Distribution | None, step: float = 0) -> None:
@@ -77,12 +117,12 @@ def shares(axes: Axes, scheme: str, sample: Distribution, law: Distribution, val
     edges = np.arange(values.start, values.stop + 1) - 0.5
     axes.stairs(100 * sample.binned(edges), edges, fill=True, color=style.colour(scheme), **SAMPLE)
     axes.stairs(100 * law.binned(edges), edges, baseline=None, label="ideal", **style.IDEAL)
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
 
 
 def papers_curve(axes: Axes, mean: float, sd: float) -> None:
     z = np.linspace(-4, 4, 121)
-    density = special.softmax(-z * z / 2) / (sd * (z[1] - z[0]))
+    density = np.exp(-z * z / 2) / (sd * math.sqrt(math.tau))
     axes.plot(mean + sd * z, density, label="normal curve of the paper's mean and sd", **style.PAPER)
 
 

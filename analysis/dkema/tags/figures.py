@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
 
 from analysis import panels
 from analysis.dkema.tags import tables
 from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES, listing_law
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, Samples
+from analysis.panels import Sheet
 from cipherassay import files
 from cipherassay.page import style
 from cipherassay.page.exhibits import Exhibits
 
-ROW_HEIGHT = 1.35
 CHANGED_BITS = "Bits that change (%)"
 
 
@@ -69,109 +70,96 @@ def draw(samples: Path, series: Path, digits: Path, generators: Path, manifest: 
         )
 
 
-def _figure(rows: float) -> Figure:
-    return Figure(figsize=(style.WIDTH, 0.55 + ROW_HEIGHT * rows), layout="constrained")
-
-
-def _stacked(figure: Figure, heights: list[float]) -> list[FigureBase]:
-    return list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
-
-
-def _each_scheme(figure: FigureBase, sizes: dict[str, int], **sharing: bool) -> Iterator[tuple[Axes, str, int]]:
-    for axes, (scheme, size) in zip(panels.wrapped(figure, len(sizes), **sharing), sizes.items(), strict=True):
-        panels.tidy(axes, f"{panels.label(scheme, 20)}, {8 * size} bits")
+def _each_scheme(sheet: Sheet, sizes: dict[str, int], x: str, y: str, **layout: Any) -> Iterator[tuple[Axes, str, int]]:
+    for axes, (scheme, size) in zip(sheet.band(len(sizes), 1.05, x, y, **layout), sizes.items(), strict=True):
+        panels.title(axes, f"{panels.label(scheme, 18)}, {8 * size} bits")
         yield axes, scheme, size
 
 
 def _generators(found: Samples, outputs: pd.DataFrame) -> Figure:
-    figure, grid = style.grid(len(GENERATORS), 3, height=4.0)
-    for (recurrence, density, avalanche), name in zip(grid, GENERATORS, strict=True):
-        for axes, letter in zip((recurrence, density, avalanche), "abc", strict=True):
-            panels.tidy(axes, f"({letter}) {name}")
+    sheet = Sheet()
+    for name in GENERATORS:
+        recurrence, density, avalanche = band = sheet.band(3, 1.35, " ", gap=0.62)
+        for axes, letter in zip(band, "abc", strict=True):
+            panels.title(axes, f"({letter}) {name}")
         x = outputs.output[outputs.scheme == name].to_numpy()
         recurrence.plot(x[:-1], x[1:], ".", markersize=2, color=style.colour(name))
-        recurrence.set(xlim=(0, 1), ylim=(0, 1))
-        recurrence.set(xlabel="$x_i\\,/\\,2^{64}$", ylabel="$x_{i+1}\\,/\\,2^{64}$")
+        recurrence.set(xlabel="Output (fraction of its range)", ylabel="Next output", xlim=(0, 1), ylim=(0, 1))
         key = name, "outputs", "digit"
         panels.shares(density, name, found.sample(*key), found.ideal(*key), range(16))
         density.set(xlabel="Leading hex digit", ylabel="Outputs (%)")
         key = name, "seed", "differing_bits"
         panels.histogram(avalanche, name, found.sample(*key), found.ideal(*key))
         avalanche.set(xlabel=CHANGED_BITS, ylabel="Density")
-    return panels.finish(figure)
+    return sheet.finish()
 
 
 def _two_tags(digits: pd.DataFrame) -> Figure:
-    by_scheme = {str(scheme): part for scheme, part in digits.groupby("scheme", sort=False)}
-    heights = [0.4 + 0.26 * len(by_scheme), panels.rows_for(len(by_scheme)) + 0.15]
-    figure = _figure(sum(heights) - 0.2)
-    top, bottom = _stacked(figure, heights)
+    sheet, by_scheme = Sheet(), {str(scheme): part for scheme, part in digits.groupby("scheme", sort=False)}
     strips = np.full((len(by_scheme), 4, 64), np.nan)
     for strip, part in zip(strips, by_scheme.values(), strict=True):
         before, after = part.before.to_numpy()[:64], part.after.to_numpy()[:64]
         strip[:3, : before.size] = before, after, before ^ after
-    axes = top.subplots()
+    x = "Place in the tag. Each scheme's three rows are the tag, the changed tag and their XOR"
+    (axes,) = sheet.band(1, 0.34 * len(strips), x, left=1.05, title_lines=3)
     cells = axes.pcolormesh(strips.reshape(-1, 64)[:-1], cmap="viridis", vmin=-0.5, vmax=15.5)
-    top.colorbar(cells, label="Hex digit", ticks=range(0, 16, 5), aspect=30, pad=0.01)
+    scale = axes.inset_axes((0, 1 + 0.4 / len(strips), 0.25, 0.2 / len(strips)))
+    axes.figure.colorbar(cells, scale, location="top", label="Hex digit", ticks=range(0, 16, 5))
     axes.vlines(range(16, 64, 16), 0, 4 * len(strips) - 1, color="white", linewidth=2.5)
-    axes.set(xticks=range(0, 65, 16), xlabel="Place in the tag. Each scheme's rows: tag, changed tag, XOR")
-    axes.set_yticks(4 * np.arange(len(strips)) + 1.5, [panels.label(scheme) for scheme in by_scheme])
-    axes.tick_params(length=0)
-    axes.invert_yaxis()
-    axes.spines[:].set_visible(False)
-    for axes, (scheme, part) in zip(panels.wrapped(bottom, len(by_scheme)), by_scheme.items(), strict=True):
-        panels.tidy(axes, panels.label(scheme))
+    axes.set(xticks=range(0, 65, 16), ylim=(4 * len(strips) - 1, 0), frame_on=False)
+    axes.set_yticks(4 * np.arange(len(strips)) + 1.5, [panels.label(scheme, 16) for scheme in by_scheme])
+    band = sheet.band(len(by_scheme), 1.1, "Digit (circles: the tag; crosses: the changed tag)", "Next digit")
+    for axes, (scheme, part) in zip(band, by_scheme.items(), strict=True):
+        panels.title(axes, panels.label(scheme))
         for tag, marker in ((part.before.to_numpy(), "o"), (part.after.to_numpy(), "x")):
             axes.plot(tag[:-1], tag[1:], marker, color=style.colour(scheme), fillstyle="none", markeredgewidth=0.7)
-        axes.set(xticks=range(0, 16, 5), yticks=range(0, 16, 5), xlim=(-1, 16), ylim=(-1, 16))
-    return panels.finish(figure, "Digit (circles: tag; crosses: changed tag)", "Next digit", bottom)
+        axes.set(xticks=[0, 15], yticks=[0, 15], xlim=(-1, 16), ylim=(-1, 16))
+    return sheet.finish()
 
 
 def _digits(found: Samples) -> Figure:
-    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
-    for axes, scheme, _ in _each_scheme(figure, sizes, sharey=True):
+    sheet = Sheet()
+    for axes, scheme, _ in _each_scheme(sheet, found.sizes("tags"), "Hex digit", "Digits (%)", same_y=True):
         key = scheme, "tags", "digit"
         panels.shares(axes, scheme, found.sample(*key), found.ideal(*key), range(16))
-    return panels.finish(figure, "Hex digit", "Digits (%)")
+    return sheet.finish()
 
 
 def _entropy(found: Samples) -> Figure:
-    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
-    for axes, scheme, size in _each_scheme(figure, sizes):
+    sheet = Sheet()
+    for axes, scheme, size in _each_scheme(sheet, found.sizes("tags"), "Entropy (bits per byte)", "Density"):
         key = scheme, "tags", "entropy"
         panels.histogram(axes, scheme, found.sample(*key), found.ideal(*key), step=2 / size)  # what a repeat costs
         if scheme in READINGS:
             panels.papers_curve(axes, *(float(PAPER["fig12b"].values[name]) for name in ("mean", "sd")))
-    return panels.finish(figure, "Entropy (bits per byte)", "Density")
+    return sheet.finish()
 
 
 def _distinct_bytes(found: Samples) -> Figure:
-    figure = _figure(panels.rows_for(len(sizes := found.sizes("tags"))))
+    sheet = Sheet()
     printed = {distinct: float(text) for distinct, text in PAPER["table3"].values["percent"].items()}
-    for axes, scheme, size in _each_scheme(figure, sizes):
+    for axes, scheme, size in _each_scheme(sheet, found.sizes("tags"), "Distinct bytes", "Tags (%)"):
         sample = found.sample(scheme, "tags", "distinct_bytes", "long")
         values = range(int(sample.min), int(sample.max) + 1)
         panels.shares(axes, scheme, sample, found.ideal(scheme, "tags", "distinct_bytes"), values)
         if size == PAPERS_TAG_BYTES:
             axes.plot([*printed], [*printed.values()], marker="o", markersize=2.5, label="the paper", **style.PAPER)
-    return panels.finish(figure, "Distinct bytes", "Tags (%)")
+    return sheet.finish()
 
 
 def _sensitivity(found: Samples, trials: pd.DataFrame, experiment: str) -> Figure:
-    rows = panels.rows_for(len(sizes := found.sizes(experiment)))
-    figure = _figure(1.15 + 1.08 * rows)
-    top, bottom = _stacked(figure, [1.1, 0.15 + 1.08 * rows])
-    for axes, scheme in zip(panels.wrapped(top, len(READINGS), sharey=True), READINGS, strict=True):
+    sheet = Sheet()
+    for axes, scheme in zip(sheet.band(len(READINGS), 1.05, "Key", CHANGED_BITS, same_y=True), READINGS, strict=True):
         part = trials[(trials.scheme == scheme) & (trials.experiment == experiment)]
-        panels.tidy(axes, scheme)
+        panels.title(axes, scheme)
         axes.plot(part.trial + 1, part.differing_bits, ".", markersize=1.8, color=style.colour(scheme))
         axes.axhline(50, **style.IDEAL)
-        axes.set(xlabel="Key", ylabel=CHANGED_BITS if scheme == READINGS[0] else "")
-    for axes, scheme, size in _each_scheme(bottom, sizes, sharey=True):
+    sizes = found.sizes(experiment)
+    for axes, scheme, size in _each_scheme(sheet, sizes, CHANGED_BITS, "Density", title_lines=2, same_y=True):
         sample = found.sample(scheme, experiment, "differing_bits")
         panels.histogram(axes, scheme, sample, found.ideal(scheme, experiment, "differing_bits"))
-        panels.tidy(axes, f"{axes.get_title()}\nmean {sample.mean:.2f}, sd {sample.sd:.2f}")
-        axes.set_xlim(min(30, sample.min - 1), max(70, sample.max + 1))
+        panels.title(axes, axes.get_title(), f"mean {sample.mean:.2f}, sd {sample.sd:.2f}")
+        axes.set_xlim(min(32, sample.min - 1), max(68, sample.max + 1))
         if printed := PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}).get(IN_TABLE_4.get(scheme)):
             panels.papers_curve(axes, float(printed["mean"]), float(printed["sd"]))
         if (scheme, experiment) == ("dkema-listing", "message"):
@@ -179,4 +167,4 @@ def _sensitivity(found: Samples, trials: pd.DataFrame, experiment: str) -> Figur
             axes.plot(law.values, law.shares * 8 * size / 100, "k:", linewidth=1, label="three equal words")
         if experiment == "block" and scheme in READINGS:
             axes.axvline(PAPER["fig15"].values["least_percent"], label="the paper's least value", **style.PAPER)
-    return panels.finish(figure, CHANGED_BITS, "Density", bottom)
+    return sheet.finish()

@@ -12,13 +12,12 @@ from analysis.essence.images import results, tables
 from analysis.essence.images.judge import PAPER, SUBJECT
 from analysis.essence.images.results import LENA_BYTES, PLAIN, Image
 from analysis.evidence import shown
+from analysis.panels import Sheet
 from cipherassay.experiments import ideal
 from cipherassay.experiments.ideal import LEVELS, PEAK, Distribution
 from cipherassay.experiments.pixels import DIRECTIONS, TILE
 from cipherassay.page import style
 from cipherassay.page.exhibits import Exhibits
-
-ROW_HEIGHT = 1.3
 
 
 def draw(measured: list[Path], flips: Path, manifest: Path) -> None:
@@ -36,7 +35,7 @@ def draw(measured: list[Path], flips: Path, manifest: Path) -> None:
         save("fig4_tiles", "Fig. 4, one key", _tiles(images), caption, "tiles")
         figure = _metric(images, "tile_entropy", "Mean entropy of the tiles (bits)", PAPER["fig4"].values["mean"])
         save("fig4", "Fig. 4", figure, f"The mean entropy of the ciphertext's 16 × 16 tiles, over {keys}.")
-        for image in images:
+        for image in images[:1] + images[2:]:  # the second sample image would only repeat the first
             folder, pairs = image.folder.name, f"{image.pairs:,} pairs of adjacent pixels"
             caption = f"{pairs} of {image.name} and of its ciphertexts under one key. Ideally, they fill the square."
             save(f"fig5_{folder}", f"Fig. 5, {image.name}", _scatter(image), caption, "pairs", image)
@@ -62,22 +61,23 @@ def draw(measured: list[Path], flips: Path, manifest: Path) -> None:
 
 _DYNAMIC_KEY = (
     f"The change in {LENA_BYTES:,} bytes of keystream when one bit of DK is flipped, by the part of the cipher that "
-    "the bit sets. A new S-box replaces only 256 byte values, so the change varies widely. New P-boxes leave a word "
+    "the bit sets, with the mean and standard deviation. "
+    "A new S-box replaces only 256 byte values, so the change varies widely. New P-boxes leave a word "
     "alone whenever its two partners cancel, which with the listing's 16 P-boxes happens to one word in 16."
 )
 
 
 def _grid(
-    rows: Sequence[str], schemes: Sequence[str], height: float = ROW_HEIGHT
-) -> tuple[Figure, Iterator[tuple[Axes, int, str]]]:
-    """Panels under their scheme's name and beside their row's, and for each one its row's number and scheme."""
-    figure, grid = style.grid(len(rows), len(schemes), height=0.6 + height * len(rows))
-    cells = [(grid[row, column], row, scheme) for row in range(len(rows)) for column, scheme in enumerate(schemes)]
-    for axes, row, scheme in cells:
-        panels.tidy(axes, "" if row else panels.label(scheme, 110 // len(schemes)))
-        if scheme == schemes[0]:
-            axes.set_ylabel(panels.label(rows[row], 20))
-    return figure, iter(cells)
+    sheet: Sheet, rows: Sequence[str], schemes: Sequence[str], x: str, y: str = "Density", height: float = 0.95
+) -> Iterator[tuple[Axes, int, str]]:
+    """Each panel, beside its row's name and under its scheme's, with that row's number and that scheme."""
+    for row, name in enumerate(rows):
+        last = row == len(rows) - 1
+        band = sheet.band(len(schemes), height, x if last else "", columns=len(schemes), left=0.74)
+        band[0].set_ylabel(f"{panels.label(name, 20)}\n{y}".strip())
+        for axes, scheme in zip(band, schemes, strict=True):
+            panels.title(axes, panels.label(scheme, 100 // len(schemes)))
+            yield axes, row, scheme
 
 
 def _metric(
@@ -88,15 +88,15 @@ def _metric(
     mark: Callable[[Axes, Image], None] | None = None,
     schemes: Sequence[str] = (),
 ) -> Figure:
-    figure, cells = _grid([image.name for image in images], schemes or images[0].schemes)
-    for axes, row, scheme in cells:
+    sheet = Sheet()
+    for axes, row, scheme in _grid(sheet, [image.name for image in images], schemes or images[0].schemes, x):
         sample = images[row].sample(scheme, metric)
         panels.histogram(axes, scheme, sample, images[row].ideal(metric))
         if sample.count and papers and scheme == SUBJECT:
             axes.axvline(float(papers), label="the paper", **style.PAPER)
         if sample.count and mark:
             mark(axes, images[row])
-    return panels.finish(figure, x, "Density")
+    return sheet.finish()
 
 
 def _differential(images: list[Image], metric: str) -> Figure:
@@ -110,74 +110,71 @@ def _differential(images: list[Image], metric: str) -> Figure:
 
 
 def _psnr(images: list[Image], papers: float) -> Figure:
-    figure, cells = _grid([image.name for image in images], images[0].schemes)
-    for axes, row, scheme in cells:
+    sheet = Sheet()
+    for axes, row, scheme in _grid(sheet, [image.name for image in images], images[0].schemes, "PSNR (dB)"):
         sample, law = (
             errors.map(ideal.psnr) for errors in (images[row].sample(scheme, "mse"), images[row].ideal("mse"))
         )
         panels.histogram(axes, scheme, sample, law)
         if scheme == SUBJECT and abs(papers - law.mean) < 4 * law.sd:
             axes.axvline(papers, label="the paper", **style.PAPER)
-    return panels.finish(figure, "PSNR (dB)", "Density")
+    return sheet.finish()
 
 
 def _pictures(images: list[Image]) -> Figure:
-    schemes = [PLAIN, *images[0].schemes]
-    rows = [name for image in images for name in (image.name, "Probability (%)")]
-    figure, cells = _grid(rows, schemes, min(1.3, 5.6 / len(schemes)))
-    pictures = [np.load(image.folder / "pictures.npy") for image in images]
-    for axes, row, scheme in cells:
-        if row % 2 == 0:
-            picture = np.moveaxis(pictures[row // 2][schemes.index(scheme)], 0, 2)
-            axes.imshow(picture, cmap="gray", vmin=0, vmax=PEAK, interpolation="nearest")
+    sheet, schemes = Sheet(), [PLAIN, *images[0].schemes]
+    for image in images:
+        pictures = np.load(image.folder / "pictures.npy")
+        for axes, _, scheme in _grid(sheet, [image.name], schemes, "", "", min(1.2, 4.7 / len(schemes))):
+            axes.imshow(np.moveaxis(pictures[schemes.index(scheme)], 0, 2), "gray", vmin=0, vmax=PEAK)
             axes.set(xticks=[], yticks=[], frame_on=False)
-        else:
-            counts = Distribution.of(range(LEVELS), images[row // 2].histogram(scheme))
+        for axes, _, scheme in _grid(sheet, [""], schemes, "Byte value", "Probability (%)", 0.8):
+            counts = Distribution.of(range(LEVELS), image.histogram(scheme))
             panels.shares(axes, scheme, counts, ideal.uniform(LEVELS), range(LEVELS))
-            axes.set(xticks=[0, 128, PEAK], ylim=(0, max(0.6, axes.get_ylim()[1])))
-    return panels.finish(figure, "Byte value")
+            panels.title(axes, "")
+            axes.set(xticks=[0, PEAK], ylim=(0, max(0.6, axes.get_ylim()[1])))
+    return sheet.finish()
 
 
 def _tiles(images: list[Image]) -> Figure:
-    figure, cells = _grid([image.name for image in images], images[0].schemes)
-    for axes, row, scheme in cells:
+    sheet, names = Sheet(), [image.name for image in images]
+    for axes, row, scheme in _grid(sheet, names, images[0].schemes, "Entropy of a tile (bits)"):
         tiles = images[row].rows("tiles", scheme)
         sample = Distribution.of(tiles.entropy, tiles["count"].to_numpy(float))
         panels.histogram(axes, scheme, sample, ideal.byte_entropy(TILE**2), step=2 / TILE**2)
         if sample.count and scheme == SUBJECT:
             axes.axvline(float(PAPER["fig4"].values["mean"]), label="the paper's mean", **style.PAPER)
-    return panels.finish(figure, "Entropy of a tile (bits)", "Density")
+    return sheet.finish()
 
 
 def _scatter(image: Image) -> Figure:
-    schemes = [PLAIN, *image.schemes]
-    figure, cells = _grid(list(DIRECTIONS), schemes, min(1.5, 6.6 / len(schemes)))
-    for axes, row, scheme in cells:
+    sheet, schemes = Sheet(), [PLAIN, *image.schemes]
+    for axes, row, scheme in _grid(sheet, [*DIRECTIONS], schemes, "Pixel", "Neighbour", min(1.2, 4.7 / len(schemes))):
         direction, pairs = list(DIRECTIONS)[row], image.rows("pairs", scheme)
         pairs = pairs[pairs.direction == direction]
         axes.plot(pairs.pixel, pairs.neighbour, ".", markersize=1.6, markeredgewidth=0, color=style.colour(scheme))
         axes.set(xlim=(0, PEAK), ylim=(0, PEAK), xticks=[0, PEAK], yticks=[0, PEAK])
         coefficient = f"r = {shown(image.values(scheme, direction)[0], '.3f')}"
-        axes.set_title(f"{axes.get_title()}\n{coefficient}".strip(), y=1, fontsize=7.5, pad=3)
-    return panels.finish(figure, "Pixel", "Its neighbour")
+        panels.title(axes, "" if row else axes.get_title(), coefficient)
+    return sheet.finish()
 
 
 def _correlations(image: Image) -> Figure:
-    figure, cells = _grid(list(DIRECTIONS), image.schemes, 1.1)
-    for axes, row, scheme in cells:
+    sheet = Sheet()
+    for axes, row, scheme in _grid(sheet, [*DIRECTIONS], image.schemes, "Correlation coefficient", height=0.8):
         direction = list(DIRECTIONS)[row]
         panels.histogram(axes, scheme, image.sample(scheme, direction), image.ideal(direction))
-    return panels.finish(figure, "Correlation coefficient", "Density")
+    return sheet.finish()
 
 
 def _dynamic_key(flips: Path) -> Figure:
     runs = results.flips_by_subkey(flips)
     law = ideal.differing_bits(8 * LENA_BYTES)
-    figure, cells = _grid(list(runs), results.SUBKEYS, 1.45)
-    for axes, row, subkey in cells:
+    sheet = Sheet()
+    for axes, row, subkey in _grid(sheet, [*runs], results.SUBKEYS, "Bits that change (%)", height=1.15):
         scheme = list(runs)[row]
         sample = runs[scheme][subkey]
         panels.histogram(axes, scheme, sample, law)
         axes.axvline(float(PAPER["fig7b"].values["mean"]), label="the paper's mean", **style.PAPER)
-        panels.tidy(axes, f"{axes.get_title()}\nmean {sample.mean:.3f}, sd {sample.sd:.3f}".strip())
-    return panels.finish(figure, "Bits that change (%)", "Density")
+        panels.title(axes, f"{subkey}: {sample.mean:.3f} ± {sample.sd:.3f}")
+    return sheet.finish()

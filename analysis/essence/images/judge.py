@@ -37,7 +37,7 @@ def _plain_correlation(images: list[Image]) -> Row:
     return Row(
         id="essence.fig5.plain",
         paper_value="near 1",
-        measured=least[0],
+        measured=shown(least[0], ".6g"),
         n=images[0].pairs,
         verdict=Verdict.DIFFERENT_SETUP,
         source=Source.MEASURED,
@@ -156,7 +156,8 @@ class Judge:
         p_values = [significance.p_printed("mean", printed, law, n) for law in laws]
         like_lena = [index for index, p in enumerate(p_values) if Verdict.from_p(p) is Verdict.REPRODUCED]
         index = like_lena[0] if like_lena else 0
-        row = replace(self._in_words("fig8a", "fig8a", printed, "mse"), measured=means[index], ideal=laws[index].mean)
+        row = self._in_words("fig8a", "fig8a", printed, "mse")
+        row = replace(row, measured=shown(means[index], ".6g"), ideal=laws[index].mean)
         if self.scheme != SUBJECT:
             return row
         note = (

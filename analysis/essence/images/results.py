@@ -32,16 +32,17 @@ class Image:
         self.pairs: int = about["pairs"]
         self.keys: int = about["keys"]
         self.table = functools.cache(lambda name: files.read_frame(folder / f"{name}.csv"))
+        self.rows = functools.cache(self._rows)
         self.ideal = functools.cache(self._ideal)
 
-    def rows(self, table: str, scheme: str) -> pd.DataFrame:
+    def _rows(self, table: str, scheme: str) -> pd.DataFrame:
         frame: pd.DataFrame = self.table(table)
         return frame[frame.scheme == scheme]
 
     def values(self, scheme: str, metric: str) -> Floats:
         """Trial by trial."""
         rows = self.rows("trials", scheme)
-        return rows.loc[rows.nonce == ciphertexts.METRICS[metric], metric].to_numpy(float)
+        return np.compress(rows.nonce.to_numpy() == ciphertexts.METRICS[metric], rows[metric].to_numpy(float))
 
     def sample(self, scheme: str, metric: str) -> Distribution:
         return Distribution.of(self.values(scheme, metric))

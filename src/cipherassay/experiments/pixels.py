@@ -109,49 +109,67 @@ def uaci(first: ByteArray, second: ByteArray) -> float:
     return 100 * total / (PEAK * first.size)
 
 
-def _window_sums(values: NDArray[Any]) -> NDArray[Any]:
-    """The sum of every 7 x 7 window, as 4 + 2 + 1 rows and then columns."""
-    two = values[:-1] + values[1:]
-    down = two[:-5] + two[2:-3]
-    down += two[4:-1]
-    down += values[6:]
-    two = down[:, :-1] + down[:, 1:]
-    across = two[:, :-5] + two[:, 2:-3]
-    across += two[:, 4:-1]
-    across += down[:, 6:]
-    return np.asarray(across)
+def _window_sums(values: NDArray[Any], columns: int) -> NDArray[Any]:
+    """The sum of the 7 x 7 window that starts at each pixel of a flattened band, as 4 + 2 + 1 rows and then columns.
+
+    Flat arrays are the faster ones. The windows that start in a row's last six columns wrap, and mean nothing.
+    """
+    for step in (columns, 1):
+        two = values[:-step] + values[step:]
+        seven = two[: -5 * step] + two[2 * step : -3 * step]
+        seven += two[4 * step : -step]
+        seven += values[6 * step :]
+        values = seven
+    return values
 
 
 class Similarity:
     """SSIM against one image, whose own moments are computed once.
 
     The reference is `skimage.metrics.structural_similarity` with `data_range=255`: uniform 7 x 7 windows and sample
-    covariances, averaged over the planes. Here both of its fractions are scaled so that their terms are whole numbers,
-    the largest of them 2 * (49 * 255)^2 < 2^31.
+    covariances, averaged over the planes. Here both of its fractions are scaled so that their terms are whole numbers.
+    The largest is 2 * (49 * 255)^2 < 2^31, and a window's plain sum is at most 49 * 255 < 2^15.
     """
 
     _N = WINDOW * WINDOW
-    _C1 = np.float32((0.01 * PEAK) ** 2 * _N * _N)
-    _C2 = np.float32((0.03 * PEAK) ** 2 * _N * (_N - 1))
+    _C1 = (0.01 * PEAK) ** 2 * _N * _N
+    _C2 = (0.03 * PEAK) ** 2 * _N * (_N - 1)
 
     def __init__(self, image: ByteArray) -> None:
-        self._image = image
+        self._image, self._columns = image, image.shape[2]
         self._bands = list(_bands(image.shape, WINDOW - 1)) if min(image.shape[1:]) >= WINDOW else []
-        self._moments = [self._sum_and_spread(image[band]) for band in self._bands]
+        self._windows = image.shape[0] * (image.shape[1] - WINDOW + 1) * (self._columns - WINDOW + 1)
+        self._moments = []
+        for band in self._bands:
+            x = image[band].ravel().astype(np.int32)
+            total = _window_sums(x, self._columns)
+            self._moments.append((total.astype(np.int16), self._scatter(x * x, total * total)))
 
-    def _sum_and_spread(self, band: ByteArray) -> tuple[NDArray[np.int16], NDArray[np.int32]]:
-        total = _window_sums(band.astype(np.int16))
-        return total, self._N * _window_sums(np.square(band, dtype=np.int32)) - np.square(total, dtype=np.int32)
+    def _scatter(self, products: NDArray[Any], product_of_sums: NDArray[Any]) -> NDArray[Any]:
+        """49 * 48 times each window's sample covariance."""
+        result = _window_sums(products, self._columns)
+        result *= self._N
+        result -= product_of_sums
+        return result
 
     def __call__(self, other: ByteArray) -> float:
-        total, windows = 0.0, 0
-        for band, (sum_x, spread_x) in zip(self._bands, self._moments, strict=True):
-            sum_y, spread_y = self._sum_and_spread(other[band])
-            product = np.multiply(sum_x, sum_y, dtype=np.int32)
-            covariance = self._N * _window_sums(np.multiply(self._image[band], other[band], dtype=np.int32)) - product
-            means = 2 * product.astype(np.float32) + self._C1
-            score = means * (2 * covariance.astype(np.float32) + self._C2)
-            means += np.square((sum_x - sum_y).astype(np.float32))  # x^2 + y^2 = 2xy + (x - y)^2
-            score /= means * ((spread_x + spread_y).astype(np.float32) + self._C2)
-            total, windows = total + float(score.sum()), windows + score.size
-        return total / windows if windows else math.nan
+        total = 0.0
+        for band, (short_sum_x, variance_x) in zip(self._bands, self._moments, strict=True):
+            x, y = self._image[band].ravel().astype(np.int32), other[band].ravel().astype(np.int32)
+            sum_x, sum_y = short_sum_x.astype(np.int32), _window_sums(y, self._columns)
+            product, square_y = sum_x * sum_y, sum_y * sum_y
+            score = _fraction(product, sum_x * sum_x + square_y, self._C1)
+            score *= _fraction(self._scatter(x * y, product), self._scatter(y * y, square_y) + variance_x, self._C2)
+            for column in range(self._columns - WINDOW + 1, self._columns):
+                score[column :: self._columns] = 0
+            total += 4 * float(score.sum())  # each of the two factors was halved
+        return total / self._windows if self._bands else math.nan
+
+
+def _fraction(product: NDArray[Any], squares: NDArray[Any], constant: float) -> NDArray[np.float32]:
+    """Half of (2 * product + constant) / (squares + constant), the form of both of SSIM's factors."""
+    above, below = product.astype(np.float32), squares.astype(np.float32)
+    above += constant / 2
+    below += constant
+    above /= below
+    return above
