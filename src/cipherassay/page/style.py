@@ -32,6 +32,8 @@ _COLOURS = {
     "chacha20": "#44AA99",
     "poly1305": "#999933",
     "sha3-256": "#117733",
+    "splitmix64": "#997700",
+    "plain": "#333333",  # an image before encryption
 }
 _SPARE = ("#AA4499", "#663333", "#225555", "#666633")
 
