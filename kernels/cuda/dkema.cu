@@ -6,20 +6,6 @@
 #include "dkema.cuh"
 #include "sbox.cuh"
 
-#ifndef THREADS
-#define THREADS 1024
-#endif
-#ifndef PER_SM
-#define PER_SM 1
-#endif
-#ifndef UNROLL_
-#define UNROLL_ 1
-#endif
-constexpr int UNROLL = UNROLL_;
-#ifndef LOAD
-#define LOAD __ldg
-#endif
-
 namespace {
 
 enum Reading { EQUATIONS, LISTING };
@@ -97,7 +83,7 @@ template <u32 OWN>
 __device__ void load_words(const u8* data, u64 (&words)[OWN]) {
 #pragma unroll
     for (u32 j = 0; j < OWN; j += 2) {
-        const ulonglong2 pair = LOAD(reinterpret_cast<const ulonglong2*>(data + 8 * j));
+        const ulonglong2 pair = __ldg(reinterpret_cast<const ulonglong2*>(data + 8 * j));
         words[j] = pair.x, words[j + 1] = pair.y;
     }
 }
@@ -123,7 +109,7 @@ __device__ void sum_blocks(Compressor<READING, WORDS, OWN> cf, const u8* data, u
     const u32 turns = tile < whole ? (whole - tile + stride - 1) / stride : 0;
     const u8* mine = data + tile + in_tile;
     if (turns) load_words(mine, next);
-#pragma unroll UNROLL
+#pragma unroll 1
     for (u32 left = turns; left; left--) {
 #pragma unroll
         for (u32 j = 0; j < OWN; j++) w[j] = cf.keyed(next[j], j);
@@ -243,13 +229,13 @@ __device__ void stream(Batch batch, const u8* source, u8* target, u64 target_pit
 
 // Launch with a multiple of 64 threads, and 256 * ROW_BYTES of shared memory.
 #define TAG_KERNEL(NAME, ...)                                                                                     \
-    extern "C" __global__ void __launch_bounds__(THREADS, PER_SM)                                                 \
+    extern "C" __global__ void __launch_bounds__(1024, 1)                                                         \
         NAME(Batch batch, const u8* data, u64 size, const ulonglong2* spans, u64 position, u64* states, u32 last) { \
         tag<__VA_ARGS__>(batch, data, size, spans, position, states, last);                                        \
     }
 
 #define STREAM_KERNEL(NAME, WORDS)                                                                \
-    extern "C" __global__ void __launch_bounds__(THREADS, PER_SM)                                 \
+    extern "C" __global__ void __launch_bounds__(1024, 1)                                         \
         NAME(Batch batch, const u8* source, u8* target, u64 target_pitch, u64 size, u64 position) { \
         stream<WORDS>(batch, source, target, target_pitch, size, position);                        \
     }

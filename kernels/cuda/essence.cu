@@ -6,20 +6,10 @@
 #include "essence.cuh"
 #include "sbox.cuh"
 
-#ifndef RUN
-#define RUN 8
-#endif
-#ifndef PER_SM
-#define PER_SM 1
-#endif
-#ifndef LOAD
-#define LOAD __ldg
-#endif
-#ifndef STORE
-#define STORE(p, v) *(p) = v
-#endif
-
 namespace {
+
+constexpr u32 RUN = 4;      // steps whose loads are in flight together: fewer starve the DRAM, more crowd it
+constexpr u32 RADIX = 256;  // of a segment's number: each digit takes one jump
 
 // Tables 0 and 1 are the S-box. Tables 2 and 3 give this lane's partners from the low bytes of x and y.
 __device__ void load_tables(const EssenceKey& key) {
@@ -35,51 +25,80 @@ __device__ u64 next_word(Xoroshiro& state) {
     return sub(r ^ xorshift64(r) ^ __shfl_sync(ALL_LANES, r, a) ^ __shfl_sync(ALL_LANES, r, b));
 }
 
-// A warp's tiles at bytes `tile`, `tile + stride` and so on, up to `end`.
-template <bool ENCRYPT>
-__device__ void generate(Xoroshiro state, const u8* source, u8* target, u64 tile, u32 stride, u64 end) {
-    const u32 in_tile = 8 * lane_id();
-    // RUN loads are in flight while their keystream is computed.
-    for (; tile + u64(RUN - 1) * stride + TILE_BYTES <= end; tile += u64(RUN) * stride) {
-        u64 plain[RUN], words[RUN];
+// A jump by table, for a tenth of the work of `leap`. The jump is linear, so it is the XOR of its results for the
+// state's 32 hexadecimal digits.
+struct JumpTable {
+    Xoroshiro of_digit[32][16];
+
+    __device__ Xoroshiro operator()(Xoroshiro state) const {
+        Xoroshiro sum = {0, 0};
 #pragma unroll
-        for (u32 i = 0; i < RUN; i++) plain[i] = ENCRYPT ? LOAD(reinterpret_cast<const u64*>(source + tile + (in_tile + i * stride))) : 0;
-#pragma unroll
-        for (u32 i = 0; i < RUN; i++) words[i] = next_word(state);
-#ifdef SYNC_STORE
-        __syncthreads();
-#endif
-#pragma unroll
-        for (u32 i = 0; i < RUN; i++) STORE(reinterpret_cast<u64*>(target + tile + (in_tile + i * stride)), plain[i] ^ words[i]);
-#ifdef SYNC
-        __syncthreads();
-#endif
+        for (u32 place = 0; place < 32; place++) {
+            const u32 digit = (place < 16 ? state.x : state.y) >> place % 16 * 4 & 15;
+            const ulonglong2 term = __ldg(reinterpret_cast<const ulonglong2*>(&of_digit[place][digit]));
+            sum.x ^= term.x, sum.y ^= term.y;
+        }
+        return sum;
     }
-    for (; tile < end; tile += stride) xor_clipped(source, target, tile + in_tile, end, next_word(state));
+};
+
+// A warp's tiles at bytes `tile`, `tile + stride` and so on: `steps` of them, or as many as start before `size`.
+template <bool ENCRYPT>
+__device__ void generate(Xoroshiro state, const u8* source, u8* target, u64 tile, u32 stride, u32 steps, u64 size) {
+    const u32 in_tile = 8 * lane_id();
+    const u64 end = min(tile + u64(steps) * stride, size);
+    for (u32 runs = steps / RUN; runs; runs--) {
+        if (tile + u64(RUN - 1) * stride + TILE_BYTES <= end) {
+            u64 plain[RUN], words[RUN];
+#pragma unroll
+            for (u32 i = 0; i < RUN; i++)
+                plain[i] = ENCRYPT ? __ldg(reinterpret_cast<const u64*>(source + tile + (in_tile + i * stride))) : 0;
+#pragma unroll
+            for (u32 i = 0; i < RUN; i++) words[i] = next_word(state);
+#pragma unroll
+            for (u32 i = 0; i < RUN; i++)
+                *reinterpret_cast<u64*>(target + tile + (in_tile + i * stride)) = plain[i] ^ words[i];
+            tile += u64(RUN) * stride;
+        }
+        // Warps that keep in step ask for neighbouring memory at the same time, which DRAM serves faster.
+        if (ENCRYPT) __syncthreads();
+    }
+    for (; tile < end; tile += stride) xor_clipped(source, target, tile + in_tile, size, next_word(state));
 }
 
 }  // namespace
 
-// A window of each key's stream, XORed with `source` if there is one. `jumps[i]` leads from the window's first step to
-// segment i. Launch with a warp for each group and segment, and 256 * ROW_BYTES of shared memory.
-extern "C" __global__ void __launch_bounds__(1024, PER_SM) essence(Batch batch, Window window, const Jump* jumps,
-                                                           u64 segment_steps, const u8* source, u8* target,
-                                                           u64 target_pitch) {
+// Launch with a thread block for each jump, of a thread for each entry.
+extern "C" __global__ void essence_jump_tables(const Jump* jumps, JumpTable* tables) {
+    const u32 place = threadIdx.x / 16, digit = threadIdx.x % 16;
+    const u64 word = u64(digit) << place % 16 * 4;
+    Xoroshiro state = {place < 16 ? word : 0, place < 16 ? 0 : word};
+    state.leap(jumps[blockIdx.x]);
+    tables[blockIdx.x].of_digit[place][digit] = state;
+}
+
+// A window of each key's stream, XORed with `source` if there is one. `jumps` lead over 1, 2, ..., RADIX segments, and
+// then over 2 RADIX, 3 RADIX and so on. Launch with a warp for each group and segment, and 256 * ROW_BYTES of shared
+// memory.
+extern "C" __global__ void __launch_bounds__(1024, 1)
+    essence(Batch batch, Window window, const JumpTable* jumps, const u8* source, u8* target, u64 target_pitch,
+            u32 segment_steps) {
     const EssenceKey& key = batch.key<EssenceKey>();
     load_tables(key);
+    // The shuffle shows the compiler that a warp's lanes all take the same branches.
     const u32 warp = __shfl_sync(ALL_LANES, u32(batch.thread() / WARP), 0);
-    const u32 segment = warp / window.groups, tile = warp % window.groups;
-    const u32 stride = 8 * batch.seed_count;
-    const u64 start = segment * segment_steps * stride;
-    if (start + tile * u64(TILE_BYTES) >= window.size) return;
+    const u32 segment = warp / window.groups, group = warp % window.groups, stride = 8 * batch.seed_count;
+    const u64 tile = u64(segment) * segment_steps * stride + group * TILE_BYTES;
 
-    Xoroshiro state = enter(key, batch.seed_count, window, tile);
-    if (segment) state.leap(jumps[segment]);
-    const u64 at = start + tile * u64(TILE_BYTES);
-    const u64 end = min(start + segment_steps * stride, window.size);
+    Xoroshiro state = {0, 0};
+    if (tile < window.size) {  // the others only keep the barriers company
+        state = enter(key, batch.seed_count, window, group);
+        if (segment % RADIX) state = jumps[segment % RADIX - 1](state);
+        if (segment / RADIX) state = jumps[segment / RADIX + RADIX - 2](state);
+    }
     target += batch.item() * target_pitch;
     if (source)
-        generate<true>(state, source, target, at, stride, end);
+        generate<true>(state, source, target, tile, stride, segment_steps, window.size);
     else
-        generate<false>(state, source, target, at, stride, end);
+        generate<false>(state, source, target, tile, stride, segment_steps, window.size);
 }

@@ -27,6 +27,7 @@ def main(arguments):
 
     def run(tool):
         command = [sanitizer, f"--tool={tool}", "--error-exitcode=1", "--target-processes=application-only"]
+        command += ["--show-backtrace=device"]  # for the host's it keeps Python's frames, which then look like leaks
         command += [sys.executable, "-m", "pytest", "-q", "-m", "gpu and sanitized", *arguments]
         return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cipherassay import Unavailable
+from cipherassay import Unavailable, files
 from cipherassay.backends.cuda import build
 
 
@@ -48,7 +48,7 @@ def test_a_compiler_error_is_one_line_and_leaves_nothing(kernels):
     (kernels / "inner.cuh").write_text("")
     with pytest.raises(Unavailable, match=r"^nvcc failed: .*VALUE.*$"):
         build.build("small", 90)
-    assert list(build.cache().iterdir()) == []
+    assert list(files.cache("cuda").iterdir()) == []
 
 
 def test_a_cache_that_cannot_be_written(kernels):

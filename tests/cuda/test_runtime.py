@@ -43,8 +43,8 @@ PLACES = {
 def staging(request, monkeypatch):
     if request.param:
         monkeypatch.setattr(memory, "SMALL", 0)
-        monkeypatch.setattr(pipeline, "PIECE", 12 << 10)
-        monkeypatch.setattr(pipeline, "_LEAST_SHARE", 1000)
+        monkeypatch.setattr(pipeline, "PIECE", 6 << 10)
+        monkeypatch.setattr(pipeline, "_SHARE", 1000)
         pipeline._slots.cache_clear()
     yield
     pipeline._slots.cache_clear()

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from cipherassay import workflow
+from cipherassay import files, workflow
 from cipherassay.errors import Unavailable
 
 OLDEST = 75
@@ -76,26 +76,21 @@ def nvcc_version() -> str:
     return found[1] if found else "unknown"
 
 
-def cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cipherassay", "cuda")
-
-
 def build(name: str, architecture: int) -> Path:
     """The machine code of NAME.cu for sm_ARCHITECTURE, compiled only if the cache lacks it."""
     if architecture < OLDEST:
         raise Unavailable(f"the kernels need a GPU of architecture sm_{OLDEST} or later, not sm_{architecture}")
-    files = sources(name)
+    inputs = sources(name)
     flags = (*FLAGS, f"--gpu-architecture=sm_{architecture}")
-    digest = hashlib.sha256(repr((nvcc_version(), flags, [file.read_bytes() for file in files])).encode())
-    target = cache() / f"{name}-sm_{architecture}-{digest.hexdigest()[:16]}.cubin"
-    if not target.exists():
-        try:
-            cache().mkdir(parents=True, exist_ok=True)
+    digest = hashlib.sha256(repr((nvcc_version(), flags, [file.read_bytes() for file in inputs])).encode())
+    try:
+        target = files.cache("cuda") / f"{name}-sm_{architecture}-{digest.hexdigest()[:16]}.cubin"
+        if not target.exists():
             # Processes may compile side by side, so a file appears only when it is whole.
-            with tempfile.TemporaryDirectory(dir=cache()) as scratch:
+            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
                 partial = Path(scratch, target.name)
-                _run(*flags, "--output-file", partial, files[0])
+                _run(*flags, "--output-file", partial, inputs[0])
                 partial.replace(target)
-        except OSError as error:
-            raise Unavailable(f"cannot keep kernels in {cache()}: {error.strerror}; set XDG_CACHE_HOME") from None
+    except OSError as error:
+        raise Unavailable(f"cannot keep kernels in {error.filename}: {error.strerror}; set XDG_CACHE_HOME") from None
     return target

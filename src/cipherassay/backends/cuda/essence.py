@@ -15,10 +15,10 @@ from cipherassay.buffers import ByteArray, Rows
 
 _TILE = 8 * WARP
 _WINDOW = "32s"
-_LEAST_STEPS = 8
-_WAVES = 1
+_RUN, _RADIX = 4, 256  # as in essence.cu
 
-_TUNED = Kernel("essence", "essence", f"{BATCH}{_WINDOW}PQPPQ", threads=1024, shared=TABLE_BYTES)
+_TUNED = Kernel("essence", "essence", f"{BATCH}{_WINDOW}PPPQI", threads=1024, shared=TABLE_BYTES)
+_JUMP_TABLES = Kernel("essence", "essence_jump_tables", "PP", threads=32 * 16)
 _PLAIN = Kernel("essence_plain", "essence_plain", f"P{_WINDOW}PPI", threads=512)
 
 
@@ -33,10 +33,14 @@ def _jump(steps: int) -> bytes:
     return (cpu.jump_polynomial(steps) if steps >= 128 else 1 << steps).to_bytes(16, "little")
 
 
-@functools.lru_cache(64)
-def _jumps(segment_steps: int, segments: int) -> DeviceArray:
-    """The jump to each segment. It does not depend on the key."""
-    return memory.upload(b"".join(_jump(segment * segment_steps) for segment in range(segments)))
+@functools.lru_cache(32)
+def _jump_tables(segment_steps: int, segments: int) -> DeviceArray:
+    """The jumps that lead to so many segments. They do not depend on the key."""
+    distances = [*range(1, min(_RADIX, segments)), *range(_RADIX, segments, _RADIX)]
+    jumps = memory.upload(b"".join(_jump(distance * segment_steps) for distance in distances))
+    tables = memory.empty(len(distances) * _JUMP_TABLES.threads * 16)
+    _JUMP_TABLES.launch(len(distances), jumps, tables)
+    return tables
 
 
 def _window(lanes: int, offset: int, size: int) -> tuple[bytes, int]:
@@ -46,18 +50,23 @@ def _window(lanes: int, offset: int, size: int) -> tuple[bytes, int]:
     return _jump(step) + struct.pack("QII", size, group, groups), groups
 
 
+def _round_up(steps: int) -> int:
+    """To whole runs and to five significant bits, so that messages of like size share their jump tables."""
+    unit = max(_RUN, (1 << steps.bit_length()) >> 5)
+    return ceil_div(steps, unit) * unit
+
+
 def _launch(keys: Keys, source: DeviceArray | None, target: DeviceArray, pitch: int, size: int, offset: int) -> None:
     window, groups = _window(keys.seed_count, offset, size)
     steps = ceil_div(size, 8 * keys.seed_count)
-    # A jump costs as much as some 50 steps, so take just enough segments to fill the GPU.
-    most = max(1, _WAVES * _TUNED.resident_blocks * (_TUNED.threads // WARP) // (keys.count * groups))
-    segment_steps = max(_LEAST_STEPS, ceil_div(steps, most))
+    warps = _TUNED.resident_blocks * _TUNED.threads // WARP
+    segment_steps = _round_up(ceil_div(steps, max(1, warps // (keys.count * groups))))
     segments = ceil_div(steps, segment_steps)
     wanted = segments * groups * WARP
     threads = min(_TUNED.threads, batch.block_size(keys.count, wanted))
     blocks = ceil_div(wanted, threads)
-    jumps = _jumps(segment_steps, segments) if segments > 1 else None
-    arguments = keys.batch(blocks), window, jumps, segment_steps, source, target, pitch
+    jumps = _jump_tables(segment_steps, segments) if segments > 1 else None
+    arguments = keys.batch(blocks), window, jumps, source, target, pitch, segment_steps
     _TUNED.launch(keys.count * blocks, *arguments, threads=threads)
 
 

@@ -1,17 +1,18 @@
 """Bringing data to kernels and results back, in pieces, so that copies overlap and no input is too large.
 
-While the kernel works on one piece, the next is uploaded and the last is downloaded.
+While the kernel works on one piece, the next is uploaded and the last is downloaded. The GPU can only reach pinned
+memory, so for other memory threads copy the pieces before and after those.
 """
 
 import functools
-import os
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from cipherassay.backends import cpu
 from cipherassay.backends.cuda import device, memory
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
 from cipherassay.buffers import ByteArray
@@ -19,9 +20,12 @@ from cipherassay.buffers import ByteArray
 PIECE = 16 << 20
 """The most that is staged at a time. Its copy takes several times as long as Python needs to enqueue it."""
 
-_SLOTS = 3
-_COPIERS = 8
-_LEAST_SHARE = 1 << 20
+# How many pieces may be on their way into pinned memory, on the GPU, and on their way out of pinned memory.
+_STAGING, _RUNNING, _DELIVERING = 3, 2, 3
+
+_COPIERS = 12
+_SHARE = 4 << 20
+_copyto = np.copyto
 
 Launch: TypeAlias = Callable[[DeviceArray | None, DeviceArray | None], None]
 """Enqueues kernels that read the first array and fill the second. Both are aligned."""
@@ -32,84 +36,84 @@ def resident(data: Memory | None) -> bool:
     return data is None or (isinstance(data, DeviceArray) and data.aligned)
 
 
+class _Job(NamedTuple):
+    source: Memory | None
+    target: Memory | None
+    launch: Launch
+    skip: int
+
+
 @functools.cache
-def _copiers() -> tuple[ThreadPoolExecutor, int]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return ThreadPoolExecutor(_COPIERS, "cipherassay-copy"), min(_COPIERS, cores)
-
-
-def _copy_on_host(source: ByteArray, target: ByteArray) -> None:
-    """One core copies far slower than the bus does, so several share the work."""
-    pool, most = _copiers()
-    share = max(_LEAST_SHARE, -(-source.size // most))
-    rest = range(share, source.size, share)
-    copies = [pool.submit(np.copyto, target[start : start + share], source[start : start + share]) for start in rest]
-    target[:share] = source[:share]
-    for each in copies:
-        each.result()
+def _copiers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(_COPIERS, cpu.threads()), "cipherassay-copy")
 
 
 class _Buffers:
     """A piece's room on each side, allocated when first needed."""
 
     @functools.cached_property
-    def on_device(self) -> DeviceArray:
-        return memory.empty(PIECE)
-
-    @functools.cached_property
     def pinned(self) -> ByteArray:
         return memory.pinned(PIECE)
 
+    @functools.cached_property
+    def _on_device(self) -> DeviceArray:
+        return memory.empty(PIECE)
+
+    def on_device(self, size: int) -> DeviceArray:
+        return self._on_device[:size]
+
 
 class _Slot:
-    """What one piece in flight needs."""
+    """What one piece needs on its way. It goes through `stage`, `run`, `deliver` and `wait`."""
 
     def __init__(self, gpu: device.Device) -> None:
         self._gpu = gpu
         self._input, self._output = _Buffers(), _Buffers()
         self._uploaded, self._computed, self._done = gpu.event(), gpu.event(), gpu.event()
-        self._delivery: tuple[ByteArray, ByteArray] | None = None
+        self._copies: list[Future[None]] = []
 
-    def start(self, source: Memory | None, target: Memory | None, launch: Launch, skip: int) -> None:
-        gpu = self._gpu
-        given, filled = _place(source, skip, self._input_room), _place(target, skip, self._output_room)
-        if source is not None and given is not None and given is not source:
-            self._upload(source, given[skip:])
+    def _copy_on_host(self, source: ByteArray, target: ByteArray) -> None:
+        """One core copies far slower than the bus does, so several share the work, in the background."""
+        shares = (slice(start, start + _SHARE) for start in range(0, source.size, _SHARE))
+        self._copies += [_copiers().submit(_copyto, target[share], source[share]) for share in shares]
+
+    def wait(self) -> None:
+        while self._copies:
+            self._copies.pop().result()
+
+    def stage(self, job: _Job) -> _Job:
+        """Returns the job with its source in memory that the GPU can fetch."""
+        if isinstance(job.source, np.ndarray) and not memory.is_pinned(job.source):
+            pinned = self._input.pinned[: job.source.size]
+            self._copy_on_host(job.source, pinned)
+            return job._replace(source=pinned)
+        return job
+
+    def run(self, job: _Job) -> tuple[ByteArray, ByteArray] | None:
+        """Returns the copy that `deliver` has to make, if the GPU cannot reach the target."""
+        gpu, (source, target, launch, skip) = self._gpu, job
+        given, filled = _place(source, skip, self._input.on_device), _place(target, skip, self._output.on_device)
+        self.wait()
+        if isinstance(source, np.ndarray) and given is not None:
+            memory.copy(source, given[skip:], gpu.uploads)
+            gpu.stream.wait_for_event(self._uploaded.record(gpu.uploads))
+        else:
+            _move(source, given, skip, inward=True)
         launch(given, filled)
-        last = gpu.stream
-        if isinstance(target, DeviceArray) and filled is not None and filled is not target:
-            memory.copy(filled[skip:], target)
-        elif isinstance(target, np.ndarray) and filled is not None:
-            last = gpu.downloads
-            last.wait_for_event(self._computed.record(gpu.stream))
-            if not memory.is_pinned(target):
-                target, _ = self._delivery = self._output.pinned[: target.size], target
-            memory.copy(filled[skip:], target, last)
-        self._done.record(last)
+        if not isinstance(target, np.ndarray) or filled is None:
+            _move(target, filled, skip, inward=False)
+            self._done.record(gpu.stream)
+            return None
+        pinned = target if memory.is_pinned(target) else self._output.pinned[: target.size]
+        gpu.downloads.wait_for_event(self._computed.record(gpu.stream))
+        memory.copy(filled[skip:], pinned, gpu.downloads)
+        self._done.record(gpu.downloads)
+        return None if pinned is target else (pinned, target)
 
-    def _input_room(self, size: int) -> DeviceArray:
-        return self._input.on_device[:size]
-
-    def _output_room(self, size: int) -> DeviceArray:
-        return self._output.on_device[:size]
-
-    def _upload(self, source: Memory, target: DeviceArray) -> None:
-        if isinstance(source, DeviceArray):
-            memory.copy(source, target)
-            return
-        if not memory.is_pinned(source):
-            staged = self._input.pinned[: source.size]
-            _copy_on_host(source, staged)
-            source = staged
-        memory.copy(source, target, self._gpu.uploads)
-        self._gpu.stream.wait_for_event(self._uploaded.record(self._gpu.uploads))
-
-    def finish(self, deliver: bool = True) -> None:
-        """Wait until the slot is free, and hand over its result."""
-        delivery, self._delivery = self._delivery, None
+    def deliver(self, copy: tuple[ByteArray, ByteArray] | None) -> None:
         self._done.synchronize()
-        if delivery and deliver:
-            _copy_on_host(*delivery)
+        if copy:
+            self._copy_on_host(*copy)
 
 
 def _place(data: Memory | None, skip: int, room: Callable[[int], DeviceArray]) -> DeviceArray | None:
@@ -119,9 +123,15 @@ def _place(data: Memory | None, skip: int, room: Callable[[int], DeviceArray]) -
     return data if isinstance(data, DeviceArray) and data.aligned and not skip else room(skip + data.size)
 
 
+def _move(data: Memory | None, place: DeviceArray | None, skip: int, inward: bool) -> None:
+    """Copy data to or from its place, in line with the kernels."""
+    if data is not None and place is not None and place is not data:
+        memory.copy(*((data, place[skip:]) if inward else (place[skip:], data)))
+
+
 @functools.cache
-def _slots() -> deque[_Slot]:
-    return deque(_Slot(device.current()) for _ in range(_SLOTS))
+def _slots() -> list[_Slot]:
+    return [_Slot(device.current()) for _ in range(1 + _STAGING + _RUNNING + _DELIVERING)]
 
 
 class Pipeline:
@@ -129,41 +139,55 @@ class Pipeline:
 
     def __enter__(self) -> "Pipeline":
         self._gpu = device.current().__enter__()
-        self._busy: deque[_Slot] = deque()
+        self._count = 0
+        self._staging: deque[tuple[_Slot, _Job]] = deque()
+        self._running: deque[tuple[_Slot, tuple[ByteArray, ByteArray] | None]] = deque()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         try:
             with self._gpu as gpu:
-                for slot in self._busy:
-                    slot.finish(deliver=error is None)
-                if error is not None:  # no copy may outlive the caller's buffers
-                    gpu.cuda.Context.synchronize()
-                gpu.synchronize()
+                try:
+                    if error is None:
+                        self._advance(0, 0)
+                finally:  # no copy may outlive the caller's buffers
+                    for slot in _slots() if self._count else ():
+                        slot.wait()
+                    for each in (gpu.uploads, gpu.stream, gpu.downloads) if self._count else (gpu.stream,):
+                        each.synchronize()
         finally:
             self._gpu.__exit__(kind, error, None)
 
     def submit(self, source: Memory | None, target: Memory | None, launch: Launch, skip: int = 0) -> None:
-        """Run `launch` on `source` to fill `target`. Each is `resident`, or has at most PIECE - `skip` bytes.
+        """Have `launch` run on `source` to fill `target`, now or after a few more pieces have been submitted.
 
-        The arrays that `launch` gets begin with `skip` extra bytes, whose content means nothing.
+        Each of the two is `resident`, or has at most PIECE - `skip` bytes. The arrays that `launch` gets begin with
+        `skip` extra bytes, whose content means nothing.
         """
         staged = [data.size for data in (source, target) if data is not None and (skip or not resident(data))]
         if max(staged, default=0) <= memory.SMALL:  # too little to gain from overlap
+            self._advance(0, _RUNNING)
             given, filled = _place(source, skip, memory.empty), _place(target, skip, memory.empty)
-            if source is not None and given is not None and given is not source:
-                memory.copy(source, given[skip:])
+            _move(source, given, skip, inward=True)
             launch(given, filled)
-            if target is not None and filled is not None and filled is not target:
-                memory.copy(filled[skip:], target)
+            _move(target, filled, skip, inward=False)
             return
         assert skip + max(staged) <= PIECE
-        if len(self._busy) == _SLOTS:
-            self._busy.popleft().finish()
-        slots = _slots()
-        slots.rotate()
-        self._busy.append(slots[0])
-        slots[0].start(source, target, launch, skip)
+        slot = _slots()[self._count % len(_slots())]
+        self._count += 1
+        slot.wait()
+        self._staging.append((slot, slot.stage(_Job(source, target, launch, skip))))
+        self._advance(_STAGING, _RUNNING)
+
+    def _advance(self, staging: int, running: int) -> None:
+        """Move the oldest pieces on, until at most so many are left at each stage."""
+        while len(self._staging) > staging or len(self._running) > running:
+            if len(self._staging) > staging and len(self._running) <= _RUNNING:
+                slot, job = self._staging.popleft()
+                self._running.append((slot, slot.run(job)))
+            else:
+                slot, copy = self._running.popleft()
+                slot.deliver(copy)
 
 
 def stream(
@@ -178,6 +202,10 @@ def stream(
     `launch` always gets aligned arrays that are not empty, at a position that is a multiple of `granule`. Only the last
     may end within a granule. Aligned device arrays at such a position go to one launch, without a copy.
     """
+
+    def launch_at(at: int) -> Launch:
+        return lambda given, filled: launch(given, filled, at)
+
     size = next(data.size for data in (source, target) if data is not None)
     with Pipeline() as pipeline:
         start = 0
@@ -188,6 +216,5 @@ def stream(
             if skip or not all(map(resident, pieces)):
                 length = min(length, PIECE - PIECE % granule - skip)
             given, filled = (None if piece is None else piece[:length] for piece in pieces)
-            at = position + start - skip
-            pipeline.submit(given, filled, lambda given, filled, at=at: launch(given, filled, at), skip)  # type: ignore[misc]
+            pipeline.submit(given, filled, launch_at(position + start - skip), skip)
             start += length
