@@ -53,13 +53,10 @@ __device__ inline void load_tables(Direction direction) {
     __syncthreads();
 }
 
-// T_(ROW mod 2) at the byte in row ROW. One instruction makes the address, 256 * byte + 4 * lane: a byte permute for
-// two rows and a dot product for the others, so that the logic unit and the multiplier share the work.
+// T_(ROW mod 2) at the byte in row ROW.
 template <u32 ROW>
 __device__ inline u32 look_up(u32 column) {
-    const u32 bank = 4 * lane_id();
-    const u32 address =
-        ROW < 2 ? __byte_perm(column, bank, 0x5504 | ROW << 4) : __dp2a_hi(256u << 16 * (ROW % 2), column, bank);
+    const u32 address = __byte_perm(column, 4 * lane_id(), 0x5504 | ROW << 4);  // 256 * byte + 4 * lane
     return *reinterpret_cast<const u32*>(reinterpret_cast<const u8*>(lane_tables) + address + 128 * (ROW % 2));
 }
 

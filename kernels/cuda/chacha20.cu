@@ -3,7 +3,7 @@
 
 constexpr u32 THREADS = 256;
 constexpr u32 PARTS = 4;  // of 16 bytes, in a block
-constexpr u32 TILE = WARP * PARTS * sizeof(uint4);  // the bytes of a warp
+constexpr u32 TILE = THREADS * PARTS * sizeof(uint4);  // the bytes of a thread block
 
 struct State {
     u32 word[16];
@@ -43,8 +43,8 @@ __device__ inline u32 place(u32 part) { return part ^ part / 8 % PARTS; }
 // WHOLE: the tile lies within the data, so that nothing needs checking.
 template <bool WHOLE>
 __device__ inline void encrypt_tile(const u8* source, u8* target, u64 size, const State& input, uint4* parts) {
-    const u64 first = thread_id() / WARP * TILE + lane_id() * sizeof(uint4);
-    const auto at = [&](u32 i) { return first + i * WARP * sizeof(uint4); };
+    const u32 own = threadIdx.x / WARP * WARP * PARTS + lane_id();  // the first part that this thread loads and stores
+    const auto at = [&](u32 i) { return u64(blockIdx.x) * TILE + (own + u64(WARP) * i) * sizeof(uint4); };
     uint4 data[PARTS] = {};
     if (source) {
 #pragma unroll
@@ -55,12 +55,12 @@ __device__ inline void encrypt_tile(const u8* source, u8* target, u64 size, cons
 #pragma unroll
     for (u32 i = 0; i < PARTS; i++) {
         const u32* x = block.word + 4 * i;
-        parts[place(PARTS * lane_id() + i)] = {x[0], x[1], x[2], x[3]};
+        parts[place(PARTS * threadIdx.x) ^ i] = {x[0], x[1], x[2], x[3]};
     }
     __syncwarp();
 #pragma unroll
     for (u32 i = 0; i < PARTS; i++) {
-        const uint4 result = data[i] ^ parts[place(lane_id()) + WARP * i];
+        const uint4 result = data[i] ^ parts[place(own) + WARP * i];
         if (WHOLE) *reinterpret_cast<uint4*>(target + at(i)) = result;
         else store_clipped(target, at(i), size, result);
     }
@@ -68,8 +68,6 @@ __device__ inline void encrypt_tile(const u8* source, u8* target, u64 size, cons
 
 extern "C" __global__ void __launch_bounds__(THREADS) chacha20(const u8* source, u8* target, u64 size, State input) {
     __shared__ uint4 parts[THREADS * PARTS];
-    uint4* of_warp = parts + threadIdx.x / WARP * WARP * PARTS;
-    const u64 start = thread_id() / WARP * TILE;
-    if (start + TILE <= size) encrypt_tile<true>(source, target, size, input, of_warp);
-    else if (start < size) encrypt_tile<false>(source, target, size, input, of_warp);
+    if ((blockIdx.x + u64(1)) * TILE <= size) encrypt_tile<true>(source, target, size, input, parts);
+    else encrypt_tile<false>(source, target, size, input, parts);
 }

@@ -10,7 +10,7 @@
 
 constexpr u32 THREADS = 512;  // also the most thread blocks in a launch
 constexpr u32 BLOCK = 16;
-constexpr u32 IN_FLIGHT = 4;  // a thread loads each block this many steps before it needs it
+constexpr u32 IN_FLIGHT = 2;  // a thread loads each block this many steps before it needs it
 
 extern __shared__ uint4 scratch[];
 

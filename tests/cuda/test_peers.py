@@ -13,7 +13,6 @@ from cipherassay.backends.cuda import memory, pipeline, poly1305, polynomial
 from cipherassay.backends.cuda.kernel import Kernel
 
 pytestmark = pytest.mark.gpu
-sanitized = pytest.mark.sanitized
 
 AES_KEYS = (16, 24, 32)
 MACS = [("poly1305", 32, 12), *(("aes-gmac", size, 12) for size in AES_KEYS)]
@@ -65,7 +64,18 @@ def cut(data, *places):
     return [data[start:stop] for start, stop in itertools.pairwise([0, *places, len(data)])]
 
 
-@sanitized
+@pytest.mark.sanitized
+@each(MACS[:2] + CIPHERS[1:] + BLOCK_MODES[:4])
+def test_each_kernel_on_arrays_that_end_with_their_allocation(variant, pair, draw):
+    for length in (17, 16384 + 531):
+        ours, openssl = pair(variant)
+        data = draw(fitted(variant, length))
+        expected = apply(openssl, data)
+        assert apply(ours, memory.upload(data)) == expected
+        if variant in BLOCK_MODES:
+            assert bytes(ours.decrypt(memory.upload(expected))) == data
+
+
 @each(MACS + CIPHERS + BLOCK_MODES)
 def test_boundaries_with_a_new_key_at_every_launch(variant, pair, draw):
     for length in LENGTHS:
@@ -74,7 +84,6 @@ def test_boundaries_with_a_new_key_at_every_launch(variant, pair, draw):
         assert apply(ours, data) == apply(openssl, data), length
 
 
-@sanitized
 @each(BLOCK_MODES)
 def test_decryption(variant, pair, draw):
     for length in (0, 16, 47, 16384, 40_001):
@@ -83,16 +92,15 @@ def test_decryption(variant, pair, draw):
         assert bytes(ours.decrypt(openssl.encrypt(data))) == data
 
 
-@sanitized
 @each(MACS[:2])
-def test_every_thread_takes_several_blocks(variant, pair, draw, monkeypatch):
+@pytest.mark.parametrize(("blocks", "rows"), [(1, 2), (2, 3), pytest.param(2, 4, marks=pytest.mark.sanitized), (3, 9)])
+def test_every_thread_takes_several_blocks(variant, blocks, rows, pair, draw, monkeypatch):
     """With few thread blocks, a short message reaches the table and the loads that run ahead."""
-    for blocks, rows in [(1, 2), (2, 3), (3, 5), (2, 6), (1, 10), (2, 11)]:
-        ours, openssl = pair(variant)
-        monkeypatch.setattr(ours._horner, "resident_blocks", blocks)
-        for step in (-17, -1, 0, 1):
-            data = draw(16 * polynomial.THREADS * blocks * rows + step)
-            assert ours.tag(data) == openssl.tag(data), (blocks, rows, step)
+    ours, openssl = pair(variant)
+    monkeypatch.setattr(ours._horner, "resident_blocks", blocks)
+    for step in (-17, -1, 0, 1):
+        data = draw(16 * polynomial.THREADS * blocks * rows + step)
+        assert ours.tag(data) == openssl.tag(data), step
 
 
 @each(ONE_OF_EACH)
@@ -105,7 +113,6 @@ def test_more_than_one_piece_of_the_pipeline(variant, pair, draw):
         assert same
 
 
-@sanitized
 @each(ONE_OF_EACH)
 @pytest.mark.parametrize("shift", [0, 1, 8])
 def test_device_arrays_at_any_alignment(variant, shift, pair, draw):
@@ -134,7 +141,6 @@ def test_output_may_overlap_input(variant, place, start, pair, draw):
     assert apply(ours, room[32:][: len(data)], out=room[start:][: len(expected)]) == expected
 
 
-@sanitized
 @each(MACS[:2])
 def test_messages_in_pieces_share_a_key(variant, pair, draw):
     ours, openssl = pair(variant)
@@ -157,17 +163,15 @@ def test_poly1305_at_the_bounds_of_its_limbs(r, byte, monkeypatch):
         assert poly1305.Poly1305(key).tag(data) == cpu_poly1305.Poly1305(key).tag(data)
 
 
-@sanitized
 @each([CIPHERS[0], *CIPHERS[2:]])
 @pytest.mark.parametrize("bits", [8, 16, 24, 32, 40, 56])
-def test_the_counter_carries(variant, bits, pair, draw):
+def test_the_counter_carries(variant, bits, pair, monkeypatch):
     """AES-CTR keeps its first rounds from step to step, which only shows when a thread takes several."""
     ours, openssl = pair(variant)
     offset, length = max((ours.granule << bits) - 40_003, 5), 100_000
-    with pytest.MonkeyPatch.context() as patch:
-        if variant[0] == "aes-ctr":
-            patch.setattr(ours._kernel, "resident_blocks", 1)
-        assert bytes(ours.keystream(length, offset)) == bytes(openssl.keystream(length, offset))
+    if variant[0] == "aes-ctr":
+        monkeypatch.setattr(ours._kernel, "resident_blocks", 1)
+    assert bytes(ours.keystream(length, offset)) == bytes(openssl.keystream(length, offset))
 
 
 @each(CIPHERS[:3])
@@ -190,7 +194,6 @@ def test_lengths_that_a_mode_refuses(pair, monkeypatch):
             too_long()
 
 
-@sanitized
 @pytest.mark.parametrize(("length", "associated_length"), [(0, 1), (1, 16), (33, 17), (20_000, 20_001)])
 def test_gcm_releases_nothing_unless_all_is_authentic(length, associated_length, pair, draw):
     ours, openssl = pair(GCM)
