@@ -125,11 +125,11 @@ def test_orientation_is_applied(reread):
 def test_bad_files_get_one_line(tmp_path, content, message):
     (tmp_path / "bad.png").write_bytes(content)
     with pytest.raises(BadInput, match=rf"bad\.png: .*{message}"):
-        images.check(str(tmp_path / "bad.png"))
+        images.read(str(tmp_path / "bad.png"))
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(BadInput, match="no such file"):
-        images.check(str(tmp_path / "none.png"))
+        images.read(str(tmp_path / "none.png"))
     with pytest.raises(BadInput, match="directory"):
-        images.check(str(tmp_path))
+        images.read(str(tmp_path))

@@ -15,7 +15,7 @@ from cipherassay.buffers import ByteArray
 from cipherassay.errors import BadInput
 
 SAMPLES = ("camera", "astronaut")
-"""scikit-image's own, which are read by name. A file called so is given as ./camera."""
+"""scikit-image's own, which are read by name. A user's file always comes with its folder."""
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM")  # to Pillow, PPM includes PGM and PBM
 MAX_PIXELS = 1 << 25
@@ -35,12 +35,6 @@ def read(source: str) -> ByteArray:
             pixels = _eight_bits(image, source)
     planes = np.moveaxis(np.atleast_3d(pixels), 2, 0)
     return np.ascontiguousarray(planes[:1] if (planes == planes[0]).all() else planes, np.uint8)
-
-
-def check(source: str) -> None:
-    """Refuse at once a file that `read` would refuse later."""
-    if source not in SAMPLES:
-        read(source)
 
 
 @contextlib.contextmanager

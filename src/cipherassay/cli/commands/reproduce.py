@@ -84,9 +84,12 @@ def _checked_schemes(specs: list[str]) -> list[str]:
 
 
 def _checked_images(paths: list[Path]) -> list[str]:
-    for path in paths:
-        path.open("rb").close()
-    return list(dict.fromkeys(str(path.absolute()) for path in paths))
+    from cipherassay import images
+
+    sources = list(dict.fromkeys(str(path.absolute()) for path in paths))
+    for source in sources:
+        images.read(source)
+    return sources
 
 
 def _summarise(config: dict[str, Any], out: Path) -> None:
