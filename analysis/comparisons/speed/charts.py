@@ -13,7 +13,8 @@ from cipherassay.page import style
 from cipherassay.page.exhibits import Exhibits
 from cipherassay.parsing import format_size
 
-_MARKERS = {"dkema": "o", "essence": "o", "dkema-listing": "s", "aes-gmac": "^", "aes-ctr": "^", "aes-ecb": "s"}
+_MARKERS = {"dkema": "o", "dkema-listing": "s", "aes-gmac": "^", "hmac-sha256": "x", "aes-cmac": "+"}
+_MARKERS |= {"essence": "o", "aes-ecb": "s", "aes-ctr": "^"}
 _MOST_TICKS = 4
 
 SECONDARY: dict[str, Any] = {"linestyle": ":", "markerfacecolor": "white"}
@@ -37,10 +38,11 @@ def _in_words(name: str, value: str) -> str:
 
 def look(scheme: str, **changes: Any) -> dict[str, Any]:
     """A scheme's line. A kernel that follows a paper's listing is dotted."""
+    marker = _MARKERS.get(scheme.partition("[")[0], "D")
     usual = {
         "color": style.colour(scheme),
-        "marker": _MARKERS.get(scheme.partition("[")[0], "D"),
-        "markersize": 3,
+        "marker": marker,
+        "markersize": 6 if marker in "x+" else 3,  # crosses, so that both show where HMAC and CMAC coincide
         "label": style.text(label(scheme)),
     }
     return usual | (SECONDARY if "kernel=plain" in scheme else {}) | changes
@@ -63,15 +65,16 @@ def ratios(axes: Axes, values: Mapping[int, float], **line: Any) -> None:
         axes.plot(list(values), list(values.values()), **line)
 
 
-def papers_level(axes: Axes, value: float, text: str, *, below: bool = False) -> None:
+def papers_level(axes: Axes, value: float, text: str, *, below: bool = False, right: bool = False) -> None:
     """A value that a paper states."""
     axes.axhline(value, **style.PAPER)
     axes.annotate(
         text,
-        (0, value),
+        (int(right), value),
         xycoords=("axes fraction", "data"),
-        xytext=(3, -2 if below else 2),
+        xytext=(0 if right else 3, -2 if below else 2),
         textcoords="offset points",
+        horizontalalignment="right" if right else "left",
         verticalalignment="top" if below else "bottom",
         color=style.PAPER["color"],
         fontsize=6.5,

@@ -34,6 +34,7 @@ def figures(manifest: Path, here: Run, with_gpu: Run | None) -> None:
                 "path). Transfers in (c) are from pinned memory."
             )
             charts.add(exhibits, run, "fig17", _fig17(run), "Fig. 17", caption)
+        if run and short_message_leads(run, "dkema", CHAINED_MACS[0], PINNED):
             caption = (
                 "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
                 "is the faster."
@@ -55,7 +56,7 @@ def _fig16(run: Run) -> Figure:
     for axes, claim_id in ((kernel, "fig16b"), (whole, "fig16c")):
         peaks = PAPER[claim_id].values["gb_per_s"]
         for gpu, value in peaks.items():
-            charts.papers_level(axes, value, f"{gpu}: {value}", below=axes is kernel and value < max(peaks.values()))
+            charts.papers_level(axes, value, f"{gpu}: {value}", below=value < max(peaks.values()), right=axes is whole)
     charts.by_size(time, "(a) Kernel time", "Time (ms)", log=True)
     for axes, title in zip((kernel, whole), _TRANSFER_TITLES, strict=True):
         charts.by_size(axes, title, "Throughput (GB/s)")
@@ -76,6 +77,7 @@ def _fig17(run: Run) -> Figure:
                 if cores > 1:
                     line |= SECONDARY | {"label": f"{scheme}, over {cores} cores"}
                 charts.ratios(axes, speed_ups(run.on_gpu(scheme, memory), run.on_cpu(scheme, cores)), **line)
+        axes.axhline(1, color="black", linewidth=0.5)
         stated = PAPER["fig17bc"].values[case]
         charts.papers_level(axes, stated, f"A100: {stated}")
         charts.by_size(axes, title, "Speed-up over the CPU", log=True)
@@ -85,8 +87,8 @@ def _fig17(run: Run) -> Figure:
 
 def _fig18a(run: Run) -> Figure:
     figure, ((axes,),) = style.grid()
-    macs = dict.fromkeys(row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)
-    for scheme in macs:
+    swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)  # users' too
+    for scheme in dict.fromkeys((*DKEMAS, *CHAINED_MACS, *swept)):
         charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
     bound = PAPER["fig18a"].values["below_gb_per_s"]
     axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)
@@ -100,7 +102,7 @@ def _fig18bc(run: Run) -> Figure:
     for axes, title, memory in zip(panels, _TRANSFER_TITLES, TRANSFERS.values(), strict=True):
         for rival in (*CHAINED_MACS, "aes-gmac"):
             charts.ratios(axes, short_message_leads(run, "dkema", rival, memory), **look(rival, label=f"over {rival}"))
-        axes.axhline(1, **style.IDEAL)
+        axes.axhline(1, color="black", linewidth=0.5)
         charts.by_size(axes, title, "Ratio of throughputs")
     charts.legend_below(figure, 3)
     return figure

@@ -60,9 +60,9 @@ def _kernel_time(run: Run) -> Iterator[Row]:
     for scheme in DKEMAS:
         curve = run.on_gpu(scheme)
         times = [row.seconds for row in curve.values()]
-        level = max(size for size, row in curve.items() if row.seconds < 2 * times[0])
+        level = max(size for size, row in curve.items() if row.seconds < NOISE * times[0])
         measured = f"{duration(times[0])} to {duration(times[-1])}"
-        note = f"From {format_size(min(curve))} to {format_size(max(curve))}; it doubles after {format_size(level)}."
+        note = f"From {format_size(min(curve))} to {format_size(max(curve))}; nearly level to {format_size(level)}."
         yield run.row("dkema.fig16a", scheme, "rises", measured, "fig16", note, _shape(rises(times)))
 
 
@@ -165,7 +165,7 @@ def _over_chained_macs(run: Run) -> Iterator[Row]:
             if memory == PINNED:
                 note += " Key set-up is included."
             if losses := [size for size, lead in leads.items() if lead < 1]:
-                note += f" At {format_size(max(losses))} the CPU is still the faster, which the paper does not find."
+                note += f" At {format_size(max(losses))} the CPU is still the faster."
             measured = f"{figures(values[0])} to {figures(values[-1])}"
             verdict = _shape(rises(values) and not losses)
-            yield run.row(claim_id, scheme, "above 1, and rises", measured, "fig18bc", note, verdict)
+            yield run.row(claim_id, scheme, "a lead that grows", measured, "fig18bc", note, verdict)

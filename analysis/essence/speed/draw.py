@@ -10,7 +10,8 @@ from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.charts import look
 from analysis.comparisons.speed.measure import image_sizes
 from analysis.comparisons.speed.runs import Run, speed_ups
-from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, on_images, papers_speed_ups
+from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, essences, on_images, papers_speed_ups
+from cipherassay import registry
 from cipherassay.bench.display import duration, figures
 from cipherassay.bench.timings import COPY, PINNED
 from cipherassay.ledger import Source
@@ -20,7 +21,7 @@ from cipherassay.page.exhibits import Exhibits
 
 def tables_and_figures(manifest: Path, run: Run | None) -> None:
     with Exhibits(manifest) as exhibits:
-        if run is None or not on_images(run, "essence"):
+        if run is None:
             for table in TABLES:
                 caption = "The paper's throughputs in GB/s, and their ratios. Ours need a GPU."
                 frame = _frame(_papers_columns(table))
@@ -28,12 +29,16 @@ def tables_and_figures(manifest: Path, run: Run | None) -> None:
             return
         for table in TABLES:
             caption = (
-                f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The plain "
-                "kernel follows the paper's listing, with a lane for each GPU thread. AES has a 128-bit key."
+                f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The "
+                "paper gives each GPU thread a lane, and so do the ratio and the plain kernel, which follows the "
+                "paper's listing. AES has a 128-bit key."
             )
             frame = _frame(_papers_columns(table) | _our_columns(run))
             charts.add(exhibits, run, table, frame, PAPER[table].label, caption)
-        caption = "ESSENCE's kernel speed over its rivals', with the paper's ratios, and the speeds themselves."
+        caption = (
+            "The speed of ESSENCE's kernel over its rivals', with a lane for each GPU thread as in the paper, beside "
+            "the ratios of the paper's tables. Then the speeds themselves."
+        )
         charts.add(exhibits, run, "fig9", _fig9(run), "Fig. 9", caption)
         caption = (
             "The time to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
@@ -65,10 +70,12 @@ def _our_columns(run: Run) -> Columns:
     def speeds(scheme: str) -> dict[int, str]:
         return _texts({size: row.gb_per_s for size, row in on_images(run, scheme).items()})
 
+    usual, by_thread = essences(run)
     return {
-        "essence": speeds("essence"),
+        f"essence, {_lanes(by_thread)}": speeds(by_thread),
         "aes-ecb": speeds("aes-ecb"),
-        "Ratio": _texts(speed_ups(on_images(run, "essence"), on_images(run, "aes-ecb"))),
+        "Ratio": _texts(speed_ups(on_images(run, by_thread), on_images(run, "aes-ecb"))),
+        f"essence, {_lanes(usual)}": speeds(usual),
         "Plain kernel": speeds(run.essence_by_thread(plain=True)),
         "chacha20": speeds("chacha20"),
         "Copy ceiling": speeds(COPY),
@@ -77,9 +84,9 @@ def _our_columns(run: Run) -> Columns:
 
 def _setup_columns(run: Run) -> Columns:
     columns: Columns = {}
-    for scheme in ("essence", run.essence_by_thread()):
+    for scheme in essences(run):
         kernel, whole = on_images(run, scheme), on_images(run, scheme, PINNED)
-        lanes = charts.label(scheme).partition(", ")[2] or "Usual lanes"
+        lanes = _lanes(scheme)
         columns |= {
             f"{lanes}: kernel": {size: duration(row.seconds) for size, row in kernel.items()},
             f"{lanes}: set-up": {size: duration(row.setup_seconds or 0) for size, row in whole.items()},
@@ -88,18 +95,25 @@ def _setup_columns(run: Run) -> Columns:
     return columns
 
 
+def _lanes(spec: str) -> str:
+    return f"{registry.from_spec(spec).lanes:,} lanes"
+
+
 def _texts(values: dict[int, float]) -> dict[int, str]:
     return {size: figures(value) for size, value in values.items()}
 
 
 def _fig9(run: Run) -> Figure:
     figure, ((ratio, absolute),) = style.grid(1, 2, height=3.2)
-    essence = on_images(run, "essence")
+    usual, by_thread = essences(run)
     charts.speeds(absolute, on_images(run, COPY), label="copy ceiling", **style.IDEAL)
-    for scheme in ("essence", run.essence_by_thread(plain=True), *RIVALS):
+    for scheme in (by_thread, run.essence_by_thread(plain=True), *RIVALS):
         charts.speeds(absolute, on_images(run, scheme), **look(scheme))
+    usual_line = look(usual, label=f"essence, {_lanes(usual)}", linestyle="-.", marker="v")
+    charts.speeds(absolute, on_images(run, usual), **usual_line)
     for rival in RIVALS:
-        charts.ratios(ratio, speed_ups(essence, on_images(run, rival)), **look(rival, label=None))
+        charts.ratios(ratio, speed_ups(on_images(run, by_thread), on_images(run, rival)), **look(rival, label=None))
+    ratio.axhline(1, color="black", linewidth=0.5)
     for table, marker in zip(TABLES, "x+", strict=True):
         label = f"the paper: over aes-ecb, {PAPER[table].values['gpu']}"
         charts.ratios(ratio, papers_speed_ups(table), marker=marker, markersize=4.5, label=label, **style.PAPER)

@@ -1,5 +1,6 @@
 """Verdicts on ESSENCE's speed. Ours is only compared with the paper's, but the paper's arithmetic is checked."""
 
+import itertools
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -18,7 +19,7 @@ RIVALS = ("aes-ecb", "aes-ctr", "chacha20")
 def rows(run: Run | None) -> Iterator[Row]:
     yield from map(_stated_range, TABLES)
     yield _cited_rate()
-    if run is None or not on_images(run, "essence"):
+    if run is None:
         yield from without_gpu("essence", *TABLES, "fig9")
         return
     for table in TABLES:
@@ -29,6 +30,11 @@ def rows(run: Run | None) -> Iterator[Row]:
 
 def on_images(run: Run, scheme: str, memory: str = DEVICE) -> Curve:
     return {size: row for size, row in run.on_gpu(scheme, memory).items() if size in image_sizes().values()}
+
+
+def essences(run: Run) -> tuple[str, str]:
+    """With its usual lanes, and with a lane for each GPU thread, as in the paper."""
+    return "essence", run.essence_by_thread()
 
 
 def papers_speed_ups(table: str) -> dict[int, float]:
@@ -76,7 +82,7 @@ def _cited_rate() -> Row:
 
 def _throughputs(run: Run, table: str) -> Iterator[Row]:
     stated = PAPER[table].values
-    for scheme in ("essence", run.essence_by_thread(plain=True), *RIVALS):
+    for scheme in (*essences(run), run.essence_by_thread(plain=True), *RIVALS):
         if not (curve := on_images(run, scheme)):
             continue
         best = peak(curve)
@@ -91,18 +97,19 @@ def _throughputs(run: Run, table: str) -> Iterator[Row]:
 
 def _speed_ups(run: Run) -> Iterator[Row]:
     stated = "; ".join(f"{' to '.join(ends)} ({gpu})" for gpu, ends in PAPER["fig9"].values.items())
-    for rival in RIVALS:
-        if ratios := speed_ups(on_images(run, "essence"), on_images(run, rival)):
-            note = f"The speed of essence over {rival}'s. On the largest image it is {figures(ratios[max(ratios)])}."
+    for rival, scheme in itertools.product(RIVALS, essences(run)):
+        if ratios := speed_ups(on_images(run, scheme), on_images(run, rival)):
+            note = f"Its speed over {rival}'s. On the largest image it is {figures(ratios[max(ratios)])}."
             if rival == "aes-ecb":
-                yield run.row("essence.fig9", "essence", stated, span(ratios), "fig9", note)
+                yield run.row("essence.fig9", scheme, stated, span(ratios), "fig9", note)
             else:
-                yield run.row("essence.fig9", rival, None, span(ratios), "fig9", note, Verdict.BASELINE)
+                claim_id = f"essence.fig9.{rival.replace('-', '_')}"
+                yield run.row(claim_id, scheme, None, span(ratios), "fig9", note, Verdict.BASELINE)
 
 
 def _setup(run: Run) -> Iterator[Row]:
     """Every image gets a new dynamic key, so every image pays for set-up."""
-    for scheme in ("essence", run.essence_by_thread()):
+    for scheme in essences(run):
         whole = on_images(run, scheme, PINNED)
         smallest = whole[min(whole)]
         setup = smallest.setup_seconds or 0
