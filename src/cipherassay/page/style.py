@@ -58,7 +58,7 @@ matplotlib.rcParams.update(
 
 def colour(scheme: str) -> str:
     """A scheme's colour. Parameters in brackets do not change it, and a user's scheme gets a spare one."""
-    name = scheme.partition("[")[0]
+    name = scheme.partition("[")[0].rpartition(":")[2]  # a class has one colour, with or without its file
     return _COLOURS.get(name) or _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)]
 
 
