@@ -175,6 +175,11 @@ claims:
     kind: security
     label: Section 6.6
     says: The scheme resists attacks with known or chosen messages, and with related keys.
+  text.kernel:
+    kind: security
+    label: Algorithm 4
+    says: The kernel in the appendix computes DKEMA's tag on a GPU.
+    note: It reads the S-box from shared memory with no barrier after loading it.
 
   fig16a:
     kind: performance
