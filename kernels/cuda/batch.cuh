@@ -2,6 +2,10 @@
 #pragma once
 #include "common.cuh"
 
+// A value that a warp's lanes share, in a form that shows it to the compiler. Loops that depend on it can then keep
+// addresses in the warp's uniform registers, which saves an instruction for each table look-up.
+__device__ inline u32 uniform(u32 value) { return __shfl_sync(ALL_LANES, value, 0); }
+
 struct Batch {
     const u8* keys;
     u64 key_pitch;    // 0 if all items share one key

@@ -1,7 +1,7 @@
 // DKEMA, tuned: the counterpart of reference/dkema.py. An object of study: it must not protect data.
 //
-// A thread takes OWN neighbouring words at a time, and strides by a multiple of their period. So its rotations never
-// change, and as a rule neither do its seeds. Neighbouring lanes share a block of more than OWN words.
+// A thread takes OWN neighbouring words at a time, and strides by a multiple of 256 words. So its rotations never
+// change, and nor do its seeds if their number divides the stride. Neighbouring lanes share a longer block.
 #include "batch.cuh"
 #include "dkema.cuh"
 #include "sbox.cuh"
@@ -25,7 +25,8 @@ class Compressor {
           counter(counter), stride(stride) {
         load_seeds();
 #pragma unroll
-        for (u32 j = 0; j < OWN; j++) turn[j] = READING == LISTING ? key.s1[(counter + j) % 256] : low(counter) + j;
+        for (u32 j = 0; j < OWN; j++)
+            rotation[j] = READING == LISTING ? key.s1[(counter + j) % 256] : low(counter) + j;
     }
 
     __device__ bool seeds_change() const { return drift != 0; }
@@ -39,7 +40,7 @@ class Compressor {
 
     // RF(x, counter + j) is finish(round(keyed(x, j), j)). The counter is a multiple of OWN, so j carries nothing.
     __device__ u64 keyed(u64 x, u32 j) const { return x ^ seed[j] ^ join(low(counter) + j, high(counter)); }
-    __device__ u64 round(u64 x, u32 j) const { return scramble(sub(rotl64(x, turn[j]))); }
+    __device__ u64 round(u64 x, u32 j) const { return scramble(sub(rotl64(x, rotation[j]))); }
 
     // The block's t before `finish`, from its words before `finish`. Only the first of the sharers gets the right one.
     __device__ u64 diffusion(const u64 (&w)[OWN]) const {
@@ -76,7 +77,7 @@ class Compressor {
     u64 counter;
     u32 stride;
     u64 seed[OWN];
-    u32 turn[OWN];
+    u32 rotation[OWN];
 };
 
 template <u32 OWN>
@@ -106,7 +107,7 @@ __device__ void sum_blocks(Compressor<READING, WORDS, OWN> cf, const u8* data, u
     // Whole tiles first, each load issued a turn ahead of its use.
     const u32 in_tile = threadIdx.x * 8 * OWN;
     const u64 whole = size - size % (blockDim.x * 8 * OWN);
-    const u32 turns = tile < whole ? (whole - tile + stride - 1) / stride : 0;
+    const u32 turns = uniform(tile < whole ? (whole - tile + stride - 1) / stride : 0);
     const u8* mine = data + tile + in_tile;
     if (turns) load_words(mine, next);
 #pragma unroll 1
@@ -227,17 +228,17 @@ __device__ void stream(Batch batch, const u8* source, u8* target, u64 target_pit
 
 }  // namespace
 
-// Launch with a multiple of 64 threads, and 256 * ROW_BYTES of shared memory.
-#define TAG_KERNEL(NAME, ...)                                                                                     \
-    extern "C" __global__ void __launch_bounds__(1024, 1)                                                         \
+// Launch with a multiple of 128 threads, and 256 * ROW_BYTES of shared memory.
+#define TAG_KERNEL(NAME, ...)                                                                                       \
+    extern "C" __global__ void __launch_bounds__(1024, 1)                                                           \
         NAME(Batch batch, const u8* data, u64 size, const ulonglong2* spans, u64 position, u64* states, u32 last) { \
-        tag<__VA_ARGS__>(batch, data, size, spans, position, states, last);                                        \
+        tag<__VA_ARGS__>(batch, data, size, spans, position, states, last);                                         \
     }
 
-#define STREAM_KERNEL(NAME, WORDS)                                                                \
-    extern "C" __global__ void __launch_bounds__(1024, 1)                                         \
+#define STREAM_KERNEL(NAME, WORDS)                                                                  \
+    extern "C" __global__ void __launch_bounds__(1024, 1)                                           \
         NAME(Batch batch, const u8* source, u8* target, u64 target_pitch, u64 size, u64 position) { \
-        stream<WORDS>(batch, source, target, target_pitch, size, position);                        \
+        stream<WORDS>(batch, source, target, target_pitch, size, position);                         \
     }
 
 TAG_KERNEL(dkema_listing, LISTING, LISTING_WORDS, false)

@@ -13,14 +13,14 @@ __device__ inline u64 mix(u64 x, const u8* sbox) {
 }
 
 // Leaves each thread block's share of Sum in `partial`.
-extern "C" __global__ void __launch_bounds__(THREADS)
-    dkema_plain_sum(const DkemaKey* key, const u8* data, u64 size, u64 position, u64* partial) {
+template <bool TABLE_BARRIER>
+__device__ void sum_words(const DkemaKey* key, const u8* data, u64 size, u64 position, u64* partial) {
     __shared__ u64 sums[THREADS], mixed[THREADS];
     __shared__ u8 sbox[256];
     const u32 me = threadIdx.x;
     sums[me] = 0;
     if (me < 256) sbox[me] = key->s1[me];
-    __syncthreads();  // added: without it, the first launch under a new key uses the old key's table
+    if (TABLE_BARRIER) __syncthreads();  // added
 
     const u64 words = (size + 31) / 32 * LISTING_WORDS;
     for (u64 word = thread_id(); word - lane_id() < words; word += thread_count()) {
@@ -40,6 +40,17 @@ extern "C" __global__ void __launch_bounds__(THREADS)
         if (me < half) sums[me] ^= sums[me + half];
     }
     if (me < LISTING_WORDS) partial[blockIdx.x * LISTING_WORDS + me] = sums[me];
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS)
+    dkema_plain_sum(const DkemaKey* key, const u8* data, u64 size, u64 position, u64* partial) {
+    sum_words<true>(key, data, size, position, partial);
+}
+
+// Wrong on purpose, for analysis/dkema/barrier.py: as in the listing, a thread may read the S-box before it is loaded.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    dkema_racy_sum(const DkemaKey* key, const u8* data, u64 size, u64 position, u64* partial) {
+    sum_words<false>(key, data, size, position, partial);
 }
 
 // One thread adds the shares to `sum`, and makes it the tag if `last`.

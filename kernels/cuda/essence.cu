@@ -85,8 +85,7 @@ extern "C" __global__ void __launch_bounds__(1024, 1)
             u32 segment_steps) {
     const EssenceKey& key = batch.key<EssenceKey>();
     load_tables(key);
-    // The shuffle shows the compiler that a warp's lanes all take the same branches.
-    const u32 warp = __shfl_sync(ALL_LANES, u32(batch.thread() / WARP), 0);
+    const u32 warp = uniform(batch.thread() / WARP);
     const u32 segment = warp / window.groups, group = warp % window.groups, stride = 8 * batch.seed_count;
     const u64 tile = u64(segment) * segment_steps * stride + group * TILE_BYTES;
 

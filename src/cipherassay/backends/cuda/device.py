@@ -28,7 +28,7 @@ class Device:
     def __init__(self) -> None:
         self.cuda = cuda = driver.pycuda()
         self._process = os.getpid()
-        self._lock = threading.RLock()
+        self._lock, self._depth = threading.RLock(), 0
         try:
             cuda.init()
             self._device = cuda.Device(ORDINAL)
@@ -48,7 +48,9 @@ class Device:
             raise Unavailable(f"this process was forked after its parent used the GPU; {_START_METHOD}")
         self._lock.acquire()
         try:
-            self._context.push()
+            if not self._depth:
+                self._context.push()
+            self._depth += 1
         except BaseException as error:
             self._lock.release()
             self._translate(error)
@@ -57,7 +59,9 @@ class Device:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         try:
-            self._context.pop()
+            self._depth -= 1
+            if not self._depth:
+                self._context.pop()
         finally:
             self._lock.release()
         self._translate(error)

@@ -16,7 +16,6 @@ from cipherassay.buffers import ByteArray, Data, Rows
 _LISTING_WORDS, _LISTING_SEEDS = 4, 64
 _MOST_OWN_WORDS = 4
 
-_PLAIN_SUM = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
 _PLAIN_GATHER = Kernel("dkema_plain", "dkema_plain_gather", "PPPII", threads=1)
 
 
@@ -87,7 +86,7 @@ def _tag_batch(keyed: Callable[[slice], _Mac], rows: Rows, tag_size: int, key_si
         these = slice(part.start, part.stop)
         mac = keyed(these)
         if len(part) == 1:
-            tags[these] = memoryview(mac.tag(messages[part.start]))  # type: ignore[arg-type]
+            tags[these] = memoryview(mac.tag(messages[part.start]))
             continue
         states = memory.zeros(len(part) * mac.state_size)
         mac._launch(states, *messages.place(part), int(messages.sizes[these].max()), 0, True)
@@ -120,15 +119,22 @@ class PlainListing(CudaMac):
     """`DkemaListing` by a kernel that is arranged like the paper's: the baseline of the benchmark."""
 
     tag_size = granule = state_size = 8 * _LISTING_WORDS
+    _sum = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
 
     def __init__(self, dynamic_key: bytes) -> None:
         self._key = _keys([dynamic_key], None).memory
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
-        blocks = _PLAIN_SUM.blocks_for(ceil_div(piece.size, 8))
+        blocks = self._sum.blocks_for(ceil_div(piece.size, 8))
         partial = memory.empty(blocks * self.tag_size)
-        _PLAIN_SUM.launch(blocks, self._key, piece, piece.size, position, partial)
+        self._sum.launch(blocks, self._key, piece, piece.size, position, partial)
         _PLAIN_GATHER.launch(1, self._key, partial, state, blocks, last)
+
+
+class RacyListing(PlainListing):
+    """Without the barrier after the S-box is loaded, as the paper has it. Its tags may be wrong."""
+
+    _sum = Kernel("dkema_plain", "dkema_racy_sum", "PPQQP", threads=1024)
 
 
 class DkemaStream(CudaCipher):

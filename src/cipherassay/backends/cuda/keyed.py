@@ -39,7 +39,7 @@ class CudaMac(KeyedMac):
     def start(self) -> Incremental:
         return _Message(self)
 
-    def tag(self, message: Data) -> bytes:
+    def tag(self, message: Data | DeviceArray) -> bytes:
         with device.current():
             return self._conclude(memory.zeros(self.state_size), memory.view(message, "the message"), 0)
 
