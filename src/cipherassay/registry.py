@@ -10,10 +10,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from cipherassay import parsing, schemes
+from cipherassay import parsing, schemes, supercop
 from cipherassay.builtin import BACKENDS, Builtin
 from cipherassay.errors import BadInput, Error, unknown
 from cipherassay.interface import Hash, Mac, Scheme
+
+_LIBRARY = re.compile(r"(?P<file>.+\.(?:so(?:\.\d+)*|dylib))(?::(?P<function>\w+))?")
 
 
 @functools.cache
@@ -29,7 +31,7 @@ def builtins() -> dict[str, type[Builtin]]:
 
 
 def scheme(name: str, /, backend: str = "cpu", **parameters: Any) -> Any:
-    """The scheme called `name`: a built-in one, or a user's class given as `FILE.py:CLASS`.
+    """The scheme called `name`: a built-in one, a user's class as `FILE.py:CLASS`, or `LIBRARY.so[:FUNCTION]`.
 
     DKEMA and ESSENCE are objects of study. They must not protect data.
     """
@@ -62,11 +64,15 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
 
 def source_file(name: str) -> Path | None:
     """The file that a user's scheme lives in, or None for a built-in scheme."""
+    if library := _LIBRARY.fullmatch(name):
+        return Path(library["file"])
     file, _, _ = name.rpartition(":")
     return Path(file) if file.endswith(".py") else None
 
 
 def _find(name: str) -> type[Scheme]:
+    if library := _LIBRARY.fullmatch(name):
+        return supercop.load(Path(library["file"]), library["function"] or "")
     if file := source_file(name):
         return _load_class(file, name.rpartition(":")[2])
     if name.endswith(".py"):

@@ -10,7 +10,9 @@ from cipherassay import parsing, registry
 from cipherassay.errors import BadInput
 from cipherassay.interface import KINDS, Scheme, kind
 
-SchemeName = Annotated[str, typer.Argument(metavar="SCHEME", help="A name from `cipherassay list`, or FILE.py:CLASS.")]
+SchemeName = Annotated[
+    str, typer.Argument(metavar="SCHEME", help="A name from `cipherassay list`, FILE.py:CLASS or LIBRARY.so.")
+]
 Parameters = Annotated[
     list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="A parameter of the scheme.")
 ]
