@@ -1,0 +1,86 @@
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cipherassay import files
+from cipherassay.audit import DEFAULT_EFFORT, DEFAULT_PATIENCE
+from cipherassay.cli import NEGATIVE, options
+
+if TYPE_CHECKING:
+    from cipherassay.audit.runner import Auditor
+
+app = typer.Typer()
+
+
+@app.command()
+def audit(
+    name: options.SchemeName,
+    as_json: options.Json = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the page and the JSON go. By default here, or with --json nowhere."),
+    ] = None,
+    saved: Annotated[
+        Path | None, typer.Option("--replay", metavar="FILE", help="Only test the witnesses in an audit's JSON.")
+    ] = None,
+    effort: Annotated[
+        int, typer.Option(min=1, max=256, metavar="N", help=f"Scales the samples. The default is {DEFAULT_EFFORT}.")
+    ] = DEFAULT_EFFORT,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Chooses the keys and messages.")] = 0,
+    timeout: Annotated[
+        float, typer.Option(min=0.1, metavar="SECONDS", help=f"For one call. The default is {DEFAULT_PATIENCE:g}.")
+    ] = DEFAULT_PATIENCE,
+    cores: Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, all.")] = None,
+    parameters: options.Parameters = None,
+    backend: options.Backend = "cpu",
+) -> None:
+    """Attack a MAC or a stream cipher as a black box, and test its statistics.
+
+    The status is 1 for a break or a weakness. No finding is no proof of security.
+    """
+    from cipherassay.audit.runner import Auditor
+    from cipherassay.backends import cpu
+
+    auditor = Auditor(effort, seed, tuple(parameters or ()), backend, cores or cpu.threads(), timeout)
+    if saved:
+        failed = _replay(auditor, name, saved, as_json)
+    else:
+        failed = _audit(auditor, name, out or (None if as_json else Path()), as_json)
+    if failed:
+        raise typer.Exit(NEGATIVE)
+
+
+def _audit(auditor: "Auditor", spec: str, out: Path | None, as_json: bool) -> bool:
+    from cipherassay.audit import page, terminal
+
+    with terminal.progress(f"Auditing {spec}") as advance:
+        (report,) = auditor.audit([spec], advance)
+    if as_json:
+        print(json.dumps(report.as_json(), indent=1), flush=True)
+    else:
+        terminal.print_report(report)
+    if out is not None:
+        stem = re.sub(r"[^\w.=-]+", "-", " ".join([Path(spec).name, *report.parameters])).strip("-.")[:100]
+        saved, shown = out / "results" / "audit" / f"{stem}.json", out / "figures" / "audit" / f"{stem}.html"
+        files.write_json(saved, report.as_json())
+        with terminal.progress("Auditing the baselines") as advance:
+            page.write(shown, report, auditor.baselines(report, advance), saved)
+        if not as_json:
+            print(f"Page:   {shown}\nJSON:   {saved}")
+            if report.findings:
+                print(f"Replay: {report.replay_command(saved)}")
+    return report.failed
+
+
+def _replay(auditor: "Auditor", spec: str, saved: Path, as_json: bool) -> bool:
+    from cipherassay.audit import replay, terminal
+
+    results = replay.replay(auditor, spec, saved)
+    if as_json:
+        print(json.dumps({"scheme": spec, "witnesses": [result._asdict() for result in results]}, indent=1))
+    else:
+        terminal.print_replay(results)
+    return any(result.holds and result.severity.fails for result in results)
