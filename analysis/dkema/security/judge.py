@@ -81,10 +81,10 @@ def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:
     notes = {
         "exchange": f"At full width the exchange changed all words of Sum alike for {equal} of {len(sums)} keys. "
         f"Extrapolated to 64-bit words, it forges at a rate of 2^{math.log2(dkema_model.exchange_rate(64)):.1f}.",
-        "copies": f"A chosen message with {widest['copies'].blocks} corrected copies of a block. Extrapolated to 64-bit "
-        f"words and 2 GiB, it forges at a rate of 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
+        "copies": f"A chosen message with {widest['copies'].blocks} corrected copies of a block. Extrapolated to "
+        f"64-bit words and 2 GiB, it forges at a rate of 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
         "birthday": f"{widest['birthday'].queries} chosen messages under one DK. Extrapolated to 64-bit words, "
-        "tags collide after about 2^32.",
+        f"tags collide after about 2^{-math.log2(dkema_model.copies_rate(64, 2) / 2) / 2:.0f}.",
     }
     for attack, tally in widest.items():
         chance = max(1, math.comb(tally.queries, 2)) * 2.0 ** (-dkema_model.WORDS * tally.width)
