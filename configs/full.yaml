@@ -23,3 +23,6 @@ fpga:
   messages: 100
   long_blocks: 4096
   synthesise: true
+
+audit:
+  effort: 16

@@ -72,3 +72,8 @@ fpga:
   synthesise: false
   further_keys: 4
   route: [built-in/bram, karatsuba/bram, pipelined/bram]
+
+audit:
+  effort: 2
+  schemes: [dkema, dkema-listing, dkema-stream, essence, hmac-sha256, aes-cmac, aes-gmac, aes-ctr, chacha20]
+  flaws: []

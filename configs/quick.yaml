@@ -31,3 +31,8 @@ fpga:
   messages: 2
   long_blocks: 32
   read_verilog: false
+
+audit:
+  effort: 1
+  schemes: [dkema-listing]
+  flaws: [ZeroPadding, NonceAsCounter]

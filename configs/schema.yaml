@@ -189,3 +189,20 @@ properties:
         type: array
         uniqueItems: true
         items: *fpga_core
+  audit:
+    type: object
+    properties:
+      effort:
+        description: As `cipherassay audit --effort`. At 1, no battery runs and messages reach only 4 KiB.
+        type: integer
+        minimum: 1
+        maximum: 256
+      schemes:
+        description: The schemes to audit, besides the user's own.
+        type: array
+        minItems: 1
+        items: {type: string}
+      flaws:
+        description: Classes in analysis/comparisons/audits/flawed.py. An empty list means all.
+        type: array
+        items: {type: string}
