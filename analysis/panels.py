@@ -2,11 +2,11 @@
 
 import math
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
@@ -16,7 +16,7 @@ from cipherassay.experiments.ideal import Distribution, Floats
 from cipherassay.page import style
 
 BINS = 32
-SAMPLE: dict[str, Any] = {"alpha": 0.75, "linewidth": 0}
+DIGIT_INCHES = 0.07
 
 
 def short(name: str) -> str:
@@ -67,8 +67,8 @@ class Sheet:
             axes = self._figure.add_axes((0, 0, 1, 1), sharey=band[0] if same_y and band else None)
             corner = left + index % columns * (width + gap), self._y + self._TICKS
             self._boxes[axes] = Bbox.from_bounds(*corner, width, height)
-            for axis in (axes.xaxis, axes.yaxis):
-                axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]))
+            ticks(axes.xaxis, 3)
+            ticks(axes.yaxis, 3)
             axes.tick_params(labelsize=7, length=2.5, pad=2)
             axes.ticklabel_format(useOffset=False, scilimits=(-6, 7))
             title(axes, "")
@@ -88,6 +88,7 @@ class Sheet:
         entries: dict[str, Artist] = {}
         for axes, box in self._boxes.items():
             axes.set_position(box.transformed(to_fractions))
+            _thin_ticks(axes, box.width)
             entries |= {text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
         if entries:
             self._figure.legend(
@@ -96,28 +97,43 @@ class Sheet:
         return self._figure
 
 
+def ticks(axis: Axis, most: int, *, integer: bool = False) -> None:
+    """At most so many intervals between round numbers."""
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=integer))
+
+
+def _thin_ticks(axes: Axes, width: float) -> None:
+    """Keep every other tick of the x axis, if their labels would touch in a panel so many inches wide."""
+    low, high = axes.get_xlim()
+    places = [place for place in axes.xaxis.get_majorticklocs() if low <= place <= high]
+    if len(places) > 2:
+        longest = max(map(len, axes.xaxis.get_major_formatter().format_ticks(places)))
+        if longest * DIGIT_INCHES > width * (places[1] - places[0]) / (high - low):
+            axes.set_xticks(places[::2])
+
+
 def title(axes: Axes, *lines: str) -> None:
     """Giving its height spares Matplotlib from searching for one."""
     axes.set_title("\n".join(filter(None, lines)), y=1, fontsize=7.5, pad=3)
 
 
-def histogram(axes: Axes, scheme: str, sample: Distribution, law: Distribution | None, step: float = 0) -> None:
+def histogram(axes: Axes, scheme: str, sample: Distribution, law: Distribution, step: float = 0) -> None:
     """Densities, in bins that hold equally many of the law's values, which are `step` apart if not evenly spaced."""
     if not sample.count:
         undefined(axes)
         return
-    edges = _edges(sample, law or sample, step)
-    axes.stairs(sample.binned(edges) / np.diff(edges), edges, fill=True, color=style.colour(scheme), **SAMPLE)
-    if law:
-        axes.stairs(law.binned(edges) / np.diff(edges), edges, label="ideal", **style.IDEAL)
+    edges = _edges(sample, law, step)
+    _bars(axes, scheme, sample.binned(edges) / np.diff(edges), edges)
+    name = "ideal" if law.count == 1 else "ideal, simulated"  # a law's weights add up to one
+    axes.stairs(law.binned(edges) / np.diff(edges), edges, label=name, **style.IDEAL)
 
 
 def shares(axes: Axes, scheme: str, sample: Distribution, law: Distribution, values: range) -> None:
     """The percentage of each whole number in `values`."""
-    edges = np.arange(values.start, values.stop + 1) - 0.5
-    axes.stairs(100 * sample.binned(edges), edges, fill=True, color=style.colour(scheme), **SAMPLE)
+    edges = np.arange(values.start, values.stop + 1, dtype=float) - 0.5
+    _bars(axes, scheme, 100 * sample.binned(edges), edges)
     axes.stairs(100 * law.binned(edges), edges, baseline=None, label="ideal", **style.IDEAL)
-    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+    ticks(axes.xaxis, 4, integer=True)
 
 
 def papers_curve(axes: Axes, mean: float, sd: float) -> None:
@@ -129,6 +145,12 @@ def papers_curve(axes: Axes, mean: float, sd: float) -> None:
 def undefined(axes: Axes) -> None:
     axes.text(0.5, 0.5, "undefined", ha="center", va="center", color="grey", transform=axes.transAxes)
     axes.set(xticks=[], yticks=[])
+
+
+def _bars(axes: Axes, scheme: str, heights: Floats, edges: Floats) -> None:
+    """The outline keeps a bar visible that is narrower than a pixel."""
+    colour = style.colour(scheme)
+    axes.stairs(heights, edges, fill=True, facecolor=(colour, 0.75), edgecolor=colour, linewidth=0.3)
 
 
 def _edges(sample: Distribution, law: Distribution, step: float) -> Floats:

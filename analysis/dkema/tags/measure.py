@@ -75,23 +75,25 @@ def _mac_samples(
     spec: str, mac: Mac, seed: int, keys: int, long_run: int, message_size: int
 ) -> Iterator[tuple[object, ...]]:
     for run, count in (("keys", keys), ("long", long_run)):
-        batches = tags.random_tags(mac, Trials(seed, f"{spec}/tags", count), message_size)
+        batches = tags.random_tags(mac, Trials(seed, f"{mac.name}/tags", count), message_size)
         yield from _rows((spec, mac.tag_size, "tags", "fresh", run), tags.tally(batches))
         for experiment, (change, nonce) in SENSITIVITIES.items():
             if tags.applies(mac, change, nonce) and (run == "keys" or (spec in READINGS and nonce == "fixed")):
-                batches = tags.sensitivity(mac, Trials(seed, f"{spec}/{change}", count), message_size, change, nonce)
+                batches = tags.sensitivity(
+                    mac, Trials(seed, f"{mac.name}/{change}", count), message_size, change, nonce
+                )
                 yield from _rows((spec, mac.tag_size, experiment, nonce, run), tags.tally(batches))
 
 
 def _series(spec: str, mac: Mac, seed: int, count: int, message_size: int) -> Iterator[tuple[object, ...]]:
     for experiment, (change, nonce) in SENSITIVITIES.items():
-        batches = tags.sensitivity(mac, Trials(seed, f"{spec}/{change}", count), message_size, change, nonce)
+        batches = tags.sensitivity(mac, Trials(seed, f"{mac.name}/{change}", count), message_size, change, nonce)
         for trial, value in enumerate(np.concatenate([batch["differing_bits"] for batch in batches]).tolist()):
             yield spec, experiment, trial, value
 
 
 def _digits(spec: str, mac: Mac, seed: int, message_size: int) -> Iterator[tuple[object, ...]]:
-    before, after = tags.tag_pairs(mac, Trials(seed, f"{spec}/message", 1), message_size, "message")
+    before, after = tags.tag_pairs(mac, Trials(seed, f"{mac.name}/message", 1), message_size, "message")
     for place, pair in enumerate(zip(tags.hex_digits(before[0]), tags.hex_digits(after[0]), strict=True)):
         yield spec, place, *pair
 

@@ -74,7 +74,7 @@ def _grid(
     for row, name in enumerate(rows):
         last = row == len(rows) - 1
         band = sheet.band(len(schemes), height, x if last else "", columns=len(schemes), left=0.74)
-        band[0].set_ylabel(f"{panels.label(name, 20)}\n{y}".strip())
+        band[0].set_ylabel(f"{panels.label(name, 18)}\n{y}".strip())
         for axes, scheme in zip(band, schemes, strict=True):
             panels.title(axes, panels.label(scheme, 100 // len(schemes)))
             yield axes, row, scheme
@@ -117,7 +117,8 @@ def _psnr(images: list[Image], papers: float) -> Figure:
         )
         panels.histogram(axes, scheme, sample, law)
         if scheme == SUBJECT and abs(papers - law.mean) < 4 * law.sd:
-            axes.axvline(papers, label="the paper", **style.PAPER)
+            axes.axvline(papers, **style.PAPER)
+        axes.plot([], [], label=f"the paper, for Lena: {papers} dB (drawn if in range)", **style.PAPER)
     return sheet.finish()
 
 
@@ -164,6 +165,8 @@ def _correlations(image: Image) -> Figure:
     for axes, row, scheme in _grid(sheet, [*DIRECTIONS], image.schemes, "Correlation coefficient", height=0.8):
         direction = list(DIRECTIONS)[row]
         panels.histogram(axes, scheme, image.sample(scheme, direction), image.ideal(direction))
+        reach = max(0.1, *np.abs(axes.get_xlim()))
+        axes.set_xlim(-reach, reach)
     return sheet.finish()
 
 

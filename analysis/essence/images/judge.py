@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -73,19 +74,20 @@ class Judge:
         sample, law = self.first.sample(self.scheme, metric), self.first.ideal(metric)
         return Evidence(self.scheme, sample, law, artifact, law if self.scheme == SUBJECT else None)
 
-    def _p_ideal(self, metric: str) -> float:
-        return significance.p_any(image.p_ideal(self.scheme, metric) for image in self.images)
+    def _row(self, evidence: Evidence, claim: str, metric: str, note: str, **values: Any) -> Row:
+        """The first image's mean. If another image is the one that is far from the ideal, the note says so."""
+        p_values = [image.p_ideal(self.scheme, metric) for image in self.images]
+        p_ideal = significance.p_any(p_values)
+        if p_ideal < ledger.REPRODUCED_FROM and (worst := self.images[int(np.nanargmin(p_values))]) is not self.first:
+            ours, law = (
+                f"{shown(x.mean)} ± {x.sd:.2g}" for x in (worst.sample(self.scheme, metric), worst.ideal(metric))
+            )
+            note = sentences(note, f"On {worst.name}, {metric} is {ours} and the ideal {law}.")
+        means = {"measured": evidence.sample.mean, "ideal": evidence.ideal.mean}
+        return evidence.row(f"essence.{claim}", p_ideal=p_ideal, note=note, **means, **values)
 
     def _in_words(self, claim: str, artifact: str, words: str | None, metric: str, note: str = "") -> Row:
-        evidence = self._evidence(artifact, metric)
-        return evidence.row(
-            f"essence.{claim}",
-            paper_value=words,
-            measured=evidence.sample.mean,
-            ideal=evidence.ideal.mean,
-            p_ideal=self._p_ideal(metric),
-            note=note,
-        )
+        return self._row(self._evidence(artifact, metric), claim, metric, note, paper_value=words)
 
     def _number(
         self, claim: str, artifact: str, metric: str, printed: str, n: int, long_run: Distribution | None = None
@@ -95,15 +97,7 @@ class Judge:
         if evidence.law:
             evidence = evidence.claimed(long_run or evidence.sample)
             p = significance.p_printed("mean", printed, evidence.law or evidence.ideal, n)
-        return evidence.row(
-            f"essence.{claim}",
-            paper_value=printed,
-            measured=evidence.sample.mean,
-            ideal=evidence.ideal.mean,
-            p=p,
-            p_ideal=self._p_ideal(metric),
-            note=evidence.departure,
-        )
+        return self._row(evidence, claim, metric, evidence.departure, paper_value=printed, p=p)
 
     def _first_correlations(self) -> Row:
         """Fig. 5 has one key."""
@@ -136,7 +130,7 @@ class Judge:
                 row = replace(row, note=sentences(row.note, parts, *others))
             yield row
         row = self._number("fig7b.secret_key", "fig7b_secret_key", "key_sensitivity", printed, n)
-        note = "The paper flips a bit of DK. This is its value if the bit was the secret key's."
+        note = "The paper flips a bit of DK. This row tests its value as if the bit were the secret key's."
         yield row if row.p is None else replace(row, note=sentences(row.note, note))
 
     def _differential(self) -> Iterator[Row]:
