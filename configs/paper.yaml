@@ -48,7 +48,7 @@ essence:
   baselines: [aes-ctr, chacha20, aes-ecb]
 
 bench:
-  sizes: [8KiB, 16KiB, 32KiB, 64KiB, 128KiB, 512KiB, 2MiB, 8MiB, 32MiB, 128MiB, 256MiB, 512MiB]
+  sizes: [8KiB, 16KiB, 32KiB, 64KiB, 128KiB, 512KiB, 2MiB, 8MiB, 32MiB, 128MiB, 256MiB]
   largest: 2GiB
   variants: ["aes-ecb[key_size=32]", "aes-ctr[key_size=32]"]
   cpu_size: 1MiB
