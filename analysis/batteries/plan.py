@@ -14,9 +14,11 @@ from cipherassay.workflow import published
 PAPERS = ("dkema", "essence")
 GOOD_CONTROL, BAD_CONTROL = "aes-ctr", "lcg"
 
-# CPU seconds for one whole battery, or for one GiB of PractRand. Those of Crush and BigCrush are from TestU01's guide.
-_SECONDS = {"smallcrush": 8, "crush": 1800, "bigcrush": 4 * 3600, "rabbit": 6, "alphabit": 1, "dieharder": 3600}
-_SECONDS_PER_GIB = 20
+# For estimates: the 32-bit words that a battery reads (those of Crush and BigCrush as TestU01's guide rounds them),
+# at the pace of SmallCrush on a Zen 3 core. Rabbit and Alphabit count as the words that cost as much.
+_WORDS = {"smallcrush": 2.3e8, "crush": 2**35, "bigcrush": 2**38, "rabbit": 2e8, "alphabit": 1e7, "dieharder": 6e10}
+_SECONDS_PER_WORD = 35e-9
+_SECONDS_PER_GIB = 20  # PractRand
 _SPLIT = ("crush", "bigcrush", "dieharder")  # a test of the others is over before a job has started
 
 
@@ -59,7 +61,7 @@ class Entry:
         battery = self.sized()
         if battery.program == "practrand":
             return _SECONDS_PER_GIB * battery.size / 2**30
-        return _SECONDS[battery.name] / (battery.tests if battery.name in _SPLIT else 1)
+        return _SECONDS_PER_WORD * _WORDS[battery.name] / (battery.tests if battery.name in _SPLIT else 1)
 
 
 def entries(settings: dict[str, Any], papers: list[str]) -> list[Entry]:

@@ -2,8 +2,10 @@
 
 import contextlib
 import fcntl
+import itertools
 import os
 from collections.abc import Callable
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
 
@@ -25,12 +27,18 @@ def write_all(descriptor: int, data: ByteArray) -> None:
 
 
 def pour(fill: Callable[[ByteArray, int], object], start: int, stop: int, descriptor: int) -> None:
-    """Write the bytes from `start` to `stop`, or until the reader closes the pipe."""
+    """Write the bytes from `start` to `stop`, or until the reader closes the pipe. One piece is made as another goes."""
     widen(descriptor)
-    room, size = np.empty(PIPE_BYTES, np.uint8), _FIRST_PIECE
-    with contextlib.suppress(BrokenPipeError):
+    rooms, size = itertools.cycle(np.empty((2, PIPE_BYTES), np.uint8)), _FIRST_PIECE
+    # Unlike an executor's, this pool's thread does not delay an exit when it is stuck behind a full pipe.
+    writer, written = ThreadPool(1), None
+    with contextlib.suppress(BrokenPipeError), contextlib.closing(writer):
         while start < stop:
-            piece = room[: min(size, stop - start)]
+            piece = next(rooms)[: min(size, stop - start)]
             fill(piece, start)
-            write_all(descriptor, piece)
-            start, size = start + piece.size, min(2 * size, room.size)  # a slow scheme answers `head` at once
+            if written:
+                written.get()
+            written = writer.apply_async(write_all, (descriptor, piece))
+            start, size = start + piece.size, min(2 * size, PIPE_BYTES)  # a slow scheme answers `head` at once
+        if written:
+            written.get()

@@ -74,6 +74,11 @@ def test_a_count_is_not_held_to_uniformity():
     assert Report(BIGCRUSH, runs).verdict == "pass"
 
 
+def test_rabbits_overdispersed_count_is_rescaled():
+    [judged] = Report(BIGCRUSH, attempts(stats.norm.cdf(-3 * math.sqrt(3)), name="MultinomialBitsOver")).statistics
+    assert judged.p == pytest.approx(stats.norm.cdf(-3))
+
+
 def test_the_corrected_p_value_is_conservative():
     """Repeating only what is flagged must not make small values more common than they claim to be."""
     random = np.random.default_rng(2)

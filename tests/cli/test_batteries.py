@@ -107,7 +107,7 @@ def test_a_journal_holds_no_key(run, testu01, monkeypatch):
         ("battery rabbit essence --keys 2 --key 00", "cannot be combined"),
         ("battery rabbit - --keys 2", "--keys is for a scheme"),
         ("battery rabbit missing.bin", "missing.bin"),
-        ("battery practrand essence", "pracrand.sourceforge.net"),
+        ("battery practrand essence", "sourceforge.net/projects/pracrand"),
         ("stream essence --key 00", "16 to 64 bytes"),
         ("stream essence --offset 2^64 --bytes 1", "ends at byte"),
     ],

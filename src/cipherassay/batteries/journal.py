@@ -35,7 +35,7 @@ class Run:
     fingerprint: str
     """Of the first bytes that the test read. It tells streams apart, and shows when a scheme has changed."""
     seconds: float
-    """CPU time of the battery's program."""
+    """CPU time of the battery's program. For PractRand, the elapsed time that it reports since its last report."""
     stream_seconds: float
     """CPU time spent on making its input."""
     statistics: tuple[Statistic, ...]

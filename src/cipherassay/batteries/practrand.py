@@ -27,7 +27,7 @@ def locate(path: str = "") -> str:
     if found := shutil.which(Path(wanted).expanduser().absolute() if os.sep in wanted else wanted):
         return str(found)
     raise Unavailable(
-        f"PractRand's {wanted} was not found; get it from https://pracrand.sourceforge.net, "
+        f"PractRand's {wanted} was not found; get it from https://sourceforge.net/projects/pracrand/files/, "
         f"and put RNG_test on PATH or its path in {VARIABLE}"
     )
 

@@ -10,6 +10,7 @@ from cipherassay.batteries.catalog import ATTEMPTS, Battery
 from cipherassay.batteries.feeds import Feed, Input, InputEnded, Part
 from cipherassay.batteries.journal import Journal, Run
 from cipherassay.batteries.program import Program
+from cipherassay.batteries.report import Report
 from cipherassay.errors import BadInput
 from cipherassay.streams import Stream
 
@@ -36,7 +37,7 @@ class Runner:
         """Each job makes its own stream, so no keyed scheme is shared between threads."""
         jobs = [(key, test) for key in keys for test in tests]
         if cores == 1:
-            return _disjoint([run for key, test in jobs for run in self._test(streams(key), test)])
+            return self._distinct([run for key, test in jobs for run in self._test(streams(key), test)])
         with ThreadPoolExecutor(cores) as pool:
             futures = [pool.submit(lambda key, test: self._test(streams(key), test), *job) for job in jobs]
             try:
@@ -45,7 +46,7 @@ class Runner:
             finally:
                 self._stopping.set()
                 pool.shutdown(cancel_futures=True)
-        return _disjoint([run for future in futures for run in future.result()])
+        return self._distinct([run for future in futures for run in future.result()])
 
     def on_input(self, source: Input, tests: list[int]) -> list[Run]:
         """Repeats come last, so that a file with just enough for the battery is not spent on them."""
@@ -101,18 +102,19 @@ class Runner:
             spent = feed.seconds
         return runs
 
+    def _distinct(self, runs: list[Run]) -> list[Run]:
+        """Tests that were given the same data are not independent, so they must not add up to a pass."""
+        places: dict[str, tuple[int | None, int]] = {}
+        for run in filter(lambda run: run.bytes, runs):
+            key, offset = places.setdefault(run.fingerprint, (run.key, run.offset))
+            if (key, offset) != (run.key, run.offset):
+                if Report(self._battery, runs).verdict == "fail":
+                    break
+                where = f"under keys {key} and {run.key}" if key != run.key else f"at bytes {offset} and {run.offset}"
+                raise BadInput(f"the stream is the same {where}: it has a short period, or ignores its key or offset")
+        return runs
+
     def _watch(self, count: int) -> None:
         if self._stopping.is_set():
             raise CancelledError
         self._progress.read(count)
-
-
-def _disjoint(runs: list[Run]) -> list[Run]:
-    """A cipher that ignores its key or its offset gives tests the same data, and their results look independent."""
-    places: dict[str, tuple[int | None, int]] = {}
-    for run in filter(lambda run: run.bytes, runs):
-        key, offset = places.setdefault(run.fingerprint, (run.key, run.offset))
-        if (key, offset) != (run.key, run.offset) and not any(map(verdicts.has_failed, runs)):
-            what = f"under keys {key} and {run.key}" if key != run.key else f"at bytes {offset} and {run.offset}"
-            raise BadInput(f"the stream is the same {what}; does the scheme heed its key, and its offset beyond 2^32?")
-    return runs

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 from cipherassay.batteries.catalog import ATTEMPTS
 from cipherassay.batteries.journal import Run, Statistic
@@ -20,7 +21,7 @@ VERDICTS = ("pass", "suspect", "fail")
 
 # Counts, and statistics whose law TestU01 only approximates: their p-values are not uniform even on random data.
 _NOT_UNIFORM = re.compile(
-    "BirthdaySpacings|Collision|MultinomialBitsOver$|ClosePairsBitMatch|ClosePairs NJumps|LongestHeadRun"
+    "BirthdaySpacings|Collision|MultinomialBitsOver, rescaled|ClosePairsBitMatch|ClosePairs NJumps|LongestHeadRun"
     "|LinearComp|LempelZiv|Fourier1"
 )
 
@@ -44,14 +45,10 @@ def tail(p: float) -> float:
     return max(0.0, min(p, 1 - p)) if math.isfinite(p) else 0.0
 
 
-def has_failed(run: Run) -> bool:
-    return any(tail(statistic.p) < EXTREME for statistic in run.statistics)
-
-
 def needs_repeat(attempts: Sequence[Run]) -> bool:
     """Whether a statistic was flagged in every attempt so far, and nothing has failed outright."""
-    flagged = (all(tail(each.p) < FLAG for each in series) for series in _series(attempts))
-    return any(flagged) and not any(map(has_failed, attempts))
+    tails = [[tail(each.p) for each in series] for series in _series(attempts)]
+    return any(max(each) < FLAG for each in tails) and not any(min(each) < EXTREME for each in tails)
 
 
 def combined(values: Sequence[float]) -> float:
@@ -106,8 +103,20 @@ def _series(attempts: Sequence[Run]) -> list[list[Statistic]]:
     found: dict[tuple[int, str], list[Statistic]] = defaultdict(list)
     for run in attempts:
         for place, statistic in enumerate(run.statistics):
-            found[place, statistic.name].append(statistic)
+            found[place, statistic.name].append(_calibrated(statistic))
     return list(found.values())
+
+
+def _calibrated(statistic: Statistic) -> Statistic:
+    """Rabbit's first test takes the collisions of overlapping windows for a Poisson count, and so flags good data.
+
+    Each collision brings the next with a chance of 1/2. Such clumps have a mean of 2 and a mean square of 6, so the
+    count's variance is three times its mean.
+    """
+    if statistic.name != "MultinomialBitsOver":
+        return statistic
+    p, normal = statistic.p, NormalDist()
+    return Statistic(f"{statistic.name}, rescaled", normal.cdf(normal.inv_cdf(p) / math.sqrt(3)) if 0 < p < 1 else p)
 
 
 def _verdict(corrected: float) -> str:
