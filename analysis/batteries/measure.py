@@ -51,7 +51,7 @@ def campaign_job(
     battery = planned.sized()
     program = batteries.program(battery, rng_test)
     keyed = streams.by_key(registry.from_spec(scheme), source=planned.source, seed=seed)
-    stream = {"scheme": scheme, "source": keyed(0).source, "view": "all", "seed": seed}
+    stream = _stream(planned, seed)
     known = Journal(None, functools.partial(session.describe, battery, program, stream, planned.command))
     if recorded and (earlier := published() / planned.record).exists():
         known.include(earlier)
@@ -68,14 +68,15 @@ def gather(parts: list[Path], record: Path, entry: dict[str, Any], scheme: str, 
     earlier = set(merged.runs)
     for part in parts:
         merged.include(part)
-    stream = {"scheme": scheme, "source": planned.source, "view": "all", "seed": seed}
+    stream = _stream(planned, seed)
     runs = sorted(still_valid(merged.runs.values(), stream), key=lambda run: (run.key, run.test, run.attempt, run.size))
     # Thousands of jobs differ only in their dates.
-    sessions = {repr(each | {"date": ""}): each for each in merged.sessions if each["stream"]["seed"] == seed}
+    own = (each for each in merged.sessions if stream.items() <= each["stream"].items())
+    sessions = {repr(each | {"date": ""}): each for each in own}
     journal.save(record, sessions.values(), runs)
     records.stamp(
         record,
-        command=planned.command,
+        command="; ".join(dict.fromkeys(each["command"] for each in sessions.values())),
         versions={"battery": "; ".join(dict.fromkeys(each["program"] for each in sessions.values()))},
         carried_over=sum(run.identity in earlier for run in runs),
     )
@@ -86,3 +87,8 @@ def still_valid(runs: Iterable[Run], stream: dict[str, Any]) -> Iterator[Run]:
     scheme = registry.from_spec(stream["scheme"])
     keyed = functools.cache(streams.by_key(scheme, source=stream["source"], view=stream["view"], seed=stream["seed"]))
     return (run for run in runs if not run.bytes or Part(keyed(run.key or 0), run.offset).identify() == run.fingerprint)
+
+
+def _stream(entry: Entry, seed: int) -> dict[str, Any]:
+    source = entry.source or streams.sources(registry.from_spec(entry.scheme))[0]
+    return {"scheme": entry.scheme, "source": source, "view": "all", "seed": seed}

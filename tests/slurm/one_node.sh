@@ -46,7 +46,7 @@ unset SLURM_CONF SLURM_CONF_SERVER
 mount --bind "$state/etc" /etc/slurm
 hostname localhost
 ip link set lo up
-# Slurm resolves names only if the machine has some address besides 127.0.0.1.
+# Slurm's daemons cannot bind a port unless the machine has some address besides 127.0.0.1.
 ip address add 127.0.0.2/8 dev lo
 slurmctld
 slurmd
