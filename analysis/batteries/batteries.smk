@@ -1,5 +1,6 @@
 """SmallCrush in every run, and the campaign's batteries that `batteries.run` names. Records stand in for the others."""
 
+import atexit
 import dataclasses
 import functools
 import os
@@ -10,6 +11,7 @@ from cipherassay import Mac, StreamCipher
 from cipherassay.batteries import testu01_build
 
 BATTERIES = f"{RESULTS}/batteries"
+BATTERY_FOLDER = str(Path(BATTERIES).absolute())  # Snakemake leaves the output folder before it exits
 BATTERY_PAPERS = [paper for paper in campaign.PAPERS if plan.selected(paper)]
 ENTRIES = {entry.name: entry for entry in campaign.entries(config["batteries"], BATTERY_PAPERS)}
 RUNNING = campaign.running(ENTRIES.values(), config["batteries"])
@@ -18,8 +20,13 @@ ADDED = [spec for spec in plan.users_schemes(Mac, StreamCipher) if spec not in S
 
 if workflow.is_main_process:
     campaign.retry_if_obtained(Path(BATTERIES, "testu01-missing.txt"))
-if workflow.dryrun and RUNNING:
-    print(campaign.estimate(RUNNING, BATTERIES, config["recorded"]), flush=True)
+
+
+@atexit.register
+def estimate_campaign():
+    """Whether this is a dry run is not yet known while the rules are read."""
+    if RUNNING and workflow.dryrun:
+        print(campaign.estimate(RUNNING, BATTERY_FOLDER, config["recorded"]))
 
 
 def battery_parts(name):

@@ -19,6 +19,7 @@ from cipherassay.records import Record
 CLAIMS = {"dkema": "dkema.text.batteries", "essence": "essence.text.bigcrush"}
 SUMMARY = ["paper", "scheme", "stream", "battery", "run", "statistics", "flagged", "chance", "result", "source"]
 
+_LEAST_DRAWN = 10
 _VERDICTS = {"pass": Verdict.REPRODUCED, "suspect": Verdict.DOUBTFUL, "fail": Verdict.CONTRADICTED}
 _STREAMS = {
     "keystream": "keystream",
@@ -213,10 +214,10 @@ def _summary(paper: str, result: Result) -> list[object]:
 
 
 def _p_values(shown: list[tuple[str, Result]]) -> Iterator[tuple[str, str, str, float]]:
-    """TestU01's first attempts. Where a scheme has been through a battery twice, those of the longer run."""
+    """TestU01's first attempts, where they are enough to draw. Of two runs of one battery, those of the campaign's."""
     longest = {
         (paper, report.battery.title, result.entry.scheme): report
         for paper, result in shown
-        if (report := result.report) and not report.graded
+        if (report := result.report) and not report.graded and len(report.statistics) >= _LEAST_DRAWN
     }
     return ((*names, each.p) for names, report in longest.items() for each in report.statistics)
