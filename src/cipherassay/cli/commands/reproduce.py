@@ -59,7 +59,7 @@ def reproduce(
     if config["backend"] == "cuda" and not (slurm or snakemake or dry_run):  # on a cluster, the GPU is elsewhere
         cuda.require()
 
-    extra = (_slurm_options() if slurm else []) + ["--dry-run"] * dry_run + shlex.split(snakemake)
+    extra = (_slurm_options() if slurm else []) + ["--quiet", "rules", "--dry-run"] * dry_run + shlex.split(snakemake)
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
     if not dry_run:
         _summarise(config, out)
