@@ -21,11 +21,11 @@ PIECE = 16 << 20
 """The most that is staged at a time. Its copy takes several times as long as Python needs to enqueue it."""
 
 # How many pieces may be on their way into pinned memory, on the GPU, and on their way out of pinned memory.
-_STAGING, _RUNNING, _DELIVERING = 3, 2, 3
+_STAGING, _RUNNING, _DELIVERING = 6, 2, 4
 
 _COPIERS = 12
-_SHARE = 4 << 20
-_copyto = np.copyto
+_SHARE = 8 << 20
+"""What one thread copies at a time. For less, waking a thread takes longer than it saves."""
 
 Launch: TypeAlias = Callable[[DeviceArray | None, DeviceArray | None], None]
 """Enqueues kernels that read the first array and fill the second. Both are aligned."""
@@ -74,16 +74,19 @@ class _Slot:
 
     def _copy_on_host(self, source: ByteArray, target: ByteArray) -> None:
         """One core copies far slower than the bus does, so several share the work, in the background."""
+        if source.size <= _SHARE:
+            np.copyto(target, source)
+            return
         shares = (slice(start, start + _SHARE) for start in range(0, source.size, _SHARE))
-        self._copies += [_copiers().submit(_copyto, target[share], source[share]) for share in shares]
+        self._copies += [_copiers().submit(np.copyto, target[share], source[share]) for share in shares]
 
     def wait(self) -> None:
         while self._copies:
             self._copies.pop().result()
 
     def stage(self, job: _Job) -> _Job:
-        """Returns the job with its source in memory that the GPU can fetch."""
-        if isinstance(job.source, np.ndarray) and not memory.is_pinned(job.source):
+        """Returns the job with its source on the way to pinned memory, unless the driver would be as fast."""
+        if isinstance(job.source, np.ndarray) and job.source.size > _SHARE and not memory.is_pinned(job.source):
             pinned = self._input.pinned[: job.source.size]
             self._copy_on_host(job.source, pinned)
             return job._replace(source=pinned)
