@@ -58,6 +58,14 @@ def test_one_wrong_byte_anywhere_fails_the_check(place, monkeypatch):
             host.check("it", bad, right)
 
 
+@pytest.mark.parametrize("name", ["aes-ecb", "aes-ctr", "chacha20"])
+def test_an_output_that_threads_share_out_equals_the_whole(name, monkeypatch):
+    monkeypatch.setenv("CIPHERASSAY_THREADS", "3")
+    subject, memory, size = Subject(name, "cpu"), host.Host(), (3 << 20) + 16
+    assert subject.divisible
+    assert memory.expected(subject, size).tobytes() == bytes(subject.prepare().encrypt(memory.source(size)))
+
+
 def test_a_cpu_path_that_disagrees_with_another_is_not_timed(monkeypatch):
     if len(cpu.paths()) == 1:
         pytest.skip("this processor has one path")

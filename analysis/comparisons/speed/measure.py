@@ -15,7 +15,7 @@ from cipherassay.bench import timings
 from cipherassay.bench.cpu import CpuBench
 from cipherassay.bench.host import Host
 from cipherassay.bench.subjects import Subject, builtin_specs
-from cipherassay.bench.timings import END_TO_END, KERNEL, MODES, Effort, Timing
+from cipherassay.bench.timings import END_TO_END, KERNEL, MODES, ORDINARY, PINNED, Effort, Timing
 from cipherassay.interface import Hash
 
 DKEMAS = ("dkema", "dkema-listing")
@@ -25,7 +25,7 @@ GPU_MACS = (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305")
 GPU_CIPHERS = ("essence", "aes-ecb", "aes-ctr", "chacha20")
 KEYSTREAMS = ("essence[output=keystream]", "aes-ctr[output=keystream]")
 
-TRANSFERRED_PART = 4
+TRANSFERRED_PART = 8
 """All schemes are compared end to end on this part of the largest size. The bus is level by then, and far slower."""
 
 
@@ -118,12 +118,12 @@ def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
     # A hash of one long message is serial, so hashes join through `variants`.
     everything = [name for name in builtin_specs("cuda") if not issubclass(registry.builtins()[name], Hash)] + [wide]
     largest, images = settings.largest, [size for size in image_sizes().values() if size <= settings.largest]
-    sizes = settings.up_to(largest)
+    sizes, transferred = settings.up_to(largest), largest // TRANSFERRED_PART
     wanted = [
         (KERNEL, [largest], [*everything, plain, *settings.variants]),
         (KERNEL, sizes, [*GPU_MACS, *GPU_CIPHERS]),
         (KERNEL, images, [*GPU_CIPHERS, wide, plain]),
-        (END_TO_END, [largest // TRANSFERRED_PART], everything),
+        (END_TO_END, [transferred], everything),
         (END_TO_END, sizes, [*DKEMAS]),
         (END_TO_END, images, ["essence", wide]),
     ]
@@ -133,9 +133,11 @@ def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
             modes[size][spec].add(mode)
 
     for size in sorted(modes, reverse=True):
+        only_an_image = size in images and size not in (*sizes, transferred)  # its exhibits need less
+        memories = [PINNED] if only_an_image else [PINNED, ORDINARY]
         for spec in modes[size]:
-            yield from bench.measure([Subject(spec, "cuda")], size, sorted(modes[size][spec]))
-        yield from bench.ceilings(size, [KERNEL] if size in images and size not in sizes else MODES)
+            yield from bench.measure([Subject(spec, "cuda")], size, sorted(modes[size][spec]), memories)
+        yield from bench.ceilings(size, [KERNEL] if only_an_image else MODES)
 
 
 def _cpu_rows(settings: Settings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:

@@ -49,8 +49,14 @@ class GpuBench:
         self._eviction_seconds = min(self._gpu.timed(self._evict) for _ in range(3))
         self._setups: dict[str, float] = {}
 
-    def measure(self, subjects: Sequence[Subject], size: int, modes: Sequence[str] = MODES) -> list[Timing]:
-        """The subjects, each in both modes unless told otherwise."""
+    def measure(
+        self,
+        subjects: Sequence[Subject],
+        size: int,
+        modes: Sequence[str] = MODES,
+        memories: Sequence[str] = (PINNED, ORDINARY),
+    ) -> list[Timing]:
+        """Each subject in `modes`; end to end, from each of `memories`."""
         rows: list[Timing] = []
         for subject in subjects:
             length = subject.usable(size)
@@ -58,7 +64,7 @@ class GpuBench:
             if KERNEL in modes:
                 rows.append(self._kernel(subject, length, expected))
             if END_TO_END in modes:
-                rows += self._end_to_end(subject, length, expected)
+                rows += self._end_to_end(subject, length, expected, memories)
         return rows
 
     def ceilings(self, size: int, modes: Sequence[str] = MODES) -> list[Timing]:
@@ -77,9 +83,12 @@ class GpuBench:
         sampler = self._by_events(launch or (lambda: subject.run(keyed, given, target)))
         return self._timed(subject.name, subject.operation, DEVICE, size, sampler)
 
-    def _end_to_end(self, subject: Subject, size: int, expected: ByteArray) -> Iterator[Timing]:
+    def _end_to_end(
+        self, subject: Subject, size: int, expected: ByteArray, memories: Sequence[str]
+    ) -> Iterator[Timing]:
         rooms = {PINNED: (self._pinned_source, self._pinned_target), ORDINARY: (self._host.source, self._host.target)}
-        for place, (sources, targets) in rooms.items():
+        for place in memories:
+            sources, targets = rooms[place]
             source, target = subject.accepted(sources(size)), targets(subject.target_size(size))
 
             def whole(source: ByteArray = source, target: ByteArray = target) -> object:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 TAG_ROOM = 64
 """Slack for an AEAD's tag, so that a target need not grow for it."""
 
+_PAGE = 4096
 _COMPARED_AT_ONCE = 1 << 20  # so that NumPy's temporary array stays in the cache
 
 
@@ -40,11 +41,10 @@ class Room(Generic[T]):
 
 def aligned(size: int) -> ByteArray:
     """Ordinary memory that starts on a page, since a speed depends on where cache lines fall."""
-    page = 4096
     if hasattr(os, "sysconf") and size > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2:
         raise Unavailable(f"a buffer of {format_size(size)} needs more than half of this machine's memory")
-    whole = np.empty(size + page, np.uint8)
-    return whole[-whole.ctypes.data % page :][:size]
+    whole = np.empty(size + _PAGE, np.uint8)
+    return whole[-whole.ctypes.data % _PAGE :][:size]
 
 
 def _noise(size: int) -> ByteArray:
@@ -62,14 +62,18 @@ class Host:
     def expected(self, subject: Subject, size: int) -> ByteArray:
         """What the CPU makes of the first `size` bytes of the source. It is valid until the next call."""
         source, target = subject.accepted(self.source(size)), self._expected(subject.target_size(size))
-        return buffers.view(subject.first_run(subject.prepare_reference(), source, target))
+        keyed = subject.prepare_reference()
+        if not subject.divisible:
+            return buffers.view(subject.first_run(keyed, source, target))
+        in_shares(lambda share: subject.run_share(keyed, source, target, share), size)  # OpenSSL would take one core
+        return target
 
 
 def in_shares(work: Callable[[slice], T], size: int) -> list[T]:
     """`work` on consecutive parts of `size` bytes, on as many threads as the CPU kernels would use."""
     if (threads := cpu.threads(size)) == 1:
         return [work(slice(0, size))]
-    bounds = [size * thread // threads for thread in range(threads + 1)]
+    bounds = [*(size * thread // threads // _PAGE * _PAGE for thread in range(threads)), size]
     return list(_pool(threads).map(work, map(slice, bounds, bounds[1:])))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cipherassay import registry
-from cipherassay.builtin import Builtin
+from cipherassay.builtin import Builtin, DynamicKeyed
 from cipherassay.errors import BadInput, Error
 from cipherassay.experiments.trials import draw
 from cipherassay.interface import Aead, BlockCipher, Hash, Mac, StreamCipher
@@ -97,6 +97,16 @@ class Subject:
         if self.operation == "encrypt":
             return keyed.encrypt(source, out=target)
         return getattr(keyed, self.operation)(source)
+
+    @property
+    def divisible(self) -> bool:
+        """Whether `run_share` pays. Our kernels use all cores anyway, and a user's may not be ready for threads."""
+        encrypts = self.operation == "encrypt" and not isinstance(self.scheme, Aead)
+        return encrypts and isinstance(self.scheme, Builtin) and not isinstance(self.scheme, DynamicKeyed)
+
+    def run_share(self, keyed: Any, source: Any, target: Any, share: slice) -> None:
+        offset = () if isinstance(self.scheme, BlockCipher) else (share.start,)
+        keyed.encrypt(source[share], *offset, out=target[share])
 
     def first_run(self, keyed: Any, source: Any, target: Any) -> Any:
         """Like `run`, but a fault in a user's code becomes one line."""
