@@ -27,7 +27,7 @@ def write_all(descriptor: int, data: ByteArray) -> None:
 
 
 def pour(fill: Callable[[ByteArray, int], object], start: int, stop: int, descriptor: int) -> None:
-    """Write the bytes from `start` to `stop`, or until the reader closes the pipe. One piece is made as another goes."""
+    """Write the bytes from `start` to `stop`, or until the reader closes. A piece is made while the last one goes."""
     widen(descriptor)
     rooms, size = itertools.cycle(np.empty((2, PIPE_BYTES), np.uint8)), _FIRST_PIECE
     # Unlike an executor's, this pool's thread does not delay an exit when it is stuck behind a full pipe.

@@ -142,7 +142,8 @@ def _on_scheme(
     # With no journal of the user's, finished tests wait in the cache until the same request is through.
     request = hashlib.sha256(repr((chosen, tests, keys, described)).encode()).hexdigest()
     path = kept or files.cache("journals") / f"{chosen.name}-{request[:16]}.jsonl"
-    path.touch()  # a folder that is missing should not cost a finished test
+    if kept:
+        kept.open("a").close()  # a missing folder should not cost a finished test
     journal = Journal(path, functools.partial(session.describe, chosen, program, described, _command()))
     with battery_display.progress(chosen, keys * len(tests)) as progress:
         runs = Runner(chosen, program, journal, progress).on_streams(streams, range(keys), tests, cores)
