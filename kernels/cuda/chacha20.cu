@@ -1,7 +1,7 @@
 // ChaCha20 (RFC 8439, section 2.3), a thread for each 64-byte block. The reference is OpenSSL.
 #include "common.cuh"
 
-constexpr u32 THREADS = 256;
+constexpr u32 THREADS = 512;
 constexpr u32 PARTS = 4;  // of 16 bytes, in a block
 constexpr u32 TILE = THREADS * PARTS * sizeof(uint4);  // the bytes of a thread block
 

@@ -22,7 +22,7 @@ GCM = ("aes-gcm", 16, 12)
 ONE_OF_EACH = [MACS[0], MACS[1], CIPHERS[0], CIPHERS[2], BLOCK_MODES[0], GCM]
 
 # Around a block, a warp's bytes in each kernel, and a thread block's.
-LENGTHS = [0, *(edge + step for edge in (16, 64, 512, 2048, 8192, 16384) for step in (-1, 0, 1)), 40_001]
+LENGTHS = [0, *(edge + step for edge in (16, 64, 512, 2048, 8192, 16384, 32768) for step in (-1, 0, 1)), 40_001]
 
 
 def each(variants):
@@ -67,7 +67,7 @@ def cut(data, *places):
 @pytest.mark.sanitized
 @each(MACS[:2] + CIPHERS[1:] + BLOCK_MODES[:4])
 def test_each_kernel_on_arrays_that_end_with_their_allocation(variant, pair, draw):
-    for length in (17, 16384 + 531):
+    for length in (17, 32768 + 531):
         ours, openssl = pair(variant)
         data = draw(fitted(variant, length))
         expected = apply(openssl, data)

@@ -5,7 +5,7 @@ from cipherassay.backends.cuda.keyed import CudaCipher
 from cipherassay.backends.cuda.memory import DeviceArray
 
 _CONSTANT = b"expand 32-byte k"
-_KERNEL = Kernel("chacha20", "chacha20", "PPQ64s", threads=256)
+_KERNEL = Kernel("chacha20", "chacha20", "PPQ64s", threads=512)
 
 
 class ChaCha20(CudaCipher):
