@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay.audit.probes.biases import AVALANCHE_KEYS
+from cipherassay.audit.probes.biases import avalanche_keys
 from cipherassay.audit.report import CAVEAT, Report
 from cipherassay.audit.witness import Severity
 
@@ -58,7 +58,7 @@ def _avalanche(reports: Sequence[Report]) -> str:
     figure, axes = style.grid(1, len(reports), height=3.6)
     for axis, report in zip(axes[0], reports, strict=True):
         parts = next(check.matrices for check in report.checks if check.matrices)
-        deviations = (np.concatenate(list(parts.values())) - 0.5) * 2 * math.sqrt(AVALANCHE_KEYS * report.effort)
+        deviations = (np.concatenate(list(parts.values())) - 0.5) * 2 * math.sqrt(avalanche_keys(report.effort))
         image = axis.imshow(
             deviations, cmap="RdBu_r", vmin=-_SCALE, vmax=_SCALE, aspect="auto", interpolation="nearest"
         )

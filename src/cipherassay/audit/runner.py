@@ -46,8 +46,8 @@ class Auditor:
 
     def audit(self, specs: Sequence[str], progress: Callable[[float], object] = lambda share: None) -> list[Report]:
         subjects = self.subjects(specs)
-        tasks = [functools.partial(self._survey, name) for name in SURVEYS]
-        tasks += [functools.partial(self._probe, name) for name in PROBES]
+        tasks = [functools.partial(self.survey, name) for name in SURVEYS]
+        tasks += [functools.partial(self.probe, name) for name in PROBES]
         jobs = [self.job(spec, functools.partial(_counted, task)) for spec in specs for task in tasks]
         done = itertools.count(1)
         results = iter(self.run(jobs, lambda: progress(next(done) / len(jobs))))
@@ -72,7 +72,7 @@ class Auditor:
     def run(self, jobs: Sequence[Job[T]], finished: Callable[[], object] = lambda: None) -> list[T]:
         return workers.run(jobs, self.cores, self.patience, finished)
 
-    def _probe(self, name: str, oracle: Oracle) -> list[Check]:
+    def probe(self, name: str, oracle: Oracle) -> list[Check]:
         """The first lead of each severity that fresh keys confirm. After a break, the lesser ones say nothing new."""
         probe, search = PROBES[name], Search(oracle, self.effort, self.seed, name)
         if oracle.output not in probe.outputs:
@@ -91,18 +91,18 @@ class Auditor:
         findings = [found[Severity.BREAK]] if Severity.BREAK in found else list(found.values())
         return [Check(name, probe.looks_for, findings, dismissed=tried.total() - len(found), matrices=search.matrices)]
 
-    def _survey(self, survey: str, oracle: Oracle) -> list[Check]:
+    def survey(self, survey: str, oracle: Oracle) -> list[Check]:
         checks = []
         fresh: list[surveys.Measurement] = []
         for name, value, p, severity, test in SURVEYS[survey](Search(oracle, self.effort, self.seed, survey)):
-            findings = []
+            looks_for, findings = surveys.LOOKS_FOR[name], []
             if suspect := p < surveys.SUSPECT:
                 witness = Rerun(survey, name, self.effort, test)
                 fresh = fresh or witness.runs(oracle, self.seed, f"audit/confirm/{survey}")
                 if (confirmation := witness.judge(fresh)).holds:
-                    evidence = f"Measured: {value}. {confirmation.text}"
+                    evidence = f"It shows {looks_for}: {value}. {confirmation.text}"
                     findings = [Finding(name, severity, evidence, confirmation.p, dataclasses.asdict(witness))]
-            checks.append(Check(name, surveys.LOOKS_FOR[name], findings, value, p, suspect - len(findings)))
+            checks.append(Check(name, looks_for, findings, value, p, suspect - len(findings)))
         return checks
 
 

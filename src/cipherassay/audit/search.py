@@ -18,6 +18,7 @@ WINDOW = 32
 """Bytes of keystream that stand for the whole."""
 
 _MATCH_BYTES = 8  # shorter tags are compared under several keys, so that they do not collide by chance
+_SHORT_MESSAGE = 1024
 _MOST_COLUMNS = 1024
 _SPARE_ODDS = 10  # a table of chance counts gives a lead less than one time in this many
 _SPARE_ROWS = 32  # a random matrix with this many more rows than columns has full rank but for a chance of 2^-32
@@ -94,9 +95,10 @@ class Search:
         return Query(nonce, message, b"\xff" * self.oracle.key_size * ("key" in parts))
 
     def collisions(self, queries: Sequence[Query]) -> Iterator[tuple[int, int, Relation]]:
-        """Pairs of queries with the same answer. More effort tries more keys, as some pairs collide under few."""
+        """Pairs of queries with the same answer. Some collide under few keys, so short messages get several tries."""
         together = -(-_MATCH_BYTES // self.length)
-        keys = self.keys(together * -(-self.effort // 4))
+        short = all(len(query.message) <= _SHORT_MESSAGE for query in queries)
+        keys = self.keys(together * (-(-self.effort // 2) if short else 1))
         seen = set()
         for start in range(0, len(keys), together):
             answers = [self.oracle.ask(key, queries, self.length) for key in keys[start : start + together]]

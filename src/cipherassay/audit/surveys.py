@@ -32,16 +32,16 @@ TAG_TRIALS, IMAGE_TRIALS, BIRTHDAY_TAGS, BIRTHDAY_BYTES = 128, 2, 1 << 13, 1 << 
 """For each unit of effort."""
 
 LOOKS_FOR = {
-    "histogram": "byte values that are not equally frequent",
-    "entropy": "too little or too much entropy in a tag, or in a tile of an encrypted image",
+    "histogram": "uneven frequencies of byte values",
+    "entropy": "unusual entropy, in bits, of a tag or of a tile of an encrypted image",
     "correlation": "correlation between adjacent pixels of an encrypted image",
-    "psnr": "an encrypted image too near to or far from the original",
-    "npcr": "too few pixels changed by a fresh nonce",
-    "uaci": "pixels changed too little by a fresh nonce",
-    "message-sensitivity": "a message bit that changes other than half of the tag",
-    "key-sensitivity": "a key bit that changes other than half of the output",
-    "rabbit": "whatever TestU01's Rabbit sees in a keystream, or in the tags of counting messages",
-    "alphabit": "whatever its Alphabit sees in the tags under counting nonces",
+    "psnr": "an unusual PSNR, in decibels, of an encrypted image",
+    "npcr": "an unusual percentage of pixels changed by a fresh nonce",
+    "uaci": "an unusual change of intensity, in percent, under a fresh nonce",
+    "message-sensitivity": "an unusual percentage of tag bits changed by one message bit",
+    "key-sensitivity": "an unusual percentage of output bits changed by one key bit",
+    "rabbit": "patterns, by TestU01's Rabbit, in a keystream or the tags of counting messages",
+    "alphabit": "patterns, by TestU01's Alphabit, in the tags under counting nonces",
     "birthday": "outputs that repeat too soon, as from a small state",
 }
 

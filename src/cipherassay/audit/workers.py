@@ -44,12 +44,16 @@ class Pulse:
         return self._cells[0]
 
     @property
+    def size(self) -> int:
+        return self._cells[1]
+
+    @property
     def inside(self) -> bool:
-        return self._cells[1] != self.OUTSIDE
+        return self.size != self.OUTSIDE
 
     def __str__(self) -> str:
-        size = self._cells[1]
-        return {self.OUTSIDE: "between calls", self.LOADING: "while loading"}.get(size, f"in a call for {size:,} bytes")
+        phases = {self.OUTSIDE: "between calls", self.LOADING: "while loading"}
+        return phases.get(self.size, f"in a call for {self.size:,} byte{'s' * (self.size != 1)}")
 
 
 class Job(NamedTuple, Generic[T]):
@@ -58,7 +62,7 @@ class Job(NamedTuple, Generic[T]):
 
 
 def run(jobs: Sequence[Job[T]], cores: int, patience: float, finished: Callable[[], object] = lambda: None) -> list[T]:
-    """The jobs' results, in their order. A call of the scheme may take `patience` seconds.
+    """The jobs' results, in their order. A call of the scheme may take `patience` seconds, or as many a MiB.
 
     Of several failures, the earliest job's is raised, so that not even an error depends on the number of cores.
     """
@@ -124,8 +128,8 @@ class _Worker:
             return self._failure(
                 f"crashed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}"
             )
-        if self._stalled() > patience:
-            return self._failure(f"gave no answer for {patience:g} seconds", "; if it is merely slow, raise --timeout")
+        if self._stalled() > (limit := patience * max(1, self._pulse.size >> 20)):
+            return self._failure(f"gave no answer for {limit:g} seconds", "; if it is merely slow, raise --timeout")
         return None
 
     def _stalled(self) -> float:

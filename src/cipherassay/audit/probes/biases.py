@@ -10,7 +10,7 @@ from cipherassay.audit.search import Lead, Search, outlier
 from cipherassay.audit.witness import Parity, Relation
 from cipherassay.buffers import ByteArray
 
-AVALANCHE_KEYS, POSITION_KEYS, FOLDED_BYTES = 16, 1024, 1 << 18
+POSITION_KEYS, FOLDED_BYTES = 1024, 1 << 18
 """For each unit of effort."""
 
 _OPENING = 256  # bytes of keystream
@@ -18,9 +18,14 @@ _FOLDS = (1, 4, 8, 16, 64, 256)
 _BITS_OF = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").astype(np.int64)
 
 
+def avalanche_keys(effort: int) -> int:
+    """With fewer than 24, chance alone would make some cell of the matrix 0% or 100%."""
+    return max(24, 16 * effort)
+
+
 def avalanche(search: Search) -> Iterator[Lead]:
     """How often each bit of the key, the nonce and the message flips each bit of the output."""
-    query, keys = search.query(), search.keys(AVALANCHE_KEYS * search.effort)
+    query, keys = search.query(), search.keys(avalanche_keys(search.effort))
     flips = search.flips(query)
     queries = [query, *(search.flipped(query, flip) for flip in flips)]
     counts = np.zeros((len(flips), 8 * search.length), np.int64)

@@ -145,7 +145,14 @@ class DependentByte(_Cipher):
 
 
 class SevenBits(_Cipher):
-    """Each byte's top bit is clear. This flaw is not subtle: it shows that the statistics can fail."""
+    """Each byte's top bit is clear: a control, and not subtle."""
 
     def _spoil(self, rows: ByteArray) -> None:
         rows &= 0x7F
+
+
+PLANTED = [*_Mac.__subclasses__(), *_Cipher.__subclasses__()]
+
+
+def spec(name: str) -> str:
+    return f"{__file__}:{name}"

@@ -1,0 +1,72 @@
+"""Which test catches which flaw, and what the audit finds in the built-in schemes."""
+
+from pathlib import Path, PurePath
+
+import pandas as pd
+
+from cipherassay import files
+from cipherassay.audit import DEFAULT_EFFORT
+from cipherassay.audit.report import CAVEAT
+from cipherassay.audit.witness import Severity
+from cipherassay.page.exhibits import Exhibits
+
+FAMILIAR = {
+    "Histogram": ["histogram"],
+    "Entropy": ["entropy"],
+    "Correlation": ["correlation"],
+    "PSNR": ["psnr"],
+    "NPCR, UACI": ["npcr", "uaci"],
+    "Sensitivity": ["message-sensitivity", "key-sensitivity"],
+    "TestU01": ["rabbit", "alphabit"],
+}
+"""The tests by which such papers judge a scheme. Every other check counts as a probe."""
+
+
+def exhibits(checks: Path, manifest: Path, effort: int) -> None:
+    rows = files.read_frame(checks).fillna({"flaw": "", "measured": ""})
+    planted, others = rows[rows["flaw"] != ""], rows[rows["flaw"] == ""]
+    method = f"The audit ran at effort {effort}; the command's default is {DEFAULT_EFFORT}."
+    with Exhibits(manifest) as saved:
+        flaws = pd.DataFrame(_flaw(scheme) for _, scheme in planted.groupby("scheme", sort=False))
+        caught = {test: f"{(flaws[test] == 'caught').sum()} of {(flaws[test] != '').sum()}" for test in FAMILIAR}
+        caught["Probes that catch it"] = f"{(flaws['Probes that catch it'] != '').sum()} of {len(flaws)}"
+        saved.table(
+            "audit_flaws",
+            pd.concat([flaws, pd.DataFrame([{"Scheme": "Caught", **caught}])]),
+            label="Which test catches which flaw",
+            caption="Each scheme has one planted flaw. A dash is a test that ran and missed it. An empty cell is "
+            f"one that was not run, or does not apply, as the image tests do not to a MAC. {method}",
+            data=[checks],
+        )
+        saved.table(
+            "audit_schemes",
+            pd.DataFrame(_summary(scheme) for _, scheme in others.groupby("scheme", sort=False)),
+            label="The audit of each scheme",
+            caption="The checks that gave a finding, confirmed on fresh keys. They know nothing of any scheme. "
+            + " ".join(f"{severity.capitalize()}: {severity.meaning}." for severity in Severity)
+            + f" {method} {CAVEAT}",
+            data=[checks],
+        )
+
+
+def _flaw(checks: pd.DataFrame) -> dict[str, str]:
+    ran = set(checks["probe"][checks["result"] != "not-run"])
+    found = list(checks["probe"][checks["result"].isin(list(Severity))])
+    row = {"Scheme": checks["scheme"].iloc[0], "Flaw": checks["flaw"].iloc[0]}
+    for test, probes in FAMILIAR.items():
+        row[test] = "caught" if set(probes) & set(found) else "–" if set(probes) & ran else ""
+    familiar = {probe for probes in FAMILIAR.values() for probe in probes}
+    return row | {"Probes that catch it": ", ".join(probe for probe in found if probe not in familiar)}
+
+
+def _summary(checks: pd.DataFrame) -> dict[str, str]:
+    def having(result: str) -> str:
+        return ", ".join(checks["probe"][checks["result"] == result])
+
+    refusal = "".join(checks["measured"][checks["probe"] == "contract"])
+    return {
+        "Scheme": PurePath(checks["scheme"].iloc[0]).name,
+        **{severity.capitalize(): having(severity) for severity in Severity},
+        "Passed": str((checks["result"] == "pass").sum()),
+        "Not run": refusal or having("not-run"),
+    }

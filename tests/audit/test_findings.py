@@ -1,0 +1,126 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import cipherassay
+from analysis.comparisons.audits import draw, flawed, measure
+from cipherassay import files
+from cipherassay.audit.oracle import Oracle, xor
+from cipherassay.audit.runner import Auditor
+from cipherassay.audit.surveys import SURVEYS
+
+SOUND = Path(__file__).with_name("sound.py")
+
+
+def found(spec, **settings):
+    (report,) = Auditor(effort=1, **settings).audit([spec])
+    return {(finding.probe, finding.severity): finding for finding in report.findings}
+
+
+@pytest.fixture(scope="module")
+def listing():
+    return found("dkema-listing")
+
+
+def test_the_listings_known_weaknesses_are_found(listing):
+    assert listing.keys() >= {
+        ("exchanged-blocks", "break"),
+        ("repeated-blocks", "break"),
+        ("padding", "break"),
+        ("related-keys", "weakness"),
+        ("differences", "misuse"),
+    }
+    assert "2,048 bytes apart" in listing["exchanged-blocks", "break"].evidence
+    assert "3 equal 64-bit words" in listing["differences", "misuse"].evidence
+
+
+@pytest.mark.parametrize("finding", [("exchanged-blocks", "break"), ("related-keys", "weakness")])
+def test_a_witness_needs_nothing_but_the_scheme(listing, finding):
+    first, second = json.loads(json.dumps(listing[finding].witness))["queries"]
+    mac = cipherassay.scheme("dkema-listing")
+
+    def tag(nonce, message, key_change=""):
+        return mac.tag(xor(bytes(range(32)), bytes.fromhex(key_change)), bytes.fromhex(nonce), bytes.fromhex(message))
+
+    assert first != second and tag(**first) == tag(**second)
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("dkema", {("padding", "break"), ("related-keys", "weakness")}),
+        ("essence", {("related-keys", "weakness")}),
+        ("aes-gmac", {("linearity", "misuse")}),
+        ("aes-gcm", {("linearity", "misuse")}),
+        ("hmac-sha256", set()),
+        ("aes-cmac", set()),
+        ("aes-ctr", set()),
+        ("chacha20", set()),
+        (f"{SOUND}:Blake2", set()),
+        (f"{SOUND}:Blake2[tag_size=1,nonce_size=1]", set()),
+        (f"{SOUND}:Blake2[tag_size=2]", set()),
+        (f"{SOUND}:Shake", set()),
+        (f"{SOUND}:Shake[nonce_size=1]", set()),
+    ],
+    ids=lambda value: Path(value).name if isinstance(value, str) else "",
+)
+def test_exactly_these_findings(spec, expected):
+    assert found(spec).keys() == expected
+
+
+def test_poly1305_fails_only_under_a_repeated_nonce():
+    assert {severity for _, severity in found("poly1305")} == {"misuse"}
+
+
+CATCHES = {
+    "ZeroPadding": ("padding", "break"),
+    "WrappingIndex": ("exchanged-blocks", "break"),
+    "LostTail": ("ignored-bits", "break"),
+    "PlainCbc": ("extension", "break"),
+    "FoldedKey": ("related-keys", "weakness"),
+    "ParityBit": ("bit-relations", "break"),
+    "NarrowState": ("birthday", "break"),
+    "MaskedChecksum": ("differences", "break"),
+    "ShortCounter": ("period", "break"),
+    "NonceAsCounter": ("nonce-overlap", "break"),
+    "LostNonceBit": ("avalanche-matrix", "break"),
+    "BiasedBit": ("biased-positions", "break"),
+    "DependentByte": ("bit-relations", "break"),
+    "SevenBits": ("statistics", "break"),
+}
+
+
+@pytest.mark.parametrize("name", [cls.name for cls in flawed.PLANTED])
+def test_each_planted_flaw_is_caught(name):
+    job, severity = CATCHES[name]
+    auditor = Auditor(effort=2, seed=1)
+    checks = (auditor.survey if job in SURVEYS else auditor.probe)(job, Oracle(flawed.spec(name)))
+    assert checks[0].result == severity
+
+
+def test_the_battery_sees_gmacs_linearity_as_misuse():
+    (check,) = Auditor(effort=2).survey("battery", Oracle("aes-gmac"))
+    if check.result == "not-run":
+        pytest.skip(check.measured)
+    assert check.result == "misuse"
+
+
+def test_a_missing_battery_is_reported_with_the_reason(monkeypatch, tmp_path):
+    monkeypatch.setenv("CIPHERASSAY_TESTU01", str(tmp_path / "absent"))
+    (check,) = Auditor(effort=2).survey("battery", Oracle("aes-ctr"))
+    assert check.result == "not-run" and "does not exist" in check.measured
+
+
+def test_results_do_not_depend_on_the_cores(listing):
+    assert found("dkema-listing", cores=3) == listing
+
+
+def test_the_workflows_tables(tmp_path):
+    checks = tmp_path / "audit.csv"
+    measure.audit(checks, ["aes-ecb"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
+    draw.exhibits(checks, tmp_path / "audit.json", effort=1)
+    flaw, total = files.read_frame(tmp_path / "audit_flaws.csv").fillna("").to_dict("records")
+    assert (flaw["PSNR"], flaw["TestU01"], flaw["Probes that catch it"]) == ("–", "", "nonce-overlap")
+    assert (total["Entropy"], total["Probes that catch it"]) == ("0 of 1", "1 of 1")
+    assert "block cipher" in files.read_frame(tmp_path / "audit_schemes.csv")["Not run"][0]
