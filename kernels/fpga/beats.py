@@ -3,7 +3,7 @@
 from amaranth.lib import data, enum
 
 
-class Kind(enum.IntEnum, shape=3):
+class Kind(enum.IntEnum):
     ENCRYPT = 0  # starts a message; the IV is in the top 96 bits
     DECRYPT = 1
     AAD = 2

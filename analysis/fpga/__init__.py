@@ -1,0 +1,1 @@
+"""Key-synthesised AES-GCM for FPGAs, by Abdellatif, Chotin-Avot and Mehrez."""

@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherassay import files, hardware
+from cipherassay.cli import options
+
+app = typer.Typer()
+
+_HEADER = """\
+// AES-128-GCM ({variant}), written by `cipherassay rtl`. The top module is aes_gcm.
+// {secrecy}
+//
+// A beat moves on a rising edge of clk at which valid and ready are both high. rst is synchronous and active high.
+// A block's first byte is in bits 127:120. `empty` counts the unused bytes at its end.
+//   in_kind 0 or 1: start to encrypt or to decrypt, with the IV in bits 127:32
+//           2: associated data    3: text    4: end, with the tag to check if decrypting
+// Each text beat gives one output beat. The end gives one with out_tag high: the tag, or else out_authentic.
+// Decrypted text leaves before its tag is checked. Discard it unless out_authentic is high.
+
+"""
+_BUILT_IN = "SECRET: the key can be read from this file, and from any netlist or bitstream made from it."
+_RUN_TIME = "Load the key before the first message, in a beat of kind 5."
+
+
+@app.command()
+def rtl(
+    target: Annotated[Path, typer.Argument(metavar="OUT.v", help="- is standard output.")],
+    key: options.Key = None,
+    key_file: options.KeyFile = None,
+    sbox: Annotated[str, typer.Option(metavar="|".join(hardware.SBOXES), help="How SubBytes is built.")] = "bram",
+    architecture: Annotated[
+        str,
+        typer.Option(metavar="|".join(hardware.ARCHITECTURES), help="The last two load their key at run time."),
+    ] = "built-in",
+) -> None:
+    """Write an AES-128-GCM core in Verilog, with the key built in.
+
+    It takes a 128-bit block in every cycle. The file holds the key, so only its owner may read it.
+    """
+    variant = hardware.Variant(architecture, sbox)
+    keyed = variant.has_key or key is not None or key_file is not None
+    secret = options.read_key(key, key_file) if keyed else None
+
+    from cipherassay.hardware import designs, emit
+
+    header = _HEADER.format(variant=variant, secrecy=_BUILT_IN if variant.has_key else _RUN_TIME)
+    with files.writing(target, mode=0o600 if variant.has_key else None) as file:
+        file.write((header + emit.verilog(designs.build(variant, secret))).encode())
