@@ -118,6 +118,7 @@ def test_orientation_is_applied(reread):
         (png(8, 8, rows=bytes(range(72)))[:60], "cannot be read"),
         (b"P5 9 9 255\n\0", "cannot be read"),
         (png(8192, 4097), "8192 x 4097 pixels, and the limit is 33,554,432"),
+        (png(65537, 1), "65,536 on a side"),
         (png(10**6, 10**6), "the limit is 33,554,432"),
         (b"Pf 1 1 -1\n" + struct.pack("<f", np.nan), "not finite"),
     ],

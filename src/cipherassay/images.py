@@ -18,7 +18,7 @@ SAMPLES = ("camera", "astronaut")
 """scikit-image's own, which are read by name. A user's file always comes with its folder."""
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM")  # to Pillow, PPM includes PGM and PBM
-MAX_PIXELS = 1 << 25
+MAX_PIXELS, MAX_SIDE = 1 << 25, 1 << 16  # so that the experiments stay under 2 GB
 
 _UNSIGNED, _SIGNED = 1, 2  # values of TIFF's SampleFormat
 _WHITE_IS_ZERO = 0  # a value of its PhotometricInterpretation
@@ -40,10 +40,10 @@ def read(source: str) -> ByteArray:
 @contextlib.contextmanager
 def _opened(source: str) -> Iterator[Image.Image]:
     """The size is checked from the header, before any pixel is decoded."""
-    limit = f"the limit is {MAX_PIXELS:,} pixels"
+    limit = f"the limit is {MAX_PIXELS:,} pixels, and {MAX_SIDE:,} on a side"
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(Path(source), formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
                 raise BadInput(f"{source}: the image has {image.width} x {image.height} pixels, and {limit}")
             yield image
     except BadInput:
