@@ -12,9 +12,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from cipherassay.buffers import Data
 from cipherassay.errors import BadInput, unknown
 from cipherassay.interface import Mac, Scheme, StreamCipher
-from cipherassay.keyed import check_span
+from cipherassay.keyed import KeyedCipher
+from cipherassay.prefix import KeptPrefix
 
 LONGEST_STREAM = 1 << 30
 """`crypto_stream` cannot seek: an offset is reached by making everything before it, in memory."""
@@ -22,7 +24,9 @@ LONGEST_STREAM = 1 << 30
 _LARGEST_SIZE = 1 << 12
 _SLACK = 256  # bytes after every buffer, so that a size given wrongly is noticed instead of corrupting memory
 _SYMBOL = re.compile(rb"crypto_(?:auth|stream)(?:_\w+)?(?=\0)")
-_OTHER_ROLE = re.compile(r"_(verify|xor|init|update|final|keygen|primitive|(before|after)nm|[a-z]*bytes)(_|$)")
+_OTHER_ROLE = re.compile(
+    r"_(verify|xor|xor_ic|init|update|final|keygen|primitive|(before|after)nm|[a-z]*bytes(_max)?)$"
+)
 
 
 def load(file: Path, symbol: str) -> type[Scheme]:
@@ -60,16 +64,16 @@ class _Library(Scheme):
             raise BadInput(f"{self.name}: {parameter} must be {least} to {_LARGEST_SIZE} bytes, not {value!r}")
         return value
 
-    def _call(self, size: int, *arguments: bytes | int) -> bytes:
+    def _call(self, size: int, *arguments: bytes | int) -> memoryview:
         """The function's `size` bytes of output. The first time, it also runs with other bytes around its buffers."""
         result = self._call_with(b"\0", size, arguments)
-        if size and not self._tried:
+        if not self._tried:
             if self._call_with(b"\xff", size, arguments) != result:
                 raise BadInput(f"{self.name} is not deterministic, or reads more or writes less than the sizes given")
             self._tried = True
         return result
 
-    def _call_with(self, filler: bytes, size: int, arguments: tuple[bytes | int, ...]) -> bytes:
+    def _call_with(self, filler: bytes, size: int, arguments: tuple[bytes | int, ...]) -> memoryview:
         slack = filler * _SLACK
         out = bytearray(filler) * (size + _SLACK)
         passed = (ctypes.c_ulonglong(each) if isinstance(each, int) else each + slack for each in arguments)
@@ -77,7 +81,7 @@ class _Library(Scheme):
             raise BadInput(f"{self.name} returned {status}, where 0 means success")
         if not out.endswith(slack):
             raise BadInput(f"{self.name} wrote past the end of its {size} bytes of output")
-        return bytes(memoryview(out)[:size])
+        return memoryview(out)[:size]
 
 
 class _Auth(_Library, Mac):
@@ -89,7 +93,7 @@ class _Auth(_Library, Mac):
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
         message = bytes(message)
-        return self._call(self.tag_size, message, len(message), self._checked(key, nonce)[0])
+        return bytes(self._call(self.tag_size, message, len(message), self._checked(key, nonce)[0]))
 
 
 class _Stream(_Library, StreamCipher):
@@ -97,7 +101,9 @@ class _Stream(_Library, StreamCipher):
         self.key_size = self._size("key_size", key_size, "CRYPTO_KEYBYTES", 1)
         self.nonce_size = self._size("nonce_size", nonce_size, "CRYPTO_NONCEBYTES", 0)
 
-    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> bytes:
-        check_span(length, offset, LONGEST_STREAM)
-        key, nonce = self._checked(key, nonce)
-        return self._call(offset + length, offset + length, nonce, key)[offset:]
+    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> Data:
+        return self.prepare(key, nonce).keystream(length, offset)
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
+        checked_key, checked_nonce = self._checked(key, nonce)
+        return KeptPrefix(lambda length: self._call(length, length, checked_nonce, checked_key), LONGEST_STREAM)

@@ -56,6 +56,9 @@ def test_crypto_stream(library):
     assert bytes(cipher.keystream(b"\7", b"\2", 3, offset=5)) == bytes([17, 19, 21])
     assert bytes(cipher.encrypt(b"\7", b"\2", b"\1\1")) == bytes([6, 8])
     assert bytes(cipher.keystream(b"\7", b"\2", 0)) == b""
+    keyed = cipher.prepare(b"\7", b"\2")
+    pieces = [bytes(keyed.keystream(10, offset)) for offset in range(0, 100, 10)]
+    assert b"".join(pieces) == bytes(range(7, 207, 2))
     with pytest.raises(BadInput, match="past the end"):
         cipher.keystream(b"\7", b"\2", 1, offset=2**40)
 

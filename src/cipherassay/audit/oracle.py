@@ -10,7 +10,8 @@ from cipherassay.audit.workers import Pulse
 from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput
 from cipherassay.interface import Aead, Collected, Mac, Scheme, StreamCipher, kind
-from cipherassay.keyed import Incremental, KeyedMac
+from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
+from cipherassay.prefix import KeptPrefix
 
 
 class Query(NamedTuple):
@@ -127,12 +128,12 @@ class AsCipher(StreamCipher):
     def __init__(self, oracle: Oracle) -> None:
         self._oracle, self.name = oracle, oracle.scheme.name
         self.key_size, self.nonce_size = oracle.key_size, oracle.nonce_size
-        self._kept = b"", b"", b""
 
-    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> bytes:
-        if self._kept[:2] != (key, nonce) or len(self._kept[2]) < offset + length:
-            self._kept = key, nonce, self._oracle.ask(key, [Query(nonce)], 2 * offset + length)[0]
-        return self._kept[2][offset : offset + length]
+    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> Data:
+        return self.prepare(key, nonce).keystream(length, offset)
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
+        return KeptPrefix(lambda length: self._oracle.ask(bytes(key), [Query(bytes(nonce))], length)[0])
 
 
 def xor(data: bytes, change: bytes) -> bytes:
