@@ -9,7 +9,7 @@ schemes: []
 images: []
 
 batteries:
-  smallcrush: [essence, dkema-stream, dkema, dkema-listing, aes-ctr, lcg]
+  smallcrush: [essence, dkema-stream, dkema, dkema-listing, mac611, aes-ctr, lcg]
   run: []
   rng_test: ""
   campaign:
@@ -40,7 +40,7 @@ dkema:
   keys: 1000
   tags: 10000
   message_size: 1024
-  baselines: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305]
+  baselines: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305, mac611]
 
 essence:
   keys: 1000
@@ -60,7 +60,7 @@ attacks:
   keys: 1000
   long_keys: 4
   essence_widths: [16, 24]
-  controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305]
+  controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305, mac611]
 
 fpga:
   simulate:
@@ -75,5 +75,5 @@ fpga:
 
 audit:
   effort: 2
-  schemes: [dkema, dkema-listing, dkema-stream, essence, hmac-sha256, aes-cmac, aes-gmac, aes-ctr, chacha20]
+  schemes: [dkema, dkema-listing, dkema-stream, essence, mac611, hmac-sha256, aes-cmac, aes-gmac, aes-ctr, chacha20]
   flaws: []
