@@ -10,6 +10,7 @@ from cipherassay.errors import BadInput
 
 _SIZE = re.compile(r"(?:2(?:\^|\*\*)(\d{1,3})|(\d+(?:\.\d*)?(?:e\+?\d{1,2})?))\s*(?:([kmgtpe])(i?))?(?:b|bytes?)?")
 _PREFIXES = "kmgtpe"
+_VERBATIM = ("customization",)  # parameters whose every character counts, leading zeros and spaces too
 
 
 def hex_bytes(text: str, what: str) -> bytes:
@@ -55,9 +56,13 @@ def assignment(text: str) -> tuple[str, str]:
 def parameters(texts: Iterable[str]) -> dict[str, int | str]:
     """A scheme's parameters from NAME=VALUE pairs. A value such as 64 or 2^18 becomes an integer."""
     found: dict[str, int | str] = {}
-    for name, value in map(assignment, texts):
+    for text in texts:
+        name, value = assignment(text)
         if name == "backend":
             raise BadInput("the backend is not a parameter of the scheme; it has an option of its own")
+        if name in _VERBATIM:
+            found[name] = text.partition("=")[2]
+            continue
         found[name] = size(value) if re.fullmatch(r"\d+|2\^\d{1,3}", value) else value
         if re.fullmatch(r"-\d+", value):
             found[name] = int(value)

@@ -105,8 +105,10 @@ def gpu_bench(monkeypatch):
 @pytest.mark.gpu
 def test_every_gpu_scheme_passes_its_check_in_every_kind_of_memory(gpu_bench):
     variants = ["dkema-listing[kernel=plain]", "essence[kernel=plain,lanes=64]", "essence[output=keystream]"]
-    specs = [*builtin_specs("cuda"), *variants]
-    rows = gpu_bench.measure([Subject(spec, "cuda") for spec in specs], 10_001) + gpu_bench.ceilings(10_001)
+    subjects = [Subject(spec, "cuda") for spec in [*builtin_specs("cuda"), *variants]]
+    specs = [subject.spec for subject in subjects]
+    assert {"sha3-256[record_size=8192]", "parallelhash128"} < set(specs)
+    rows = gpu_bench.measure(subjects, 10_001) + gpu_bench.ceilings(10_001)
     places = [("kernel", "device"), ("end-to-end", "pinned"), ("end-to-end", "ordinary")]
     moves = zip(timings.YARDSTICKS, [places[0], *places], strict=True)
     expected = [*((spec, place) for spec in specs for place in places), *moves]

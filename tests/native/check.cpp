@@ -12,6 +12,7 @@
 #include "dispatch.hpp"
 #include "dkema.hpp"
 #include "essence.hpp"
+#include "keccak.hpp"
 #include "rc4.hpp"
 
 using namespace cipherassay;
@@ -94,6 +95,32 @@ void check_mac(const dkema::Key& key) {
     }
 }
 
+// Each message of a ragged batch has an allocation of its own. The lone sponge is other code than the batch's.
+void check_sponge(const keccak::Sponge& sponge) {
+    std::vector<Bytes> stored;
+    std::vector<keccak::Message> list;
+    Bytes alone(1);
+    for (size_t index = 0; index < 2 * sponge.rate + 3; ++index) {
+        const size_t length = index * 37 % (2 * sponge.rate + 3);
+        list.push_back({stored.emplace_back(random_bytes(1 + length)).data() + 1, length});
+        alone.resize(alone.size() + sponge.digest_size);
+        keccak::hash_many(sponge, {&list.back(), {}}, 1, &alone.back() + 1 - sponge.digest_size, 1);
+    }
+    const auto digests = [&](const keccak::Batch& batch, size_t count, unsigned threads) {
+        Bytes out(1 + count * sponge.digest_size);
+        keccak::hash_many(sponge, batch, count, out.data() + 1, threads);
+        return out;
+    };
+    expect(digests({list.data(), {}}, list.size(), 1) == alone, "a batch", sponge.rate);
+    compare_paths("a ragged batch", sponge.rate,
+                  [&](unsigned threads) { return digests({list.data(), {}}, list.size(), threads); });
+    for (size_t length : {size_t{0}, size_t{10}, sponge.rate, 3 * sponge.rate - 1}) {
+        const Bytes table = random_bytes(1 + 27 * length);
+        compare_paths("an even batch", length,
+                      [&](unsigned threads) { return digests({nullptr, {table.data() + 1, length}}, 27, threads); });
+    }
+}
+
 // RC4 repeats a word only after some 2^32 of them, so no key reaches this case in a test.
 void check_repeated_seeds() {
     Rc4 stream;
@@ -111,6 +138,7 @@ void check_repeated_seeds() {
 void check_all() {
     const Bytes dk = random_bytes(64);
     check_repeated_seeds();
+    for (keccak::Sponge sponge : {keccak::Sponge{136, 6, 32}, {72, 6, 64}, {168, 31, 171}}) check_sponge(sponge);
     check_mac(dkema::Key(dk.data()));
     for (auto [words, seeds] : {std::pair{2, 1}, {4, 256}, {8, 7}, {16, 1000}}) {
         const dkema::Key key(dk.data(), words, seeds);

@@ -1,4 +1,4 @@
-"""Builds check.cpp with the kernels of DKEMA and ESSENCE, using only the C++ compiler in CXX.
+"""Builds check.cpp with the kernels of DKEMA, ESSENCE and Keccak, using only the C++ compiler in CXX.
 
 As a program, it runs them under the address and undefined-behaviour sanitizers:
 
@@ -19,6 +19,7 @@ KERNELS = HERE.parents[1] / "kernels" / "cpu"
 COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", "-pthread"]
 ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
 
+FAMILIES = ["dkema", "essence", "keccak"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vbmi"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"]
@@ -34,8 +35,8 @@ def build(folder, flags=(), emulate_avx512=False):
     by_suffix = {"avx2": AVX2, "avx512": [*AVX2, "-Wno-psabi"] if emulate_avx512 else AVX512}
     defines = ["-DCIPHERASSAY_X86"] * ON_X86 + ["-DCIPHERASSAY_EMULATE_AVX512"] * emulate_avx512
     paths = ["portable", *by_suffix] if ON_X86 else ["portable"]
-    names = ["dispatch", "rc4", "threads", "dkema", "essence"]
-    names += [f"{family}_{path}" for path in paths for family in ("dkema", "essence")]
+    names = ["dispatch", "rc4", "threads", *FAMILIES]
+    names += [f"{family}_{path}" for path in paths for family in FAMILIES]
 
     def compile_one(source):
         target = Path(folder) / f"{source.stem}.o"

@@ -15,6 +15,7 @@ from cipherassay.interface import Aead, BlockCipher, Hash, Mac, StreamCipher
 VARIANTS = ("key_size", "output", "kernel", "record_size")
 """What a benchmark takes beside a built-in scheme's own parameters."""
 
+_USUAL_RECORD = 8192
 _KEYS = 16  # set-up is timed on keys in turn, so that no branch predictor learns one by heart
 
 
@@ -30,6 +31,9 @@ class Subject:
         self.reference = scheme if backend == "cpu" else registry.scheme(name, "cpu", **parameters)
 
         self.record_size = self._count(variant, "record_size", 0, isinstance(scheme, Hash))
+        if backend == "cuda" and isinstance(scheme, Hash) and not self.record_size and self._needs_batch():
+            self.record_size, added = _USUAL_RECORD, f"record_size={_USUAL_RECORD}]"
+            self.spec = f"{spec[:-1]},{added}" if spec.endswith("]") else f"{spec}[{added}"
         self._plain = self._choice(variant, "kernel", "plain", scheme.name in _PLAIN and backend == "cuda")
         if self._choice(variant, "output", "keystream", isinstance(scheme, StreamCipher)):
             self.operation = "keystream"
@@ -63,7 +67,9 @@ class Subject:
         return size - size % self.unit
 
     def target_size(self, size: int) -> int:
-        """The bytes that `run` writes to its target. A tag or a digest is returned instead."""
+        """The bytes that `run` writes to its target. A tag or a single digest is returned instead."""
+        if self.record_size:
+            return int(size // self.record_size * self.scheme.digest_size)
         if isinstance(self.scheme, Mac | Hash):
             return 0
         return size + (self.scheme.tag_size if isinstance(self.scheme, Aead) else 0)
@@ -96,6 +102,8 @@ class Subject:
             return keyed.keystream(len(target), out=target)
         if self.operation == "encrypt":
             return keyed.encrypt(source, out=target)
+        if self.operation == "digest_many":
+            return keyed.digest_many(source, out=target)
         return getattr(keyed, self.operation)(source)
 
     @property
@@ -124,14 +132,20 @@ class Subject:
         arguments = {
             "encrypt": (source, target),
             "keystream": (None, target),
-            "digest_many": (source, self.record_size),
+            "digest_many": (source, target, self.record_size),
         }.get(self.operation, (source,))
         return lambda: keyed.enqueue(*arguments)
 
     def _prepare(self, key: bytes, nonce: bytes) -> Any:
         if self._plain:
             return _PLAIN[self.scheme.name](self.scheme, self.scheme.dynamic_key(key, nonce))
-        return self.scheme if isinstance(self.scheme, Hash) else self.scheme.prepare(key, nonce)
+        if not isinstance(self.scheme, Hash):
+            return self.scheme.prepare(key, nonce)
+        return getattr(self.scheme, "_hasher", lambda: self.scheme)()
+
+    def _needs_batch(self) -> bool:
+        """A lone sponge would run on the CPU. Unlike a tree's, its work on the GPU is one launch for many messages."""
+        return hasattr(self._prepare(b"", b""), "enqueue")
 
     def _count(self, variant: dict[str, Any], name: str, default: int, applies: bool, most: int = 1 << 40) -> int:
         if name not in variant:
