@@ -77,3 +77,11 @@ audit:
   effort: 2
   schemes: [dkema, dkema-listing, dkema-stream, essence, mac611, hmac-sha256, aes-cmac, aes-gmac, aes-ctr, chacha20]
   flaws: []
+
+keccak:
+  cpu_messages: 2^17
+  gpu_messages: [2^18, 2^20, 2^22, 2^24]
+  cpu_input: 4MiB
+  gpu_input: 2GiB
+  samples: 15
+  seconds: 0.15

@@ -36,3 +36,11 @@ audit:
   effort: 1
   schemes: [dkema-listing]
   flaws: [ZeroPadding, NonceAsCounter]
+
+keccak:
+  cpu_messages: 2^13
+  gpu_messages: [2^18]
+  cpu_input: 256KiB
+  gpu_input: 16MiB
+  samples: 3
+  seconds: 0

@@ -206,3 +206,31 @@ properties:
         description: Classes in analysis/comparisons/audits/flawed.py. An empty list means all.
         type: array
         items: {type: string}
+  keccak:
+    type: object
+    properties:
+      cpu_messages:
+        description: The CPU is timed on those of the paper's files that hold at most so many messages.
+        type: integer
+        minimum: 120
+      gpu_messages:
+        description: The GPU is timed on the paper's files, and on so many of its short messages.
+        type: array
+        items: {type: integer, minimum: 1}
+      cpu_input:
+        description: The bytes of a batch of 8 KiB messages, and of a tree's input, on one core.
+        type: integer
+        minimum: 8192
+      gpu_input:
+        description: The same on the GPU.
+        type: integer
+        minimum: 8192
+      samples:
+        description: As in `bench`.
+        type: integer
+        minimum: 3
+        maximum: 10000
+      seconds:
+        description: As in `bench`.
+        type: number
+        minimum: 0

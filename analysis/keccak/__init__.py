@@ -1,0 +1,1 @@
+"""Wang and Chu: SHA-3 in batches on a GPU."""
