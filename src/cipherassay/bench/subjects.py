@@ -31,10 +31,10 @@ class Subject:
         self.reference = scheme if backend == "cpu" else registry.scheme(name, "cpu", **parameters)
 
         self.record_size = self._count(variant, "record_size", 0, isinstance(scheme, Hash))
+        self._plain = self._choice(variant, "kernel", "plain", scheme.name in _PLAIN and backend == "cuda")
         if backend == "cuda" and isinstance(scheme, Hash) and not self.record_size and self._needs_batch():
             self.record_size, added = _USUAL_RECORD, f"record_size={_USUAL_RECORD}]"
             self.spec = f"{spec[:-1]},{added}" if spec.endswith("]") else f"{spec}[{added}"
-        self._plain = self._choice(variant, "kernel", "plain", scheme.name in _PLAIN and backend == "cuda")
         if self._choice(variant, "output", "keystream", isinstance(scheme, StreamCipher)):
             self.operation = "keystream"
         elif isinstance(scheme, Hash):
