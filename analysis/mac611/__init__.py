@@ -1,0 +1,1 @@
+"""MAC611, a MAC for 32-bit microcontrollers, by Duval and Leurent."""
