@@ -82,7 +82,7 @@ properties:
       baselines:
         description: The MACs beside the two readings of DKEMA.
         type: array
-        items: {enum: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305]}
+        items: {enum: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305, mac611]}
   essence:
     type: object
     properties:
