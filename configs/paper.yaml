@@ -50,7 +50,7 @@ essence:
 bench:
   sizes: [8KiB, 16KiB, 32KiB, 64KiB, 128KiB, 512KiB, 2MiB, 8MiB, 32MiB, 128MiB, 256MiB]
   largest: 2GiB
-  variants: ["aes-ecb[key_size=32]", "aes-ctr[key_size=32]"]
+  variants: ["aes-ecb[key_size=32]", "aes-ctr[key_size=32]", "sha3-256[record_size=8192]"]
   cpu_size: 1MiB
   cpu_largest: 32MiB
   samples: 15

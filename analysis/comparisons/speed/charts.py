@@ -31,6 +31,8 @@ def label(scheme: str) -> str:
 def _in_words(name: str, value: str) -> str:
     if name == "key_size" and value.isdecimal():
         return f"{8 * int(value)}-bit key"
+    if name == "record_size" and value.isdecimal():
+        return f"messages of {format_size(int(value))}"
     if name == "lanes" and value.isdecimal():
         return f"{int(value):,} lanes"
     return {"kernel": f"{value} kernel", "output": value}.get(name, f"{name}={value}")
