@@ -7,6 +7,7 @@ gets `threads` and the wildcards, if it has parameters of those names.
 import importlib
 import inspect
 import os
+import resource
 import sys
 import traceback
 from pathlib import Path
@@ -29,6 +30,12 @@ def run(job: Any) -> None:
     function(**(wanted | call["settings"] | files))
 
 
+def cost() -> str:
+    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    seconds = sum(usage.ru_utime + usage.ru_stime for usage in usages)
+    return f"Done in {seconds:.1f} s of CPU time, and at most {max(usage.ru_maxrss for usage in usages) >> 10} MiB."
+
+
 def main(job: Any) -> None:
     sys.path.insert(0, str(root()))
     os.environ["CIPHERASSAY_THREADS"] = str(job.threads)
@@ -42,6 +49,7 @@ def main(job: Any) -> None:
             print(FAILURE, *cause.splitlines(), f"(see {Path(job.log[0]).resolve()})", file=console, flush=True)
             traceback.print_exc()
             sys.exit(2)
+        print(cost())
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def sections(rows: list[Row], figures: Path) -> list[Section]:
         Section(
             all_claims.load(paper),
             [row for row in rows if row.paper == paper],
-            exhibits.read(index) if (index := figures / paper / "exhibits.json").exists() else [],
+            exhibits.read(index) if (index := figures / paper / "index.json").exists() else [],
         )
         for paper in dict.fromkeys(row.paper for row in rows)
     ]

@@ -19,7 +19,7 @@ rule paper_ledger:
         claims=lambda wildcards: ROOT / "paper" / "claims" / f"{wildcards.paper}.yaml",
     output:
         merged=f"{RESULTS}/{{paper}}/claims.csv",
-        index=f"{FIGURES}/{{paper}}/exhibits.json",
+        index=f"{FIGURES}/{{paper}}/index.json",
     log:
         f"{LOGS}/{{paper}}_ledger.log",
     wildcard_constraints:
@@ -33,7 +33,7 @@ rule paper_ledger:
 rule report_page:
     input:
         ledgers=[f"{RESULTS}/{paper}/claims.csv" for paper in config["papers"]],
-        indexes=[f"{FIGURES}/{paper}/exhibits.json" for paper in config["papers"]] + plan.manifests["comparisons"],
+        indexes=[f"{FIGURES}/{paper}/index.json" for paper in config["papers"]] + plan.manifests["comparisons"],
     output:
         merged=f"{RESULTS}/claims.csv",
         page=plan.report,

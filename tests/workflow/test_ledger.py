@@ -50,7 +50,7 @@ def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monk
         figure, axes = style.grid()
         axes[0, 0].set_title(style.text(HOSTILE))
         saved.figure("fig12", figure, label="Fig. 12", caption="", data=[part])
-    index = manifest.with_name("exhibits.json")
+    index = manifest.with_name("index.json")
     report.paper_ledger(root() / "paper/claims/dkema.yaml", [part], [manifest], merged, index)
     report.report_page([merged], [index], Path("results/claims.csv"), Path("figures/report.html"), "quick", 1)
 

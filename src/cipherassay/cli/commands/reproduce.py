@@ -61,7 +61,7 @@ def reproduce(
 
     extra = (_slurm_options() if slurm else []) + ["--quiet", "rules", "--dry-run"] * dry_run + shlex.split(snakemake)
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
-    if not dry_run:
+    if not (dry_run or snakemake):  # Snakemake's options may stop short of the report
         _summarise(config, out)
 
 
