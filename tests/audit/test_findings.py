@@ -53,6 +53,7 @@ def test_a_witness_needs_nothing_but_the_scheme(listing, finding):
         ("essence", {("related-keys", "weakness")}),
         ("aes-gmac", {("linearity", "misuse")}),
         ("aes-gcm", {("linearity", "misuse")}),
+        ("mac611", set()),
         ("hmac-sha256", set()),
         ("aes-cmac", set()),
         ("aes-ctr", set()),

@@ -35,7 +35,8 @@ def exhibits(checks: Path, manifest: Path, effort: int) -> None:
             pd.concat([flaws, pd.DataFrame([{"Scheme": "Caught", **caught}])]),
             label="Which test catches which flaw",
             caption="Each scheme has one planted flaw. A dash is a test that ran and missed it. An empty cell is "
-            f"one that was not run, or does not apply, as the image tests do not to a MAC. {method}",
+            f"one that was not run, or does not apply, as the image tests do not to a MAC. The flaws and the probes "
+            f"were written together, so this shows what the statistics miss, not how much an audit finds. {method}",
             data=[checks],
         )
         saved.table(

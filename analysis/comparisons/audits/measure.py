@@ -5,7 +5,6 @@ from pathlib import Path
 
 from analysis.comparisons.audits import flawed
 from cipherassay import files
-from cipherassay.audit.report import Report
 from cipherassay.audit.runner import Auditor
 from cipherassay.errors import BadInput, unknown
 
@@ -19,16 +18,19 @@ def audit(checks: Path, schemes: list[str], flaws: list[str], effort: int, seed:
         raise unknown("planted flaw", name, planted)
     subjects = {spec: (spec, "") for spec in schemes}
     subjects |= {flawed.spec(name): (name, planted[name]) for name in flaws or planted}
-    auditor = Auditor(effort, seed, cores=threads)
-    rows: list[tuple[object, ...]] = []
-    for spec, labels in subjects.items():
-        try:
-            rows += [(*labels, *row) for row in _rows(*auditor.audit([spec]))]
-        except BadInput as error:
-            rows.append((*labels, "contract", "not-run", str(error), None, ""))
-    files.write_rows(checks, COLUMNS, rows)
+    rows = _rows(Auditor(effort, seed, cores=threads), list(subjects))
+    files.write_rows(checks, COLUMNS, [(*subjects[spec], *row) for spec, row in rows])
 
 
-def _rows(report: Report) -> Iterator[tuple[object, ...]]:
-    for check in report.checks:
-        yield check.probe, check.result, check.measured, check.p, " ".join(each.evidence for each in check.findings)
+def _rows(auditor: Auditor, specs: list[str]) -> Iterator[tuple[str, tuple[object, ...]]]:
+    """All together, so that the workers start once; if that fails, one by one."""
+    try:
+        for report in auditor.audit(specs):
+            for check in report.checks:
+                evidence = " ".join(finding.evidence for finding in check.findings)
+                yield report.spec, (check.probe, check.result, check.measured, check.p, evidence)
+    except BadInput as error:
+        if len(specs) == 1:
+            yield specs[0], ("contract", "not-run", str(error), None, "")
+        else:
+            yield from (row for spec in specs for row in _rows(auditor, [spec]))

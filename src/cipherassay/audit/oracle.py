@@ -9,7 +9,7 @@ from cipherassay import parsing, registry
 from cipherassay.audit.workers import Pulse
 from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput
-from cipherassay.interface import Aead, Collected, Mac, Scheme, StreamCipher, kind
+from cipherassay.interface import Aead, Collected, Mac, Scheme, StreamCipher, batch, kind
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
 from cipherassay.prefix import KeptPrefix
 
@@ -103,6 +103,10 @@ class AsMac(Mac):
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         return _Keyed(self._oracle, bytes(key), bytes(nonce))
+
+    def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        tags = b"".join(self.tag(*map(bytes, inputs)) for inputs in batch(keys, nonces, messages))
+        return np.frombuffer(tags, np.uint8).reshape(-1, self.tag_size)
 
 
 class _Keyed(KeyedMac):

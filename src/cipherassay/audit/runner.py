@@ -88,6 +88,8 @@ class Auditor:
             if confirmation.holds:
                 evidence = f"{says} {confirmation.text}"
                 found[severity] = Finding(name, severity, evidence, confirmation.p, relation.as_json())
+            if Severity.BREAK in found:
+                break
         findings = [found[Severity.BREAK]] if Severity.BREAK in found else list(found.values())
         return [Check(name, probe.looks_for, findings, dismissed=tried.total() - len(found), matrices=search.matrices)]
 

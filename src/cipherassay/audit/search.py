@@ -120,7 +120,8 @@ class Search:
             places = [place for place in range(members.bit_length()) if members >> place & 1]
             parities.append(Parity(tuple(bits[place] for place in places), int(matrix[0, places].sum() % 2)))
         if parities:
-            yield _structure(sums, parities), Relation(tuple(queries), length, tuple(parities) if sums.any() else ())
+            relation = Relation(tuple(queries), length, tuple(parities) if sums.any() else ())
+            yield _structure(sums, parities), relation.sized_for(1)
 
 
 def outlier(counts: NDArray[np.int64], trials: int, bits: int) -> tuple[tuple[int, ...], float] | None:

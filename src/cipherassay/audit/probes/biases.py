@@ -33,10 +33,13 @@ def avalanche(search: Search) -> Iterator[Lead]:
         answers = search.oracle.table([key], queries, search.length)[0]
         counts += np.unpackbits(answers[1:] ^ answers[0], axis=1, bitorder="little")
 
-    for part in dict.fromkeys(flip.part for flip in flips):
-        rows = [row for row, flip in enumerate(flips) if flip.part == part]
+    parts: dict[str, list[int]] = {}
+    for row, flip in enumerate(flips):
+        parts.setdefault(flip.part, []).append(row)
+    search.matrices |= {part: counts[rows] / len(keys) for part, rows in parts.items()}
+
+    for rows in parts.values():
         block = counts[rows]
-        search.matrices[part] = block / len(keys)
         found = [outlier(block, len(keys), 1)]
         # A bias too slight for one cell may show in a whole row, whose most extreme cell is then the best guess.
         if whole_row := outlier(block.sum(axis=1), len(keys) * block.shape[1], 1):

@@ -1,6 +1,7 @@
 """Changes of one or two input bits that leave the output as it was."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cipherassay.audit.oracle import Query
@@ -26,10 +27,10 @@ def ignored(search: Search) -> Iterator[Lead]:
 def _ignored(search: Search, query: Query, flips: Sequence[Flip]) -> Iterator[Lead]:
     collisions = search.collisions([query, *(search.flipped(query, flip) for flip in flips)])
     idle = [(flips[second - 1], relation) for first, second, relation in collisions if first == 0]
+    counts = Counter(flip.part for flip, _ in idle)
     for flip, relation in idle:
-        alike = sum(other.part == flip.part for other, _ in idle)
         where = f" of a {len(query.message):,}-byte message" * (flip.part == "message")
-        more = f", as are {alike - 1:,} more of the {flip.part}'s bits" * (alike > 1)
+        more = f"; so are {counts[flip.part] - 1:,} more of those tried" * (counts[flip.part] > 1)
         yield Lead(f"{str(flip).capitalize()}{where} is ignored{more}.", relation)
 
 
