@@ -1,0 +1,131 @@
+"""The bounds as figures and a table."""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from analysis.mac611.bounds import formulas, judge
+from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, N, power
+from cipherassay import files, ledger
+from cipherassay.ledger import Source
+from cipherassay.page import style
+from cipherassay.page.exhibits import Exhibits
+from cipherassay.parsing import format_size
+from reference.mac611 import BLOCK
+
+BUSY = 2**20
+"""The queries at which lengths are compared. There WCS is far weaker than its hash, and the other modes are not."""
+SIZES = (56, 896, BLOCK * LAMBDA, 2**20, 2**30, 2**40)
+
+# Wegman-Carter and WMAC nearly coincide, so the one is drawn wide and under the other.
+_MODE_LINES = {
+    "Wegman-Carter": ("#56B4E9", 4.0),
+    "WCS": ("#E69F00", 1.3),
+    "WMAC": ("#882255", 1.3),
+    "EWCDM": ("#009E73", 1.3),
+}
+_MARKS = {"binary": ("#0072B2", "s"), "addition": ("#E69F00", "."), "xor": ("#CC3311", "x")}
+
+
+def judge_and_draw(cases: Path, witnesses: Path, part: Path, manifest: Path) -> None:
+    frame = files.read_frame(cases)
+    ledger.write(part, judge.rows(frame, json.loads(witnesses.read_bytes())))
+    with Exhibits(manifest) as exhibits:
+        exhibits.figure(
+            "modes",
+            _modes(),
+            label="Forgery bounds",
+            caption=f"The slides' bounds for one forgery attempt, with n = {N}, an ideal cipher and the ε that they "
+            "state for XPoly. MAC611 is WMAC. The bound for EWCDM falls below ε, and so cannot be right there. The "
+            "dotted line is what a forger reaches in any mode, since XPoly's subkeys may be zero.",
+            data=[],
+            source=Source.DERIVED,
+        )
+        exhibits.figure(
+            "universality",
+            _universality(frame[frame.pairs == "chosen"]),
+            label="Universality",
+            caption="The share of all keys under which the worst pair of messages that we know has one difference "
+            "(left, middle) or collides (right). ε is one over the number of values of a key. In prime fields, hashes "
+            "are summed and compared either by the field's addition or by XOR.",
+            data=[cases],
+        )
+        exhibits.table(
+            "security_by_length",
+            _security_by_length(),
+            label="Security by length",
+            caption=f"MAC611 at λ = {LAMBDA}: the chance that one attempt forges, by the slides' bound and with zero "
+            "subkeys counted, and the blocks that a forger sends for one expected success. The length block "
+            "is left out.",
+            data=[],
+            source=Source.DERIVED,
+        )
+
+
+def _modes() -> Figure:
+    figure, ((by_queries, by_length),) = style.grid(1, 2, height=2.9, sharey=True)
+    queries, blocks = np.geomspace(FEWEST_QUERIES, 2.0**N, 250), np.geomspace(1, max(SIZES) / BLOCK, 250).round()
+    panels = ((by_queries, queries, queries, np.full_like(queries, LAMBDA)), (by_length, BLOCK * blocks, BUSY, blocks))
+    for axes, x, q, lengths in panels:
+        for mode in MODES:
+            colour, width = _MODE_LINES[mode]
+            bound = formulas.bound(mode, q, formulas.stated_epsilon(lengths))
+            axes.plot(np.log2(x), np.log2(bound), color=colour, linewidth=width, label=mode)
+        axes.plot(np.log2(x), np.log2(formulas.worst_epsilon(lengths)), ":", color="black", label="a hash collision")
+        axes.xaxis.set_major_formatter("$2^{{{x:.0f}}}$")
+        axes.grid()
+    by_queries.yaxis.set_major_formatter("$2^{{{x:.0f}}}$")
+    by_queries.set(title=f"Messages of λ = {LAMBDA} blocks", xlabel="Queries", ylabel="Chance of a forgery")
+    by_queries.set(xticks=range(0, N + 1, 16), yticks=range(-N, 1, 16))
+    by_length.set(title=f"$2^{{{math.log2(BUSY):.0f}}}$ queries", xlabel="Message length (bytes)")
+    by_length.set(xticks=range(10, 41, 10))
+    figure.legend(*by_queries.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    return figure
+
+
+def _universality(cases: pd.DataFrame) -> Figure:
+    figure, ((polynomial, summed, xpoly),) = style.grid(1, 3, height=2.9)
+    _panel(polynomial, cases, "polynomial", "length")
+    _panel(summed, cases, "sum", "length")
+    _panel(xpoly, cases, "xpoly", "chunks")
+    polynomial.set(title="Polynomial", xlabel="Blocks", ylabel="Probability / ε")
+    summed.set(title="Sum of two chunks", xlabel="Blocks in a chunk, λ")
+    xpoly.set(title=f"XPoly, λ = {cases[cases.family == 'xpoly'].length.max()}", xlabel="Chunks")
+    longest = cases[(cases.family == "xpoly") & (cases.chunks == cases.chunks.max())]
+    for zero_key, text in ((True, "keys may be zero"), (False, "keys are not zero")):
+        end = (cases.chunks.max(), longest[longest.zero_key == zero_key].epsilons.max())
+        xpoly.annotate(text, end, xytext=(0, 6), textcoords="offset points", ha="right")
+    xpoly.set_ylim(0, 1.2 * longest.epsilons.max())
+    figure.legend(*polynomial.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    return figure
+
+
+def _panel(axes: Axes, cases: pd.DataFrame, family: str, x: str) -> None:
+    cases = cases[cases.family == family]
+    for _, line in cases.groupby(["arithmetic", "size", "zero_key"], sort=False):
+        arithmetic, size = line.arithmetic.iloc[0], int(line["size"].iloc[0])
+        colour, marker = _MARKS[arithmetic]
+        if arithmetic == "xor" and (size + 1).bit_count() > 1:  # not a Mersenne prime
+            colour, marker = "#882255", "+"
+        label = f"GF({size})" + {"binary": "", "addition": ", addition", "xor": ", XOR"}[arithmetic]
+        axes.plot(line[x], line.epsilons, marker, color=colour, markersize=5, label=label)
+    stated = cases.drop_duplicates(x)
+    axes.plot(stated[x], judge.FACTORS[family] * stated.length, **style.PAPER, zorder=1, label="the slides' bound")
+    axes.set(xticks=stated[x], ylim=(0, None))
+
+
+def _security_by_length() -> pd.DataFrame:
+    rows = []
+    for size in SIZES:
+        blocks = math.ceil(size / BLOCK)
+        stated, worst = (
+            formulas.bound("WMAC", FEWEST_QUERIES, epsilon(blocks))
+            for epsilon in (formulas.stated_epsilon, formulas.worst_epsilon)
+        )
+        rows.append((format_size(size), math.ceil(blocks / LAMBDA), power(stated), power(worst), power(blocks / worst)))
+    return pd.DataFrame(rows, columns=["Message", "Chunks", "By the slides", "With zero subkeys", "Blocks sent"])
