@@ -54,7 +54,7 @@ def wegman_carter_shoup(h: int, nonce: int, e: Function) -> int:
 
 def wmac(h: int, nonce: int, f: Function, n: int = 64) -> int:
     """f takes 2n bits, the hash in the low half; n bits of its result are kept."""
-    return f(h | nonce << n) % 2**n
+    return f(h | nonce << n) % (1 << n)
 
 
 def ewcdm(h: int, nonce: int, e2: Function, e3: Function) -> int:
