@@ -132,7 +132,9 @@ def cpu_ratios(run: Run) -> Table:
         ("essence keystream with set-up, over AES-128-CTR", rate(essence, True) / aes, _OVER_AES_WITH_SETUP),
     ]
     where = f"{format_size(run.cpu_size)}, {run.path}"
-    return [_goal(f"{what} ({where})", f"{ratio:.2f}×", f"{goal:g}×", ratio >= goal) for what, ratio, goal in ratios]
+    return [
+        _goal(f"{what} ({where})", f"{figures(ratio)}×", f"{goal:g}×", ratio >= goal) for what, ratio, goal in ratios
+    ]
 
 
 def gpu_goals(run: Run) -> Table:
