@@ -56,7 +56,9 @@ def _fig16(run: Run) -> Figure:
     for axes, claim_id in ((kernel, "fig16b"), (whole, "fig16c")):
         peaks = PAPER[claim_id].values["gb_per_s"]
         for gpu, value in peaks.items():
-            charts.papers_level(axes, value, f"{gpu}: {value}", below=value < max(peaks.values()), right=axes is whole)
+            charts.papers_level(
+                axes, value, f"{gpu}: {value}", below=axes is whole or value < max(peaks.values()), right=axes is whole
+            )
     charts.by_size(time, "(a) Kernel time", "Time (ms)", log=True)
     for axes, title in zip((kernel, whole), _TRANSFER_TITLES, strict=True):
         charts.by_size(axes, title, "Throughput (GB/s)")
