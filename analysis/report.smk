@@ -1,4 +1,4 @@
-"""The last rules: each paper's ledger from its parts, then the whole ledger and the report."""
+"""The last rules: each paper's ledger from its parts, then the whole ledger, the report and the typeset study."""
 
 
 rule configuration:
@@ -47,5 +47,19 @@ rule report_page:
             profile=config["profile"],
             seed=config["seed"],
         ),
+    script:
+        JOB
+
+
+rule typeset_paper:
+    input:
+        merged=rules.report_page.output.merged,
+        comparisons=plan.manifests["comparisons"],
+    output:
+        pdf=plan.paper,
+    log:
+        f"{LOGS}/typeset_paper.log",
+    params:
+        call("analysis.paper:typeset", depends=["paper/*.typ"], config=config),
     script:
         JOB

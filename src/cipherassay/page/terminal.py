@@ -14,19 +14,21 @@ _STYLES = {Verdict.CONTRADICTED: "red", Verdict.DOUBTFUL: "yellow", Verdict.NOT_
 
 
 def print_verdicts(path: Path) -> None:
-    """The claims that need a look, then how many rows of each paper have each verdict."""
+    """The claims that have a row which needs a look, then how many rows of each paper have each verdict."""
     rows = ledger.read(path)
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 140
 
-    notable = Table(Column(no_wrap=True), "", "", box=None, show_header=False, pad_edge=False)
+    notable = Table(Column(no_wrap=True), Column(no_wrap=True), "", box=None, show_header=False, pad_edge=False)
     for verdict, style in _STYLES.items():
-        schemes: dict[str, dict[str, None]] = defaultdict(dict)
+        schemes: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for row in (row for row in rows if row.verdict is verdict):
-            schemes[row.id][row.scheme] = None
-        for claim_id, names in schemes.items():
-            notable.add_row(Text(verdict, style), claim_id, ", ".join(filter(None, names)))
+            paper = claims.load(row.paper)
+            schemes[f"{paper.short}, {paper[row.id].label}", paper[row.id].says][row.scheme] = None
+        for (label, says), names in schemes.items():
+            about = ", ".join(filter(None, names))
+            notable.add_row(Text(verdict, style), label, Text.assemble(says, (f" ({about})" if about else "", "dim")))
     console.print(notable)
 
     papers = list(dict.fromkeys(row.paper for row in rows))

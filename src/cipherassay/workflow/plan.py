@@ -19,10 +19,9 @@ class Plan:
         self.config = config
         self.results, self.figures, self.logs = (f"{top}/{config['profile']}" for top in ("results", "figures", "logs"))
         self.configuration = f"{self.results}/config.yaml"
-        self.report = f"{self.figures}/report.html"
+        self.report, self.paper = f"{self.figures}/report.html", f"{self.figures}/paper.pdf"
         self.ledger_parts: dict[str, list[str]] = defaultdict(list)
         self.manifests: dict[str, list[str]] = defaultdict(list)
-        self.documents = [self.report]
         self._measurements: list[str] = []
 
     @functools.cached_property
@@ -93,7 +92,7 @@ class Plan:
         return [ledger for ledger in ledgers if ledger.exists()]
 
     def targets(self) -> list[str]:
-        return [self.configuration, *(self._measurements if self.config["measure_only"] else self.documents)]
+        return [self.configuration, *(self._measurements if self.config["measure_only"] else [self.report, self.paper])]
 
 
 def _forget_if_incomplete(manifest: Path) -> None:

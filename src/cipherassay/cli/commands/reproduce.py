@@ -100,6 +100,4 @@ def _summarise(config: dict[str, Any], out: Path) -> None:
         print(f"Measurements: {results}")
         return
     terminal.print_verdicts(results / "claims.csv")
-    print(f"Ledger: {results / 'claims.csv'}\nReport: {figures / 'report.html'}")
-    if (paper := figures / "paper.pdf").exists():
-        print(f"Paper:  {paper}")
+    print(f"Ledger: {results / 'claims.csv'}\nPaper:  {figures / 'paper.pdf'}\nReport: {figures / 'report.html'}")

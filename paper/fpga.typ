@@ -1,0 +1,3 @@
+#import "diagrams.typ"
+#import "parts.typ": *
+#section("fpga", [x], diagrams.fpga, [x])[]

@@ -1,0 +1,3 @@
+#import "diagrams.typ"
+#import "parts.typ": *
+#section("keccak", [x], diagrams.keccak, [x])[]
