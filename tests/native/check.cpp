@@ -13,6 +13,7 @@
 #include "dkema.hpp"
 #include "essence.hpp"
 #include "keccak.hpp"
+#include "mac611.hpp"
 #include "rc4.hpp"
 
 using namespace cipherassay;
@@ -121,6 +122,15 @@ void check_sponge(const keccak::Sponge& sponge) {
     }
 }
 
+void check_mac611(const mac611::Key& key) {
+    for (size_t length : {0, 1, 223, 224, 7168, 7169, 5 * 7168 + 448}) {
+        const Bytes message = random_bytes(length);
+        compare_paths("mac611", length, [&](unsigned threads) {
+            return key.finish(key.absorb(0, message.data(), length, 0, threads), length);
+        });
+    }
+}
+
 // RC4 repeats a word only after some 2^32 of them, so no key reaches this case in a test.
 void check_repeated_seeds() {
     Rc4 stream;
@@ -139,6 +149,7 @@ void check_all() {
     const Bytes dk = random_bytes(64);
     check_repeated_seeds();
     for (keccak::Sponge sponge : {keccak::Sponge{136, 6, 32}, {72, 6, 64}, {168, 31, 171}}) check_sponge(sponge);
+    check_mac611(mac611::Key(dk.data() + 1, dk.data() + 17));
     check_mac(dkema::Key(dk.data()));
     for (auto [words, seeds] : {std::pair{2, 1}, {4, 256}, {8, 7}, {16, 1000}}) {
         const dkema::Key key(dk.data(), words, seeds);

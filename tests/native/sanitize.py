@@ -1,4 +1,4 @@
-"""Builds check.cpp with the kernels of DKEMA, ESSENCE and Keccak, using only the C++ compiler in CXX.
+"""Builds check.cpp with the CPU kernels, using only the C++ compiler in CXX.
 
 As a program, it runs them under the address and undefined-behaviour sanitizers:
 
@@ -35,7 +35,7 @@ def build(folder, flags=(), emulate_avx512=False):
     by_suffix = {"avx2": AVX2, "avx512": [*AVX2, "-Wno-psabi"] if emulate_avx512 else AVX512}
     defines = ["-DCIPHERASSAY_X86"] * ON_X86 + ["-DCIPHERASSAY_EMULATE_AVX512"] * emulate_avx512
     paths = ["portable", *by_suffix] if ON_X86 else ["portable"]
-    names = ["dispatch", "rc4", "threads", *FAMILIES]
+    names = ["dispatch", "rc4", "threads", "mac611", *FAMILIES]
     names += [f"{family}_{path}" for path in paths for family in FAMILIES]
 
     def compile_one(source):
