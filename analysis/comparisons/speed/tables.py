@@ -11,7 +11,6 @@ from typing import TypeAlias
 
 from analysis.comparisons.speed.measure import DKEMAS, KEYSTREAMS
 from analysis.comparisons.speed.runs import Run, last
-from cipherassay import registry
 from cipherassay.bench.display import duration, figures
 from cipherassay.bench.timings import (
     COPY,
@@ -59,8 +58,7 @@ def answer(run: Run) -> str:
 
 
 def _is_standard(row: Timing) -> bool:
-    builtin = registry.builtins().get(row.scheme)
-    return builtin is not None and not builtin.warning
+    return row.scheme in ("aes-gmac", "poly1305", "aes-ctr", "aes-gcm", "chacha20")  # those that run on a GPU
 
 
 def gpu_speeds(run: Run) -> Table:
