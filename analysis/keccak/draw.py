@@ -50,7 +50,7 @@ def _timings(exhibits: Exhibits, here: Run, gpu: Run | None) -> None:
     charts.add(exhibits, run, "table3", tables.table3(run), "Table 3, times", caption)
     caption = "The same in MB/s of messages."
     charts.add(exhibits, run, "table3_throughput", tables.table3_throughput(run), "Table 3, throughputs", caption)
-    caption = "Table 3 as curves. The paper's speed-up rests on its CPU code, the lowest line on the left."
+    caption = "Table 3 as curves. The paper's speed-up rests on its CPU code, the lowest line of the left panel."
     charts.add(exhibits, run, "speedup", _figure(run), "Where the speed-up comes from", caption)
 
     runs = [here, gpu] if gpu and tables.processor(gpu) != tables.processor(here) else [here]

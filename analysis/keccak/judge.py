@@ -52,21 +52,25 @@ def _without_timings() -> Iterator[Row]:
     quoted = "; ".join(f"{work}: {value}" for work, value in cited.values.items())
     yield Row(id="keccak.text.cited", verdict=Verdict.ILLUSTRATION, note=f"{cited.note} {quoted}.")
 
-    agreeing = [
-        abs(size / seconds - throughput) <= 0.01  # the last digit printed
+    cells = [
+        cell
         for side in ("cpu", "gpu")
-        for size, seconds, throughput in zip(
-            TABLE3["file_bytes"], TABLE3["seconds"][side], TABLE3["bytes_per_second"][side], strict=True
-        )
+        for cell in zip(TABLE3["file_bytes"], TABLE3["seconds"][side], TABLE3["bytes_per_second"][side], strict=True)
     ]
+    agreeing = sum(round(size / throughput, 6) == seconds for size, seconds, throughput in cells)
+    slips = "".join(
+        f" In its last digits, {throughput:.2f} should read {size / seconds:.2f}."
+        for size, seconds, throughput in cells
+        if abs(size / seconds - throughput) > 0.01
+    )
     yield Row(
         id="keccak.table3.arithmetic",
-        paper_value=len(agreeing),
-        measured=sum(agreeing),
-        verdict=Verdict.exact(all(agreeing)),
+        paper_value=len(cells),
+        measured=agreeing,
+        verdict=Verdict.exact(agreeing == len(cells)),
         source=Source.DERIVED,
         artifact="table3_throughput",
-        note="How many of the paper's throughputs equal its size divided by its time.",
+        note=f"How many of the paper's throughputs give its times, which are printed to the microsecond.{slips}",
     )
     factor, ratios = PAPER["text.speedup"].values["factor"], stated_speed_ups()
     yield Row(
