@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import errno
 import io
 import json
 import os
@@ -30,6 +31,8 @@ def pieces(file: IO[bytes], size: int | None = None) -> Iterator[bytes]:
 def reading(path: Path) -> Iterator[IO[bytes]]:
     """An open file; `-` is standard input."""
     if str(path) == "-":
+        if sys.stdin is None:
+            raise OSError(errno.EBADF, "standard input is closed")
         yield sys.stdin.buffer
     else:
         with path.open("rb") as file:

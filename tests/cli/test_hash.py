@@ -129,3 +129,9 @@ def test_a_reader_may_stop_early():
         assert process.stdout.readline() == printed(bytes(3))
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+def test_a_closed_standard_input(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    result = run("hash", "sha3-256")
+    assert (result.status, result.err) == (2, "cipherassay: standard input is closed\n")
