@@ -62,6 +62,9 @@ attacks:
   essence_widths: [16, 24]
   controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305, mac611]
 
+mac611:
+  emulate: true
+
 fpga:
   simulate:
     [built-in/bram, built-in/lut, built-in/composite, karatsuba/bram, karatsuba/lut, karatsuba/composite,

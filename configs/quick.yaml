@@ -26,6 +26,9 @@ attacks:
   essence_widths: [16]
   controls: [hmac-sha256, aes-gmac]
 
+mac611:
+  emulate: false
+
 fpga:
   simulate: [built-in/bram]
   messages: 2

@@ -157,6 +157,12 @@ properties:
         description: MACs that meet the same attacks as DKEMA.
         type: array
         items: {type: string}
+  mac611:
+    type: object
+    properties:
+      emulate:
+        description: Whether to build and run the Cortex-M programs, given the `embedded` extra. If not, the record serves.
+        type: boolean
   fpga:
     type: object
     properties:
