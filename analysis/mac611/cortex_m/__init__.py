@@ -1,0 +1,1 @@
+"""The slides' three tables, from our programs in an emulator."""

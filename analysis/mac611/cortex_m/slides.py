@@ -1,0 +1,80 @@
+"""The slides' three tables, and which of our programs answers to each of their lines."""
+
+import itertools
+from dataclasses import dataclass
+
+from cipherassay import claims
+from cipherassay.cortex_m.programs import Core, Program
+
+PAPER = claims.load("mac611")
+SIZES: list[int] = PAPER["table.m0"].values["sizes"]
+
+_UNITS = {"k": 1000, "KB": 1 << 10, "MB": 1 << 20, "B": 1}
+_VARIANTS = {"Small": "small", "-Os": "small", "Tables": "tables"}
+
+
+def number(printed: str) -> float:
+    unit = next((unit for unit in _UNITS if printed.endswith(unit)), "")
+    return float(printed.removesuffix(unit)) * _UNITS.get(unit, 1)
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    core: Core
+    algorithm: str
+    implementation: str
+    mac: int
+    noekeon: int
+    total: int
+    cycles: list[str]
+    long: str
+
+    def __str__(self) -> str:
+        return f"{self.algorithm} {self.implementation}"
+
+    @property
+    def program(self) -> Program:
+        named = (variant for word, variant in _VARIANTS.items() if word in self.implementation)
+        otherwise = "small" if self.implementation == "OpenSSL" else "fast"  # those lines have the small Noekeon
+        return Program(self.core, self.algorithm.lower(), next(named, otherwise))
+
+    @property
+    def slopes(self) -> list[float]:
+        """Cycles a byte from each size to the next."""
+        points = itertools.pairwise(zip(SIZES, map(number, self.cycles), strict=True))
+        return [(after - before) / (larger - smaller) for (smaller, before), (larger, after) in points]
+
+
+@dataclass(frozen=True)
+class Multiplication:
+    field: str
+    implementation: str
+    memory: str
+    per_byte: dict[Core, str]
+    table: dict[Core, str]
+
+    @property
+    def chunks(self) -> tuple[int, int] | None:
+        """The slides' n and u, the bits of an element and of a chunk, unless the line is a whole MAC."""
+        if "chunks" not in self.implementation:
+            return None
+        return int(self.field.removeprefix("GF(2^").removesuffix(")")), int(self.implementation[0])
+
+    def program(self, core: Core) -> Program:
+        if self.chunks:
+            return Program(core, f"gf{self.chunks[0]}", f"{self.chunks[1]}-bit")
+        return Program(core, self.implementation.lower().removesuffix("-aes"), "fast")
+
+
+def benchmarks(core: Core) -> list[Benchmark]:
+    return [
+        Benchmark(core, algorithm, implementation, mac, noekeon, total, cycles, long)
+        for algorithm, implementation, mac, noekeon, total, *cycles, long in PAPER[f"table.{core}"].values["rows"]
+    ]
+
+
+def multiplications() -> list[Multiplication]:
+    return [
+        Multiplication(field, implementation, memory, {Core.M0: m0, Core.M4: m4}, {Core.M0: t0, Core.M4: t4})
+        for field, implementation, memory, m0, t0, m4, t4 in PAPER["table.field"].values
+    ]

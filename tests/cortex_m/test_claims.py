@@ -1,0 +1,45 @@
+"""The slides' tables in the ledger."""
+
+import pytest
+
+from analysis.mac611.cortex_m import draw, judge
+from analysis.mac611.cortex_m.results import Costs
+from cipherassay import cortex_m, ledger
+from cipherassay.cortex_m.programs import PROGRAMS
+from cipherassay.ledger import Source, Verdict
+from cipherassay.page import exhibits
+from cipherassay.workflow import published
+
+RECORD = published() / "mac611" / "cortex_m.csv"
+TABLES = {"mac611.table.field", "mac611.table.m0", "mac611.table.m4"}
+
+
+def test_the_misprints_are_found_without_any_measurement():
+    rows = {row.id.removeprefix("mac611.table."): row for row in judge.rows(None)}
+    wrong = {name: row for name, row in rows.items() if row.verdict is Verdict.CONTRADICTED}
+    assert {name: row.measured for name, row in wrong.items()} == {"m0.memory": "16KB", "m0.totals": 8, "m0.slopes": 8}
+    assert wrong["m0.slopes"].note.count("CBC-MAC") == wrong["m0.totals"].note.count("MAC611") == 2
+    assert {row.id for row in rows.values() if row.verdict is Verdict.NOT_RUN} == TABLES
+
+
+@pytest.mark.parametrize("source", [Source.RECORDED, Source.MODELLED])
+def test_no_cycle_count_passes_for_a_measurement(tmp_path, source):
+    for file in RECORD.parent.glob("cortex_m.*"):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    found = RECORD if source is Source.RECORDED else tmp_path / RECORD.name
+    draw.judge_and_draw([found], tmp_path / "ledger.csv", tmp_path / "exhibits.json")
+    rows = [row for row in ledger.read(tmp_path / "ledger.csv") if row.source is not Source.DERIVED]
+    drawn = exhibits.read(tmp_path / "exhibits.json")
+    assert {row.id.rpartition(".")[0] for row in rows} == TABLES
+    assert {row.artifact for row in rows} <= {exhibit.name for exhibit in drawn}
+    assert {row.source for row in rows} == {exhibit.source for exhibit in drawn} == {source}
+    assert all("modelled" in text.lower() for text in [row.note for row in rows] + [one.caption for one in drawn])
+
+
+@pytest.mark.skipif(not cortex_m.available(), reason="needs the embedded extra")
+@pytest.mark.parametrize("program", [one for one in PROGRAMS if one.name == "mac611"], ids=str)
+def test_the_record_matches_the_code(program):
+    """The inner loops are assembly, so another compiler moves the figure only a little."""
+    from analysis.mac611.cortex_m.measure import benchmark
+
+    assert benchmark(program)["long"] == pytest.approx(Costs(RECORD)[program]["long"], rel=0.02)
