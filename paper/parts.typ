@@ -40,7 +40,9 @@
   )
 }
 
-#let exhibits-of(name) = if name == "comparisons" { study.comparisons } else { study.papers.at(name).exhibits }
+#let exhibits-of(name) = if name == "comparisons" { study.comparisons } else {
+  study.papers.at(name, default: (exhibits: ())).exhibits
+}
 
 // A pointer to an exhibit, if the run has drawn it.
 #let see(name, exhibit) = if exhibits-of(name).any(each => each.name == exhibit) [ (#ref(label(name + ":" + exhibit)))]
