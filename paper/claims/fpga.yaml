@@ -114,3 +114,4 @@ claims:
     kind: security
     label: Section V
     says: The bitstream depends on the key. Encrypting it lets two FPGAs be reconfigured securely, and then communicate.
+    note: The paper names no attacker, and describes neither authentication nor protection against replay.

@@ -72,9 +72,13 @@ def count(cells: dict[str, Cell], family: str) -> dict[str, int]:
 
 
 def _luts(kind: str, family: str) -> int:
+    """The LUTs that a cell takes, or 0 if it is not made of LUTs that the family has."""
+    inputs = 4 if family == "virtex4" else 6
     if ram := _BITS_OF_LUT_RAM.fullmatch(kind):
-        return max(1, int(ram[1]) // (16 if family == "virtex4" else 64)) * (2 if ram[2] == "D" else 1)
-    return 4 if kind in ("RAM32M", "RAM64M") else int(bool(_LOGIC.fullmatch(kind)))
+        return max(1, int(ram[1]) // 2**inputs) * (2 if ram[2] == "D" else 1)
+    if kind in ("RAM32M", "RAM64M"):
+        return 4 * (inputs == 6)
+    return int(kind == "INV" or kind in (f"LUT{size + 1}" for size in range(inputs)))
 
 
 def depth(cells: dict[str, Cell]) -> int:
