@@ -159,8 +159,9 @@ def _fig7(area: Result) -> Figure:
         point = row["slices"], float(row["gbit_per_s"])
         theirs.plot(*point, "o", markersize=5, color=COLOURS.get(COUNTERPARTS.get(row["design"], ""), "#777777"))
         below = row["design"] == "ref11" and row["sbox"] != "lut"
+        crowded = row["design"] == "ref9" and row["sbox"] == "bram"
         name = f"{DESIGNS[row['design']]} " * (row["design"] != "own") + SBOXES[row["sbox"]]
-        place = {"xytext": (0, -11 if below else 5), "textcoords": "offset points", "ha": "center"}
+        place = {"xytext": (-10 * crowded, -11 if below else 5), "textcoords": "offset points", "ha": "center"}
         theirs.annotate(name, point, fontsize=6.5, **place)
     theirs.set(title="The paper: ISE 9.2", xlabel="slices", ylabel="Gbit/s", xlim=(0, 32000), ylim=(0, 35))
     theirs.grid()
