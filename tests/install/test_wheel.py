@@ -1,0 +1,98 @@
+"""The quick profile from end to end: a wheel built from the sdist, in a new environment, run in an empty folder."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from cipherassay import claims, ledger
+from cipherassay.workflow import root
+
+pytestmark = pytest.mark.wheel
+
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL_ENV"))}
+QUICK = ("reproduce", "--profile", "quick")
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a new home")
+    run(sys.executable, "-m", "build", "--outdir", folder, root())
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    pip = (sys.executable, "-m", "pip", "--python", folder / "env/bin/python")
+    run(*pip, "install", "--no-compile", "--constraint", root() / "constraints.txt", *folder.glob("*.whl"))
+    return folder / "env/bin/cipherassay"
+
+
+@pytest.fixture(scope="module")
+def finished(program, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("an empty folder")
+    assert "report.html" in run(program, *QUICK, cwd=folder)
+    return folder
+
+
+def test_nothing_is_read_from_the_checkout(program):
+    where = run(program, "doctor").splitlines()[0]
+    assert str(program.parents[1]) in where and where.endswith("_workflow")
+
+
+def test_every_claim_is_accounted_for(finished):
+    rows = ledger.read(finished / "results/quick/claims.csv")
+    for paper in map(claims.load, claims.papers()):
+        assert {id(paper[row.id]) for row in rows if row.paper == paper.name} == set(map(id, paper.claims.values()))
+    assert not [row.id for row in rows if row.note.startswith("No rule") or "OUTDATED" in row.note]
+    assert all(row.note for row in rows if row.verdict == "not-run")
+    assert all((finished / row.artifact).is_file() for row in rows if row.artifact)
+
+
+def test_the_known_verdicts(finished):
+    verdicts = {(row.id, row.scheme): row.verdict for row in ledger.read(finished / "results/quick/claims.csv")}
+    assert verdicts["dkema.table4.ms_sd", "dkema"] == "reproduced"
+    assert verdicts["dkema.table4.ms_sd", "dkema-listing"] == "contradicted"
+    assert verdicts["dkema.security.forgery.exchange", "dkema-listing"] == "contradicted"
+
+
+def test_the_report_stands_alone_and_its_links_lead_somewhere(finished):
+    page = (finished / "figures/quick/report.html").read_text()
+    assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)"', page))
+    links = {link for link in re.findall(r'href="([^"]*)"', page) if not link.startswith("data:")}
+    anchors = {f"#{name}" for name in re.findall(r' id="([^"]*)"', page)}
+    assert links and not [link for link in links - anchors if not (finished / "figures/quick" / link).is_file()]
+    assert (finished / "figures/quick/paper.pdf").read_bytes().startswith(b"%PDF")
+
+
+def planned(program, folder, *options):
+    """The rules in Snakemake's table of jobs."""
+    return set(re.findall(r"^(\w+) +\d+$", run(program, *QUICK, "--dry-run", *options, cwd=folder), re.MULTILINE))
+
+
+def test_only_what_changed_runs_again(program, finished):
+    assert not planned(program, finished)
+    again = planned(program, finished, "--set", "dkema.keys=201")
+    assert {"dkema_tags", "report_page"} <= again
+    assert not {rule for rule in again if rule.startswith(("essence", "keccak", "fpga", "mac611", "dkema_attacks"))}
+
+
+def test_a_killed_run_ends_with_the_same_bytes_on_one_core(program, finished, tmp_path):
+    results = [Path("results/quick/dkema", name) for name in ("tag_samples.csv", "attacks.csv", "narrow_model.csv")]
+    command = (program, *QUICK, "dkema", "--cores", "1", "--snakemake", "--until dkema_tags dkema_attacks")
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=tmp_path, env=ENVIRONMENT, start_new_session=True, **quiet) as process:
+        while not any((tmp_path / result).exists() for result in results):
+            assert process.poll() is None
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert not all((tmp_path / result).exists() for result in results)
+    run(*command, cwd=tmp_path)
+    assert all((tmp_path / result).read_bytes() == (finished / result).read_bytes() for result in results)
