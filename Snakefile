@@ -4,10 +4,11 @@ import sys
 from pathlib import Path
 
 from cipherassay.workflow import settings
-from cipherassay.workflow.plan import Plan
+from cipherassay.workflow.plan import Plan, make_python_callable
 
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT))
+make_python_callable()
 
 config = settings.resolve(config)  # the profile in configs/, then the user's settings, checked against the schema
 plan = Plan(config)

@@ -1,7 +1,7 @@
 """The three external programs. A test skips, with the remedy, where its program is missing."""
 
 import io
-import sys
+import shlex
 from pathlib import Path
 
 import pytest
@@ -32,7 +32,7 @@ def reports(log):
 def replaying(tmp_path, log):
     """An RNG_test that prints a real one's log, and ends with status 0 as the real one always does."""
     script = tmp_path / "RNG_test"
-    script.write_text(f"#!{sys.executable}\nprint(open({str(LOGS / f'practrand-{log}.txt')!r}).read(), end='')")
+    script.write_text(f"#!/bin/sh\ncat {shlex.quote(str(LOGS / f'practrand-{log}.txt'))}\n")
     script.chmod(0o755)
     return practrand.PractRand(str(script))
 

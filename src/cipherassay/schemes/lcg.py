@@ -53,5 +53,5 @@ def _jumps() -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     """The multiplier and the increment of 0 to _STRIDE - 1 steps."""
     factors = np.full(_STRIDE, _MULTIPLIER, np.uint64)
     factors[0] = 1
-    powers = np.cumprod(factors)
+    powers = np.cumprod(factors).astype(np.uint64)
     return powers, (np.cumsum(powers) - powers) * np.uint64(_INCREMENT)

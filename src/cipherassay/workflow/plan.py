@@ -2,6 +2,9 @@
 
 import functools
 import json
+import os
+import shlex
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -93,6 +96,14 @@ class Plan:
 
     def targets(self) -> list[str]:
         return [self.configuration, *(self._measurements if self.config["measure_only"] else [self.report, self.paper])]
+
+
+def make_python_callable() -> None:
+    """Snakemake puts `sys.executable` into its shell commands unquoted, so a path with a space has to go by PATH."""
+    python = Path(sys.executable)
+    if shlex.quote(str(python)) != str(python):
+        os.environ["PATH"] = os.pathsep.join((str(python.parent), os.environ.get("PATH", os.defpath)))
+        sys.executable = python.name
 
 
 def _forget_if_incomplete(manifest: Path) -> None:

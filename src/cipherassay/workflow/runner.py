@@ -32,7 +32,7 @@ def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[s
         command += ["--configfile", str(given), "--cores", str(cores or len(usable_cores()))]
         command += ["--nolock", "--rerun-incomplete", "--scheduler", "greedy", "--nocolor", *extra]
         if raw:
-            if subprocess.run(command, env=_environment(), pass_fds=[lock], check=False).returncode:
+            if subprocess.run(command, pass_fds=[lock], check=False).returncode:
                 raise Unavailable("the workflow failed")
         else:
             _run_with_progress(command, lock, out / "logs" / config["profile"] / "snakemake.log")
@@ -40,13 +40,6 @@ def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[s
 
 def usable_cores() -> set[int]:
     return os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set(range(os.cpu_count() or 1))
-
-
-def _environment() -> dict[str, str]:
-    """Jobs run the `python` on PATH, which must be ours."""
-    return os.environ | {
-        "PATH": os.pathsep.join((str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)))
-    }
 
 
 @contextlib.contextmanager
@@ -71,7 +64,6 @@ def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
-            env=_environment(),
             pass_fds=[lock],
         ) as process,
     ):
