@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.games import game_row
 from cipherassay import files, ledger
 from cipherassay.attacks import dkema_model
 from cipherassay.attacks.games import ATTACKS
@@ -44,18 +45,7 @@ def _games(scores: pd.DataFrame) -> Iterator[Row]:
             judged = score.scheme in aimed_at and (score.nonce == "fixed") == ATTACKS[attack].repeats_nonce
             if not judged and (score.scheme in BOTH or score.nonce == "fixed"):
                 continue  # the table shows these
-            yield Row(
-                id=f"dkema.security.{claim}.{attack}",
-                scheme=score.scheme,
-                paper_value="no success" if judged else None,
-                measured=f"{score.successes} of {score.keys} keys",
-                ideal=0,
-                n=score.keys,
-                verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
-                source=Source.MEASURED,
-                artifact="attacks",
-                note=f"{ATTACKS[attack].description}; queries: {score.queries}. {note}" if judged else "",
-            )
+            yield game_row(f"dkema.security.{claim}", score, note, judged=judged)
 
 
 def _image(image: Path) -> Row:

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 from scipy import special
 
+from analysis.games import game_row
 from cipherassay import files, ledger
 from cipherassay.attacks import essence_bias, essence_model
-from cipherassay.attacks.games import ATTACKS
 from cipherassay.ledger import Row, Source, Verdict
 
 ID = "essence.security"
@@ -31,19 +31,9 @@ def _verdict(scheme: object, p: float) -> Verdict:
 
 def _related(scores: Any) -> Iterator[Row]:
     for score in scores.itertuples():
-        judged = score.scheme == "essence"
         ours = " This rests on our choice of extending short nonces by zeros." * (score.attack == "longer_nonce")
-        yield Row(
-            id=f"{ID}.related.{score.attack}",
-            scheme=score.scheme,
-            paper_value="no success" if judged else None,
-            measured=f"{score.successes} of {score.keys} keys",
-            ideal=0,
-            n=score.keys,
-            verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
-            source=Source.MEASURED,
-            artifact="attacks",
-            note=f"{ATTACKS[score.attack].description}, and look for the same keystream.{ours}" if judged else "",
+        yield game_row(
+            f"{ID}.related", score, f"Success is the same keystream.{ours}", judged=score.scheme == "essence"
         )
 
 

@@ -35,7 +35,8 @@ def load(path: Path) -> Config:
     try:
         loaded = claims.parse_yaml(parsing.text_file(path)) or {}
     except yaml.YAMLError as error:
-        raise BadInput(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise BadInput(f"{path} is not valid YAML: {cause}") from None
     if not isinstance(loaded, dict):
         raise BadInput(f"{path} must hold settings of the form `name: value`")
     return loaded
