@@ -24,10 +24,6 @@ def shown(value: float, form: str = ".4g") -> str:
     return "undefined" if math.isnan(value) else format(value, form).replace("-", "−")
 
 
-def shown_p(p: float) -> str:
-    return "< 1e-300" if p < 1e-300 else "undefined" if math.isnan(p) else f"{p:.2g}"
-
-
 @dataclass(frozen=True)
 class Evidence:
     """One scheme's sample of one statistic."""

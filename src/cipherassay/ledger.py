@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -106,6 +107,10 @@ def _row(cells: dict[str, str]) -> Row:
         artifact=cells["artifact"],
         note=cells["note"],
     )
+
+
+def shown_p(p: float | None) -> str:
+    return "" if p is None else "< 1e-300" if p < 1e-300 else "undefined" if math.isnan(p) else f"{p:.2g}"
 
 
 def tally(rows: Iterable[Row]) -> dict[Verdict, str]:

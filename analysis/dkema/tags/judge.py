@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, ROW_OF_TABLE_5, Samples
-from analysis.evidence import Evidence, sentences, shown_p
+from analysis.evidence import Evidence, sentences
 from cipherassay import claims, ledger, registry
 from cipherassay.experiments import ideal, significance
 from cipherassay.experiments.ideal import Distribution
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.ledger import Row, Source, Verdict, shown_p
 
 PAPER = claims.load("dkema")
 PAPERS_TAG_BYTES = 32

@@ -6,10 +6,10 @@ import pandas as pd
 
 from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES
 from analysis.dkema.tags.results import IN_TABLE_4, ROW_OF_TABLE_4, ROW_OF_TABLE_5, SENSITIVITIES, Samples
-from analysis.evidence import shown_p
 from analysis.panels import short
 from cipherassay.experiments import ideal, significance
 from cipherassay.experiments.ideal import Distribution
+from cipherassay.ledger import shown_p
 from cipherassay.page.exhibits import Exhibits
 
 CHANGED = {

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from cipherassay import files
+from cipherassay import files, ledger
 from cipherassay.page import exhibits
 from cipherassay.workflow import root
 
@@ -22,7 +22,7 @@ def write(page: Path, template: str, **context: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"embedded": embedded, "link": lambda file: _link(file, page), "p_value": p_value}
+    environment.filters |= {"embedded": embedded, "link": lambda file: _link(file, page), "p_value": ledger.shown_p}
     environment.tests["numeric"] = exhibits.is_numeric
     files.write(page, environment.get_template(template).render(context))
 
@@ -31,10 +31,6 @@ def embedded(file: str | Path) -> str:
     """A file as a data URL."""
     media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
     return f"data:{media_type};base64,{base64.b64encode(Path(file).read_bytes()).decode()}"
-
-
-def p_value(p: float | None) -> str:
-    return "" if p is None else f"{p:.2g}" if p >= 1e-300 else "< 1e-300"
 
 
 def _link(file: str, page: Path) -> str:

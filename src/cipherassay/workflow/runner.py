@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import os
 import re
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from cipherassay import files
+from cipherassay.backends import cpu
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.workflow import FAILURE, root, settings
 
@@ -29,17 +29,13 @@ def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[s
         given = state / f"cipherassay-{config['profile']}.yaml"
         settings.save(given, config)
         command = [sys.executable, "-m", "snakemake", "--snakefile", str(root() / "Snakefile"), "--directory", str(out)]
-        command += ["--configfile", str(given), "--cores", str(cores or len(usable_cores()))]
+        command += ["--configfile", str(given), "--cores", str(cores or cpu.cores())]
         command += ["--nolock", "--rerun-incomplete", "--scheduler", "greedy", "--nocolor", *extra]
         if raw:
             if subprocess.run(command, pass_fds=[lock], check=False).returncode:
                 raise Unavailable("the workflow failed")
         else:
             _run_with_progress(command, lock, out / "logs" / config["profile"] / "snakemake.log")
-
-
-def usable_cores() -> set[int]:
-    return os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set(range(os.cpu_count() or 1))
 
 
 @contextlib.contextmanager

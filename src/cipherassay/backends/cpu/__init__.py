@@ -38,6 +38,11 @@ def forced(name: str) -> Iterator[None]:
         _use(before)
 
 
+def cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def threads(size: int | None = None) -> int:
     """How many threads share work on `size` bytes; without a size, the most that any call uses."""
     if size is not None and size < 2 * BYTES_PER_THREAD:
@@ -47,7 +52,7 @@ def threads(size: int | None = None) -> int:
             raise BadInput(f"CIPHERASSAY_THREADS must be a number from 1 to 4096, not {setting!r}")
         limit = int(setting)
     else:
-        limit = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        limit = cores()
     return limit if size is None else min(limit, size // BYTES_PER_THREAD)
 
 

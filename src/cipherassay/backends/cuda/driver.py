@@ -31,7 +31,7 @@ def pycuda() -> Any:
     try:
         return importlib.import_module("pycuda.driver")
     except ModuleNotFoundError as error:
-        raise Unavailable(f"the cuda backend needs PyCUDA ({error}); install cipherassay[cuda]") from None
+        raise Unavailable(f"the cuda backend needs PyCUDA ({error}); install the `cuda` extra") from None
     except ImportError as error:
         raise Unavailable(f"PyCUDA cannot be loaded: {error}") from None
 

@@ -73,13 +73,13 @@ def battery(
     If a run on a scheme is killed, the same command resumes it.
     """
     from cipherassay import batteries
+    from cipherassay.backends import cpu
     from cipherassay.batteries import catalog
     from cipherassay.cli import battery_display
-    from cipherassay.workflow.runner import usable_cores
 
     chosen = catalog.battery(name, None if size is None else parsing.size(size))
     selected = chosen.selected(None if tests is None else _numbers(tests))
-    cores, key_given = cores or len(usable_cores()), key is not None or key_file is not None
+    cores, key_given = cores or cpu.cores(), key is not None or key_file is not None
     described: dict[str, Any]
     if file := _file(subject):
         unfit = {"--key": key_given, "--keys": keys > 1, "--nonce": nonce, "--source": source, "--journal": journal}
