@@ -4,6 +4,7 @@ The function gets the rule's settings, named inputs and named outputs as keyword
 gets `threads` and the wildcards, if it has parameters of those names.
 """
 
+import gc
 import importlib
 import inspect
 import os
@@ -37,6 +38,7 @@ def cost() -> str:
 
 
 def main(job: Any) -> None:
+    gc.set_threshold(200_000)  # imports and figures make many objects that last, and scanning them is wasted
     sys.path.insert(0, str(root()))
     os.environ["CIPHERASSAY_THREADS"] = str(job.threads)
     with Path(job.log[0]).open("w", buffering=1) as log, os.fdopen(os.dup(2), "w") as console:

@@ -24,6 +24,7 @@ for folder, image in IMAGES.items():
             **{name: f"{RESULTS}/essence/{folder}/{file}" for name, file in IMAGE_FILES.items()},
         log:
             f"{LOGS}/essence_{folder}.log",
+        priority: 1  # the longest chain of jobs starts first
         resources:
             gpu=plan.gpu,
         params:
@@ -45,6 +46,7 @@ rule essence_dynamic_key:
         flips=f"{RESULTS}/essence/dynamic_key.csv",
     log:
         f"{LOGS}/essence_dynamic_key.log",
+    priority: 1
     resources:
         gpu=plan.gpu,
     params:
@@ -81,6 +83,7 @@ rule essence_images_drawn:
         manifest=f"{FIGURES}/essence/images.json",
     log:
         f"{LOGS}/essence_images_drawn.log",
+    priority: 1
     params:
         call("analysis.essence.images.figures:draw", depends=["paper/claims/essence.yaml"]),
     script:
