@@ -43,7 +43,7 @@
   #given(at("security.forgery.narrow_exchange", "dkema"), narrow => [
     The equations resist the exchange, but only through the single word $t$. On a model with narrower words, the exchange
     succeeds at the rate of a one-word tag, and a chosen message with many copies of one block raises that rate
-    further#see("narrow_model"). #narrow.note
+    further#see("narrow_model"). We count #narrow.note
   ])
   #given(at("text.kernel"), race => [
     The listed kernel also lacks a barrier after it loads its S-box. Of #grouped(race.n) first launches under a new key, our

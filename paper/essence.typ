@@ -37,7 +37,7 @@
   == Speed
   #given(at("table3", "essence"), at("fig9", "essence"), (speed, gain) => [
     The paper's peak is #speed.paper_value, and ours #speed.measured#see("table3"). It finds ESSENCE faster than AES-ECB by a factor
-    of #gain.paper_value; with both tuned for our card, it runs from #gain.measured over the same images.
+    of #gain.paper_value. With both tuned for our card, it runs from #gain.measured over the same images.
   ])
   #given(at("table3.setup", "essence"), setup => [
     The paper does not time the key set-up, which every image needs. At our default number of lanes it takes #setup.measured.

@@ -6,7 +6,7 @@
 
 #section("keccak", [Batch SHA-3 on a GPU], diagrams.keccak, [Batch mode: each message has a thread, or a vector lane, to itself.])[
   #given(at("text.equations.rho"), at("text.equations.corrected"), at("text.program"), (printed, corrected, program) => [
-    We ran the paper's equations as they are printed. That they define SHA-3 is #verdict(printed.verdict); with the rotation,
+    We ran the paper's equations as they are printed. That they define SHA-3 is #verdict(printed.verdict). With the rotation,
     the round constants and the padding taken from FIPS 202, it is #verdict(corrected.verdict). The authors' program pads
     without SHA-3's suffix, and so computes #raw(program.scheme), at the same cost.
   ])

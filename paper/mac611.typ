@@ -19,14 +19,14 @@
     before it.
   ])
   #given(at("text.bounds.ewcdm"), ewcdm => [
-    The printed bound for EWCDM gives #ewcdm.paper_value, where a collision of the hash forges with #ewcdm.measured#see("modes").
+    The printed bound for EWCDM allows #ewcdm.paper_value, where a collision of the hash forges with #ewcdm.measured#see("modes").
   ])
 
   == Microcontrollers
   We wrote MAC611 and its four rivals for both cores, ran them in an emulator, and priced each instruction by Arm's manuals.
   The cycles are therefore modelled, and the code sizes come from the linked programs.
   #given(at("table.m4.long", "mac611 fast"), at("table.m0.long", "mac611 fast"), (m4, m0) => [
-    On long messages MAC611 takes #m4.measured cycles a byte on the M4, against the slides' #m4.paper_value#see("table_m4"), and
-    #m0.measured on the M0+, against #m0.paper_value#see("table_m0").
+    On long messages MAC611 takes #rounded(m4.measured, 2) cycles a byte on the M4, against the slides' #m4.paper_value#see("table_m4"), and
+    #rounded(m0.measured, 1) on the M0+, against #m0.paper_value#see("table_m0").
   ])
 ]

@@ -44,11 +44,17 @@
   study.papers.at(name, default: (exhibits: ())).exhibits
 }
 
+// The first figure in a row of one of the comparisons' tables, without its spread. None if the run has no such row.
+#let compared(table, scheme) = {
+  let rows = study.comparisons.filter(each => each.name == table).map(each => each.rows).sum(default: ())
+  rows.filter(row => row.first() == scheme).map(row => row.at(1).split(" ").first()).at(0, default: none)
+}
+
 // A pointer to an exhibit, if the run has drawn it.
 #let see(name, exhibit) = if exhibits-of(name).any(each => each.name == exhibit) [ (#ref(label(name + ":" + exhibit)))]
 
 #let exhibits(name) = for each in exhibits-of(name) {
-  let body = if "image" in each { image(each.image, width: 92%) } else {
+  let body = if "image" in each { image(each.image, width: 82%) } else {
     let alignment = each.numeric.map(numeric => if numeric { right } else { left })
     ruled(each.header, each.rows, size: if each.header.len() > 8 { 6.5pt } else { 8pt }, align: alignment)
   }
@@ -70,6 +76,13 @@
   #exhibits(name)
 ]
 
+// Long names and hex strings may break where a narrow column needs it.
+#let breakable(cell) = if cell != none {
+  cell.replace(regex("[a-z0-9]\.[a-z]|[_\[]|\d,[a-z]|[0-9a-f]{16}"), found => {
+    if found.text.len() == 3 { found.text.slice(0, 2) + "\u{200b}" + found.text.last() } else { found.text + "\u{200b}" }
+  })
+}
+
 #let ledger(paper) = {
   let lines = for claim in paper.claims {
     let title = table.cell(colspan: 8, fill: luma(95%))[*#claim.label.* #claim.says #emph(claim.note)]
@@ -77,8 +90,8 @@
     let said = (claim.note, "")
     for row in claim.rows.filter(row => row.verdict not in ("baseline", "illustration")) {
       let source = if row.source not in (none, "measured") [, #row.source]
-      let id = row.id.split(".").slice(1).join(".\u{200b}")
-      (id, row.scheme, row.paper_value, row.measured, row.ideal, p-value(row.p), p-value(row.p_ideal))
+      (row.id.split(".").slice(1).join("."), row.scheme, row.paper_value, row.measured, row.ideal).map(breakable)
+      (p-value(row.p), p-value(row.p_ideal))
       ([#verdict(row.verdict)#source],)
       if row.note not in said {
         said.push(row.note)

@@ -74,8 +74,16 @@ command and a hash of its kernels. @verdicts counts the verdicts, and @ledger li
   DKEMA and ESSENCE exist for their speed, and their papers compare them with a MAC on one CPU core and with AES in ECB mode.
   The fair question is whether a standard primitive, tuned as carefully, runs as fast on the same card. We therefore wrote
   AES, GCM, ChaCha20 and Poly1305 for the GPU, bit-exact with OpenSSL, and measured the card's limits for reading and
-  copying in the same run. No MAC can beat the first, and no cipher the second. Once the data has to cross the bus, the bus
-  sets the pace for all of them.
+  copying in the same run. No MAC can beat the first, and no cipher the second. #given(
+    ..("read ceiling", "dkema", "poly1305", "aes-gmac", "copy ceiling", "essence", "chacha20", "aes-gcm").map(compared.with("gpu-speed")),
+    (read, dkema, poly1305, gmac, copy, essence, chacha20, gcm) => [In GB/s, the card reads #read, and DKEMA does #dkema,
+    Poly1305 #poly1305 and GMAC #gmac. It copies #copy, and ESSENCE does #essence, ChaCha20 #chacha20 and AES-GCM, which also
+    authenticates, #gcm#see("comparisons", "ceilings"). Once the data has to cross the bus, the bus sets the pace for all of
+    them#see("comparisons", "gpu-speed").],
+  )
+  #given(..("dkema", "hmac-sha256", "aes-cmac", "aes-gmac").map(compared.with("cpu-speed")), (dkema, hmac, cmac, gmac) => [
+    On one core of this machine, DKEMA does #dkema GB/s, HMAC #hmac, CMAC #cmac and GMAC #gmac#see("comparisons", "cpu-speed").
+  ])
 
   The audit puts every scheme through the same statistical tests and the same structural probes, none of which knows the
   scheme#see("comparisons", "audit_schemes"). Planted flaws show which test can see what#see("comparisons", "audit_flaws").
