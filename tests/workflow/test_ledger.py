@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from analysis import report
+from analysis import paper, report
 from cipherassay import BadInput, claims, cli, ledger, records
 from cipherassay.ledger import Row, Source, Verdict
 from cipherassay.page import exhibits, style
@@ -58,6 +58,8 @@ def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monk
     assert len(rows) == len(claims.load("dkema").claims)
     assert rows["dkema.table3.mean"].artifact == "figures/dkema/table3.csv"
     assert (rows["dkema.fig1"].verdict, rows["dkema.fig13"].verdict) == ("illustration", "not-run")
+    paper.typeset(Path("results/claims.csv"), [], pdf := Path("figures/paper.pdf"), {"profile": "quick", "seed": 1})
+    assert pdf.read_bytes().startswith(b"%PDF")  # with one paper of the five, and most of its rows not run
     page = Path("figures/report.html").read_text()
     assert "<script>alert" not in page and "&lt;script&gt;alert" in page
     assert page.index('id="dkema-fig12"') < page.index('id="dkema-table3"')
