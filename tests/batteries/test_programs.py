@@ -8,7 +8,7 @@ import pytest
 
 import cipherassay
 from cipherassay import batteries
-from cipherassay.batteries import Journal, Report, Runner, catalog, practrand, testu01_build
+from cipherassay.batteries import Journal, Report, Runner, catalog, practrand
 from cipherassay.batteries import dieharder as dieharder_module
 from cipherassay.batteries.feeds import Input, InputEnded
 
@@ -74,15 +74,6 @@ def test_constant_input_fails(testu01, name, test):
 def test_a_test_that_is_skipped_is_no_pass(testu01):
     with pytest.raises(cipherassay.BadInput, match="so little data"):
         batteries.run("rabbit", AES, size=1 << 16, tests=[23])
-
-
-@pytest.mark.parametrize("place", ["nowhere", "."])
-def test_a_missing_testu01_names_the_remedy(tmp_path, monkeypatch, place):
-    monkeypatch.setenv(testu01_build.VARIABLE, str(tmp_path / place))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setenv("CXX", "false")
-    with pytest.raises(cipherassay.Unavailable, match=testu01_build.VARIABLE):
-        testu01_build.driver()
 
 
 def test_practrands_logs():

@@ -1,5 +1,6 @@
 """Builds the TestU01 driver on first use, into the cache. On Debian and Ubuntu it fetches TestU01 too, without root."""
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -27,16 +28,19 @@ _FETCH_SECONDS = 180
 def driver() -> tuple[Path, str]:
     """The driver, and the version of the TestU01 in it."""
     try:
-        if not (path := location()).exists():
-            with path.with_name("lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)  # parallel jobs wait for the first
-                if not path.exists():
-                    _build(path)
+        path = location()
+        if Path(os.environ.get(VARIABLE, "")).is_file():
+            return path, _version(path)
+        with contextlib.suppress(Unavailable):  # not built yet, or its shared library has been removed since
+            return path, _version(path)
+        with path.with_name("lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # parallel jobs wait for the first
+            with contextlib.suppress(Unavailable):
+                return path, _version(path)
+            _build(path)
     except OSError as error:
         raise Unavailable(f"the TestU01 driver cannot be built ({error}); set XDG_CACHE_HOME") from None
-    if not (version := _output([path, "--version"]).strip()).startswith("TestU01"):
-        raise Unavailable(f"{path} is not the TestU01 driver; {REMEDY}")
-    return path, version
+    return path, _version(path)
 
 
 def at_hand() -> bool:
@@ -59,6 +63,12 @@ def location() -> Path:
         _source().read_bytes() + os.fsencode(repr((given, platform.machine(), platform.libc_ver())))
     ).hexdigest()
     return files.cache("testu01") / f"driver-{recipe[:16]}"
+
+
+def _version(path: Path) -> str:
+    if not (version := _output([path, "--version"]).strip()).startswith("TestU01"):
+        raise Unavailable(f"{path} is not the TestU01 driver; {REMEDY}")
+    return version
 
 
 def _source() -> Path:
@@ -90,6 +100,8 @@ def _compile(compiler: list[str], prefix: Path | None, origin: str, target: Path
         command += [f"-I{folder}" for folder in (prefix / "include", *prefix.glob("include/*-linux-*"))]
         for folder in (prefix / "lib", prefix / "lib64", *prefix.glob("lib/*-linux-*")):
             command += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
+        if platform.system() == "Linux":  # the older kind of path also holds for the libraries that TestU01's loads
+            command.append("-Wl,--disable-new-dtags")
     errors = []
     for libraries in _LIBRARIES:
         try:
