@@ -15,6 +15,7 @@ plan = Plan(config)
 call = plan.call
 JOB = str(ROOT / "analysis" / "job.py")
 RESULTS, FIGURES, LOGS = plan.results, plan.figures, plan.logs
+BRIEF = {"mem_mb": 1000, "runtime": 15}  # the resources of a rule that is over in seconds; run times are in minutes
 
 if "gpu" not in workflow.global_resources and not workflow.remote_exec:
     workflow.register_resource("gpu", 1)

@@ -6,6 +6,9 @@ rule configuration:
         saved=plan.configuration,
     log:
         f"{LOGS}/configuration.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("cipherassay.workflow.settings:save", config=config),
     script:
@@ -24,6 +27,9 @@ rule paper_ledger:
         f"{LOGS}/{{paper}}_ledger.log",
     wildcard_constraints:
         paper="[a-z0-9_]+",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.report:paper_ledger"),
     script:
@@ -39,6 +45,9 @@ rule report_page:
         page=plan.report,
     log:
         f"{LOGS}/report_page.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call(
             "analysis.report:report_page",
@@ -59,6 +68,9 @@ rule typeset_paper:
         pdf=plan.paper,
     log:
         f"{LOGS}/typeset_paper.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.paper:typeset", depends=["paper/*.typ"], config=config),
     script:

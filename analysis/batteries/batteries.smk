@@ -81,7 +81,7 @@ rule battery_test:
     threads: 1
     resources:
         mem_mb=2000,
-        # In minutes. The slowest test of a battery takes several times the mean, and may be repeated twice.
+        # The slowest test of a battery takes several times the mean, and may be repeated twice.
         runtime=lambda wildcards: 30 + round(ENTRIES[wildcards.name].job_seconds / 6),
     params:
         lambda wildcards: battery_call("campaign_job", wildcards.name, rng_test=config["batteries"]["rng_test"]),
@@ -100,8 +100,7 @@ rule battery_record:
         name="|".join(map(re.escape, GATHERED)) or "none",
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=15,
+        **BRIEF,
     params:
         lambda wildcards: battery_call("gather", wildcards.name),
     script:
@@ -121,8 +120,7 @@ rule battery_verdicts:
         f"{LOGS}/battery_verdicts.log",
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=15,
+        **BRIEF,
     params:
         call(
             "analysis.batteries.judge:verdicts",
@@ -145,8 +143,7 @@ rule battery_exhibits:
         f"{LOGS}/battery_exhibits.log",
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=15,
+        **BRIEF,
     params:
         call("analysis.batteries.draw:exhibits"),
     script:

@@ -9,6 +9,9 @@ rule audit_schemes:
     log:
         f"{LOGS}/audit_schemes.log",
     threads: 8
+    resources:
+        mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
+        runtime=120,
     params:
         call(
             "analysis.comparisons.audits.measure:audit",
@@ -28,6 +31,9 @@ rule audit_exhibits:
         manifest=f"{FIGURES}/comparisons/audit.json",
     log:
         f"{LOGS}/audit_exhibits.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.comparisons.audits.draw:exhibits", effort=config["audit"]["effort"]),
     script:

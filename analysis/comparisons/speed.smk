@@ -14,6 +14,8 @@ rule compile_cuda:
     threads: workflow.cores
     resources:
         gpu=1,
+        mem_mb=1000 * (1 + workflow.cores),
+        runtime=30,
     params:
         call("analysis.comparisons.speed.measure:compile_kernels", depends=["kernels/cuda/*"]),
     script:
@@ -26,6 +28,9 @@ rule bench_cpu:
     log:
         f"{LOGS}/bench_cpu.log",
     threads: workflow.cores
+    resources:
+        mem_mb=2000,
+        runtime=30,
     params:
         call(
             "analysis.comparisons.speed.measure:on_cpu",
@@ -51,6 +56,7 @@ if plan.backend == "cuda":
         resources:
             gpu=1,
             mem_mb=1000 + 4 * config["bench"]["largest"] // 10**6,
+            runtime=60,
         params:
             call(
                 "analysis.comparisons.speed.measure:on_gpu",
@@ -73,6 +79,9 @@ rule dkema_speed:
         manifest=f"{FIGURES}/dkema/speed.json",
     log:
         f"{LOGS}/dkema_speed.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.speed:judge_and_draw", depends=["paper/claims/dkema.yaml", *TIMED_KERNELS]),
     script:
@@ -87,6 +96,9 @@ rule essence_speed:
         manifest=f"{FIGURES}/essence/speed.json",
     log:
         f"{LOGS}/essence_speed.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.essence.speed:judge_and_draw", depends=["paper/claims/essence.yaml", *TIMED_KERNELS]),
     script:
@@ -101,6 +113,9 @@ rule compare_speed:
         manifest=f"{FIGURES}/comparisons/speed.json",
     log:
         f"{LOGS}/compare_speed.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.comparisons.speed.draw:draw", depends=TIMED_KERNELS),
     script:

@@ -11,8 +11,11 @@ if plan.backend == "cuda":
             counts=f"{RESULTS}/dkema/barrier.csv",
         log:
             f"{LOGS}/dkema_barrier.log",
+        threads: 1
         resources:
             gpu=1,
+            mem_mb=4000,
+            runtime=30,
         params:
             call(
                 "analysis.dkema.barrier:measure",
@@ -34,6 +37,9 @@ rule dkema_barrier_judged:
         manifest=f"{FIGURES}/dkema/barrier.json",
     log:
         f"{LOGS}/dkema_barrier_judged.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.barrier:judge_and_draw", depends=BARRIER_KERNELS),
     script:

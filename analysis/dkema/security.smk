@@ -11,6 +11,10 @@ rule dkema_attacks:
         image=f"{RESULTS}/dkema/forged_image.npz",
     log:
         f"{LOGS}/dkema_attacks.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
     params:
         call(
             "analysis.dkema.security.measure:measure",
@@ -29,6 +33,9 @@ rule dkema_security_judge:
         part=f"{RESULTS}/dkema/ledger/security.csv",
     log:
         f"{LOGS}/dkema_security_judge.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.security.judge:judge"),
     script:
@@ -42,6 +49,9 @@ rule dkema_security_draw:
         manifest=f"{FIGURES}/dkema/security.json",
     log:
         f"{LOGS}/dkema_security_draw.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.security.draw:draw"),
     script:

@@ -11,8 +11,11 @@ rule dkema_tags:
         generators=f"{RESULTS}/dkema/splitmix.csv",
     log:
         f"{LOGS}/dkema_tags.log",
+    threads: 1
     resources:
         gpu=plan.gpu,
+        mem_mb=4000,
+        runtime=60,
     params:
         call(
             "analysis.dkema.tags.measure:measure",
@@ -34,6 +37,9 @@ rule dkema_tags_judged:
         judged=f"{RESULTS}/dkema/ledger/tags.csv",
     log:
         f"{LOGS}/dkema_tags_judged.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.tags.judge:judge", depends=["paper/claims/dkema.yaml"]),
     script:
@@ -47,6 +53,9 @@ rule dkema_tags_drawn:
         manifest=f"{FIGURES}/dkema/tags.json",
     log:
         f"{LOGS}/dkema_tags_drawn.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.dkema.tags.figures:draw", depends=["paper/claims/dkema.yaml"]),
     script:

@@ -12,6 +12,10 @@ rule essence_attacks:
         search=f"{RESULTS}/essence/search.csv",
     log:
         f"{LOGS}/essence_attacks.log",
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=120,
     params:
         call(
             "analysis.essence.security.measure:measure",
@@ -32,6 +36,9 @@ rule essence_security_judge:
         part=f"{RESULTS}/essence/ledger/security.csv",
     log:
         f"{LOGS}/essence_security_judge.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.essence.security.judge:judge"),
     script:
@@ -45,6 +52,9 @@ rule essence_security_draw:
         manifest=f"{FIGURES}/essence/security.json",
     log:
         f"{LOGS}/essence_security_draw.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.essence.security.draw:draw"),
     script:

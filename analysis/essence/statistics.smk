@@ -25,8 +25,11 @@ for folder, image in IMAGES.items():
         log:
             f"{LOGS}/essence_{folder}.log",
         priority: 1  # the longest chain of jobs starts first
+        threads: 1
         resources:
             gpu=plan.gpu,
+            mem_mb=4000,
+            runtime=120,
         params:
             call(
                 "analysis.essence.images.measure:image_trials",
@@ -47,8 +50,11 @@ rule essence_dynamic_key:
     log:
         f"{LOGS}/essence_dynamic_key.log",
     priority: 1
+    threads: 1
     resources:
         gpu=plan.gpu,
+        mem_mb=4000,
+        runtime=30,
     params:
         call(
             "analysis.essence.images.measure:dynamic_key_flips",
@@ -69,6 +75,10 @@ rule essence_images_judged:
         judged=f"{RESULTS}/essence/ledger/images.csv",
     log:
         f"{LOGS}/essence_images_judged.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
     params:
         call("analysis.essence.images.judge:judge", depends=["paper/claims/essence.yaml"]),
     script:
@@ -84,6 +94,10 @@ rule essence_images_drawn:
     log:
         f"{LOGS}/essence_images_drawn.log",
     priority: 1
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
     params:
         call("analysis.essence.images.figures:draw", depends=["paper/claims/essence.yaml"]),
     script:

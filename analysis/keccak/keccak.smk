@@ -11,6 +11,9 @@ rule keccak_cpu:
     log:
         f"{LOGS}/keccak_cpu.log",
     threads: workflow.cores
+    resources:
+        mem_mb=2000,
+        runtime=30,
     params:
         call("analysis.keccak.measure:on_cpu", depends=KECCAK_CODE, keccak=config["keccak"]),
     script:
@@ -28,6 +31,7 @@ if plan.backend == "cuda":
         resources:
             gpu=1,
             mem_mb=12000,
+            runtime=60,
         params:
             call(
                 "analysis.keccak.measure:on_gpu",
@@ -48,6 +52,9 @@ rule keccak_claims:
         manifest=f"{FIGURES}/keccak/all.json",
     log:
         f"{LOGS}/keccak_claims.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.keccak.draw:judge_and_draw", depends=KECCAK_CODE),
     script:

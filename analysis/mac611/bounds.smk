@@ -7,6 +7,9 @@ rule mac611_universality:
         witnesses=f"{RESULTS}/mac611/witnesses.json",
     log:
         f"{LOGS}/mac611_universality.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.mac611.bounds.measure:universality", seed=config["seed"]),
     script:
@@ -22,6 +25,9 @@ rule mac611_bounds_judged:
         manifest=f"{FIGURES}/mac611/bounds.json",
     log:
         f"{LOGS}/mac611_bounds_judged.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.mac611.bounds.draw:judge_and_draw", depends=["paper/claims/mac611.yaml"]),
     script:

@@ -13,6 +13,10 @@ if CORTEX_M_EMULATES:
             costs=f"{RESULTS}/mac611/cortex_m.csv",
         log:
             f"{LOGS}/mac611_cortex_m.log",
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=30,
         params:
             call("analysis.mac611.cortex_m.measure:measure", depends=CORTEX_M_SOURCES),
         script:
@@ -29,6 +33,9 @@ rule mac611_cortex_m_judged:
         manifest=f"{FIGURES}/mac611/cortex_m.json",
     log:
         f"{LOGS}/mac611_cortex_m_judged.log",
+    threads: 1
+    resources:
+        **BRIEF,
     params:
         call("analysis.mac611.cortex_m.draw:judge_and_draw", depends=CORTEX_M_SOURCES),
     script:

@@ -3,6 +3,3 @@ executor: slurm
 jobs: 200
 keep-going: true
 latency-wait: 60 # seconds for an output to show on a shared file system
-default-resources: # for a rule that states none
-  mem_mb: 4000
-  runtime: 120 # minutes
