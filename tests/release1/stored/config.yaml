@@ -1,0 +1,169 @@
+profile: paper
+papers:
+- dkema
+- essence
+- keccak
+- mac611
+- fpga
+seed: 2026
+backend: auto
+recorded: true
+measure_only: false
+schemes: []
+images: []
+batteries:
+  smallcrush:
+  - essence
+  - dkema-stream
+  - dkema
+  - dkema-listing
+  - mac611
+  - aes-ctr
+  - lcg
+  run: []
+  rng_test: ''
+  campaign:
+    smallcrush:
+      essence:
+        keys: 100
+      aes-ctr:
+        keys: 30
+      lcg: {}
+    crush:
+      essence: {}
+      dkema: {}
+      aes-ctr:
+        tests:
+        - 24
+        - 28
+        - 32
+      lcg:
+        tests:
+        - 24
+        - 28
+        - 32
+    bigcrush:
+      essence: {}
+      aes-ctr:
+        tests:
+        - 27
+      lcg:
+        tests:
+        - 27
+    practrand:
+      essence:
+        bytes: 68719476736
+      dkema-stream:
+        bytes: 17179869184
+      dkema:
+        bytes: 17179869184
+      dkema-listing:
+        bytes: 17179869184
+      dkema-listing-nonces:
+        scheme: dkema-listing
+        source: nonces
+        bytes: 67108864
+      aes-gmac:
+        bytes: 17179869184
+      aes-ctr:
+        bytes: 4294967296
+      lcg: {}
+dkema:
+  keys: 1000
+  tags: 10000
+  message_size: 1024
+  baselines:
+  - hmac-sha256
+  - hmac-sha512
+  - hmac-sha3-256
+  - aes-cmac
+  - aes-gmac
+  - poly1305
+  - mac611
+essence:
+  keys: 1000
+  long_run: 10000
+  baselines:
+  - aes-ctr
+  - chacha20
+  - aes-ecb
+bench:
+  sizes:
+  - 8192
+  - 16384
+  - 32768
+  - 65536
+  - 131072
+  - 524288
+  - 2097152
+  - 8388608
+  - 33554432
+  - 134217728
+  - 268435456
+  largest: 2147483648
+  variants:
+  - aes-ecb[key_size=32]
+  - aes-ctr[key_size=32]
+  - sha3-256[record_size=8192]
+  cpu_size: 1048576
+  cpu_largest: 33554432
+  samples: 15
+  seconds: 0.15
+attacks:
+  keys: 1000
+  long_keys: 4
+  essence_widths:
+  - 16
+  - 24
+  controls:
+  - hmac-sha256
+  - aes-cmac
+  - aes-gmac
+  - poly1305
+  - mac611
+mac611:
+  emulate: true
+fpga:
+  simulate:
+  - built-in/bram
+  - built-in/lut
+  - built-in/composite
+  - karatsuba/bram
+  - karatsuba/lut
+  - karatsuba/composite
+  - pipelined/bram
+  - pipelined/lut
+  - pipelined/composite
+  messages: 8
+  long_blocks: 256
+  read_verilog: true
+  synthesise: false
+  further_keys: 4
+  route:
+  - built-in/bram
+  - karatsuba/bram
+audit:
+  effort: 2
+  schemes:
+  - dkema
+  - dkema-listing
+  - dkema-stream
+  - essence
+  - mac611
+  - hmac-sha256
+  - aes-cmac
+  - aes-gmac
+  - aes-ctr
+  - chacha20
+  flaws: []
+keccak:
+  cpu_messages: 131072
+  gpu_messages:
+  - 262144
+  - 1048576
+  - 4194304
+  - 16777216
+  cpu_input: 4194304
+  gpu_input: 2147483648
+  samples: 15
+  seconds: 0.15
