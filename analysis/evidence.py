@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cipherassay.experiments import significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.significance import Statistic
-from cipherassay.ledger import CONTRADICTED_BELOW, Row, Source, Verdict
+from cipherassay.report.ledger import CONTRADICTED_BELOW, Row, Source, Verdict
+from cipherassay.stats import significance
+from cipherassay.stats.ideal import Distribution
+from cipherassay.stats.significance import Statistic
 
 
 def follows(sample: Distribution, law: Distribution) -> bool:

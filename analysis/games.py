@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from cipherassay.attacks.games import ATTACKS
-from cipherassay.ledger import Row, Source, Verdict
+from analysis.dkema.attacks.games import ATTACKS
+from cipherassay.report.ledger import Row, Source, Verdict
 
 
 def game_row(claim_id: str, score: Any, note: str, *, judged: bool) -> Row:

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from cipherassay.errors import Error
-from cipherassay.workflow import FAILURE, root
+from cipherassay.support.locations import root
+from cipherassay.workflow import FAILURE
 
 
 def run(job: Any) -> None:

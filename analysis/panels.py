@@ -12,8 +12,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, BboxTransformFrom
 
-from cipherassay.experiments.ideal import Distribution, Floats
-from cipherassay.page import style
+from cipherassay.report import style
+from cipherassay.stats.ideal import Distribution, Floats
 
 BINS = 32
 DIGIT_INCHES = 0.07

@@ -8,9 +8,9 @@ from typing import Any
 import typst
 
 from analysis import report
-from cipherassay import files, ledger
-from cipherassay.page import exhibits
-from cipherassay.workflow import root
+from cipherassay.report import exhibits, ledger
+from cipherassay.support import files
+from cipherassay.support.locations import root
 
 
 def typeset(merged: Path, comparisons: list[Path], pdf: Path, config: dict[str, Any]) -> None:

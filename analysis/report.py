@@ -4,10 +4,9 @@ import dataclasses
 import re
 from pathlib import Path
 
-from cipherassay import claims as all_claims
-from cipherassay import ledger
-from cipherassay.ledger import Row, Verdict
-from cipherassay.page import exhibits, html
+from cipherassay.report import claims as all_claims
+from cipherassay.report import exhibits, html, ledger
+from cipherassay.report.ledger import Row, Verdict
 
 
 def paper_ledger(claims: Path, parts: list[Path], manifests: list[Path], merged: Path, index: Path) -> None:

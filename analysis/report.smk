@@ -51,7 +51,7 @@ rule report_page:
     params:
         call(
             "analysis.report:report_page",
-            depends=["src/cipherassay/page/templates/*"],
+            depends=["src/cipherassay/report/templates/*"],
             files=plan.earlier_results(),
             profile=config["profile"],
             seed=config["seed"],

@@ -74,7 +74,7 @@ fpga:
   read_verilog: true
   synthesise: false
   further_keys: 4
-  route: [built-in/bram, karatsuba/bram]
+  route: [built-in/bram, karatsuba/bram, pipelined/bram]
 
 audit:
   effort: 2

@@ -8,7 +8,8 @@ import pytest
 import tifffile
 from PIL import Image
 
-from cipherassay import BadInput, images
+from cipherassay import BadInput
+from cipherassay.inputs import images
 
 GREY = np.linspace(0, 255, 13 * 21).astype(np.uint8).reshape(13, 21)
 COLOUR = np.dstack([GREY, GREY[::-1], 255 - GREY])

@@ -15,10 +15,12 @@ from analysis.essence.images import figures as image_figures
 from analysis.essence.images import judge as image_judge
 from analysis.essence.images import measure as image_measure
 from analysis.evidence import Evidence, follows
-from cipherassay import images, ledger
-from cipherassay.experiments import ideal, tags
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.trials import Trials
+from cipherassay.checks.statistics import tags
+from cipherassay.inputs import images
+from cipherassay.report import ledger
+from cipherassay.stats import ideal
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support.trials import Trials
 
 BROKEN = """
 import cipherassay

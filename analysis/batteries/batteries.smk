@@ -8,7 +8,7 @@ import re
 
 from analysis.batteries import plan as campaign
 from cipherassay import Mac, StreamCipher
-from cipherassay.batteries import testu01_build
+from cipherassay.checks.batteries import testu01_build
 
 BATTERIES = f"{RESULTS}/batteries"
 BATTERY_FOLDER = str(Path(BATTERIES).absolute())  # Snakemake leaves the output folder before it exits

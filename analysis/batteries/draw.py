@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cipherassay import files
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
 
 _TABLE = (
     "The real batteries, with AES-CTR as the good control and a 64-bit LCG as the bad one. TestU01 flags a p-value "

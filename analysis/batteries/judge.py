@@ -9,12 +9,15 @@ from typing import Any
 
 from analysis.batteries.measure import still_valid
 from analysis.batteries.plan import BAD_CONTROL, GOOD_CONTROL, PAPERS, Entry, papers_of
-from cipherassay import claims, files, ledger, registry, streams
-from cipherassay.batteries.journal import Journal, Run, Statistic
-from cipherassay.batteries.report import Report
-from cipherassay.ledger import Row, Source, Verdict
-from cipherassay.parsing import format_size
-from cipherassay.records import Record
+from cipherassay.checks.batteries.journal import Journal, Run, Statistic
+from cipherassay.checks.batteries.report import Report
+from cipherassay.inputs import streams
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report.records import Record
+from cipherassay.schemes import registry
+from cipherassay.support import files
+from cipherassay.support.parsing import format_size
 
 CLAIMS = {"dkema": "dkema.text.batteries", "essence": "essence.text.bigcrush"}
 SUMMARY = ["paper", "scheme", "stream", "battery", "run", "statistics", "flagged", "chance", "result", "source"]

@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from analysis.batteries.plan import Entry
-from cipherassay import batteries, files, records, registry, streams
-from cipherassay.batteries import catalog, journal, session
-from cipherassay.batteries.feeds import Part
-from cipherassay.batteries.journal import Journal, Run
-from cipherassay.batteries.runner import Runner
-from cipherassay.batteries.testu01 import TestU01
+from cipherassay.checks import batteries
+from cipherassay.checks.batteries import catalog, journal, session
+from cipherassay.checks.batteries.feeds import Part
+from cipherassay.checks.batteries.journal import Journal, Run
+from cipherassay.checks.batteries.runner import Runner
+from cipherassay.checks.batteries.testu01 import TestU01
 from cipherassay.errors import Unavailable
-from cipherassay.workflow import published
+from cipherassay.inputs import streams
+from cipherassay.report import records
+from cipherassay.schemes import registry
+from cipherassay.support import files
+from cipherassay.support.locations import published
 
 COLUMNS = ["scheme", "battery", "size", "test", "attempt", "offset", "bytes", "fingerprint", "statistic", "p"]
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cipherassay.batteries import catalog, practrand, testu01_build
-from cipherassay.batteries.journal import Journal
+from cipherassay.checks.batteries import catalog, practrand, testu01_build
+from cipherassay.checks.batteries.journal import Journal
 from cipherassay.errors import Unavailable
-from cipherassay.workflow import published
+from cipherassay.support.locations import published
 
 PAPERS = ("dkema", "essence")
 GOOD_CONTROL, BAD_CONTROL = "aes-ctr", "lcg"

@@ -1,6 +1,6 @@
 """Benchmarks, and what DKEMA's and ESSENCE's performance sections make of them."""
 
-BENCH_SOURCES = ["src/cipherassay/schemes/*.py", "src/cipherassay/backends/cpu/*.py", "kernels/cpu/*"]
+BENCH_SOURCES = ["src/cipherassay/schemes/builtin/*.py", "src/cipherassay/backends/cpu/*.py", "kernels/cpu/*"]
 TIMED_KERNELS = ["kernels/cpu/*", "kernels/cuda/*"]  # a change in these marks a record as outdated
 GPU_TIMINGS = plan.record("bench-cuda.json", measure=plan.backend == "cuda")
 

@@ -4,11 +4,12 @@ from collections.abc import Hashable
 from pathlib import Path
 
 import cipherassay
-from cipherassay import files, ledger, records
 from cipherassay.backends import cuda
-from cipherassay.experiments.trials import Trials, draw
-from cipherassay.ledger import Row, Verdict
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report import ledger, records
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Row, Verdict
+from cipherassay.support import files
+from cipherassay.support.trials import Trials, draw
 
 CLAIM, SCHEME, EXHIBIT = "dkema.text.kernel", "dkema-listing", "barrier"
 KERNELS = ["kernels/cuda/dkema_plain.cu", "kernels/cuda/dkema.cuh", "kernels/cuda/common.cuh"]

@@ -2,8 +2,9 @@
 
 import math
 
-from cipherassay import claims, registry
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report import claims
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.schemes import registry
 from reference.essence import jump
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from analysis.fpga import simulate
+from analysis.fpga.hardware import Variant, designs, emit
+from analysis.fpga.hardware.traffic import BLOCK, Message
 from analysis.fpga.protocol import TRANSFERS, Link, numbers_in
-from cipherassay import files
-from cipherassay.experiments.trials import draw
-from cipherassay.hardware import Variant, designs, emit
-from cipherassay.hardware.traffic import BLOCK, Message
+from cipherassay.support import files
+from cipherassay.support.trials import draw
 from reference import aes, gcm
 
 GREETING = b"Site 1 is up and ready for traffic."

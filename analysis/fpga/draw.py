@@ -10,10 +10,9 @@ from matplotlib.patches import Patch
 
 from analysis.fpga import results
 from analysis.fpga.results import ARCHITECTURES, BLOCK_BITS, COUNTERPARTS, DESIGNS, FAMILIES, SBOXES, Result
-from cipherassay import claims
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report import claims, style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
 from reference import aes, gcm
 
 COLOURS = {"built-in": "#D55E00", "karatsuba": "#0072B2", "pipelined": "#009E73"}

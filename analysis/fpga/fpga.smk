@@ -1,6 +1,6 @@
 """The FPGA paper. Synthesis and routing are many jobs, so an interrupted run loses only those under way."""
 
-from cipherassay import hardware
+from analysis.fpga import hardware
 
 FPGA = config["fpga"]
 FPGA_SYNTHESISES = FPGA["synthesise"] and hardware.available()

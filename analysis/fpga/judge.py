@@ -5,10 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from analysis.fpga import results
+from analysis.fpga import hardware, results
 from analysis.fpga.results import BLOCK_BITS, COUNTERPARTS, FAMILIES, Result
-from cipherassay import claims, hardware, ledger
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row, Source, Verdict
 from reference import aes, gcm, gf128
 
 PAPER = claims.load("fpga")

@@ -15,10 +15,10 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from cipherassay.experiments.trials import draw
-from cipherassay.hardware.designs import KEY_SIZE, fpga
-from cipherassay.hardware.simulation import Bench
-from cipherassay.hardware.traffic import BLOCK, Answer, Message, answers, beats
+from analysis.fpga.hardware.designs import KEY_SIZE, fpga
+from analysis.fpga.hardware.simulation import Bench
+from analysis.fpga.hardware.traffic import BLOCK, Answer, Message, answers, beats
+from cipherassay.support.trials import draw
 
 ROUND_KEYS = 11
 

@@ -6,9 +6,10 @@ from typing import Self
 
 import pandas as pd
 
-from cipherassay import claims, files
-from cipherassay.ledger import Source
-from cipherassay.records import Record
+from cipherassay.report import claims
+from cipherassay.report.ledger import Source
+from cipherassay.report.records import Record
+from cipherassay.support import files
 
 BLOCK_BITS = 128
 FAMILIES = {"virtex4": "Virtex-4", "virtex5": "Virtex-5"}

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from cipherassay import files, records
-from cipherassay.experiments.trials import draw
-from cipherassay.hardware import Variant, designs
-from cipherassay.hardware.simulation import Bench
-from cipherassay.hardware.traffic import BLOCK, Answer, Message, answers, beats
-from cipherassay.workflow import root
+from analysis.fpga.hardware import Variant, designs
+from analysis.fpga.hardware.simulation import Bench
+from analysis.fpga.hardware.traffic import BLOCK, Answer, Message, answers, beats
+from cipherassay.report import records
+from cipherassay.support import files
+from cipherassay.support.locations import root
+from cipherassay.support.trials import draw
 
 Case = tuple[Message, Answer]
 Vector = dict[str, str]

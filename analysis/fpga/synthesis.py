@@ -4,11 +4,12 @@ import json
 from importlib import metadata
 from pathlib import Path
 
-from cipherassay import claims, files, records
-from cipherassay.experiments.trials import draw
-from cipherassay.hardware import Variant, designs, synthesis
+from analysis.fpga.hardware import Variant, designs, synthesis
+from cipherassay.report import claims, records
+from cipherassay.support import files
+from cipherassay.support.trials import draw
 
-KERNELS = ["kernels/fpga/*.py", "src/cipherassay/hardware/emit.py", "src/cipherassay/hardware/synthesis.py"]
+KERNELS = ["kernels/fpga/*.py", "analysis/fpga/hardware/emit.py", "analysis/fpga/hardware/synthesis.py"]
 
 
 def _core(variant: Variant, seed: int = 0, key_number: int = 0) -> designs.fpga.Core:

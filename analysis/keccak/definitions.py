@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import cipherassay
 from analysis.keccak.paper import PAPER
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report.ledger import Row, Source, Verdict
 from reference import keccak
 from reference.keccak import State
 

@@ -11,11 +11,10 @@ from analysis.comparisons.speed.runs import Run, speed_ups
 from analysis.keccak import definitions, judge, tables
 from analysis.keccak.measure import OPENSSL, SHORT
 from analysis.keccak.paper import MESSAGE, PAPER, stated, stated_speed_ups
-from cipherassay import ledger
-from cipherassay.bench.timings import PINNED
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.checks.speed.timings import PINNED
+from cipherassay.report import ledger, style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
 
 _CPU_COLOURS = ("#999933", "#0072B2", style.colour("sha3-256"))
 _GPU = "#D55E00"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from analysis.comparisons.speed.runs import Run, last, span, speed, speed_ups
 from analysis.keccak.measure import CONSTANTS, LONG, LOOP, OPENSSL, SHORT, TREES
 from analysis.keccak.paper import MESSAGE, PAPER, SIZES, TABLE3, stated, stated_per_hash, stated_speed_ups
-from cipherassay.bench.display import figures
-from cipherassay.bench.timings import ORDINARY, PINNED, Timing
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.checks.speed.timings import ORDINARY, PINNED, Timing
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report.speeds import figures
 
 SCHEME = "sha3-256"
 _NEED_GPU = ("table3", "table3.transfers", "text.speedup", "text.constants", "text.tree")

@@ -11,13 +11,14 @@ from cryptography.hazmat.backends.openssl import backend as openssl
 from cryptography.hazmat.primitives import hashes
 
 from analysis.keccak.paper import MESSAGE, SIZES
-from cipherassay import files, records
 from cipherassay.backends import cpu, cuda
-from cipherassay.bench import timings
-from cipherassay.bench.cpu import CpuBench
-from cipherassay.bench.host import Host
-from cipherassay.bench.subjects import Subject
-from cipherassay.bench.timings import KERNEL, Effort, Timing, by_clock
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.host import Host
+from cipherassay.checks.speed.subjects import Subject
+from cipherassay.checks.speed.timings import KERNEL, Effort, Timing, by_clock
+from cipherassay.report import records
+from cipherassay.support import files
 
 LONG_MESSAGE = 8192
 RATE = 136  # of SHA3-256, in bytes
@@ -115,7 +116,7 @@ def _gpu_sizes(settings: Settings) -> list[int]:
 
 
 def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
-    from cipherassay.bench.gpu import GpuBench
+    from cipherassay.checks.speed.gpu import GpuBench
 
     bench, sizes = GpuBench(settings.effort, host), _gpu_sizes(settings)
     yield from bench.measure([Subject(spec, "cuda") for spec in (LONG, *TREES)], settings.gpu_input)

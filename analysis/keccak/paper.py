@@ -1,6 +1,6 @@
 """The paper's Table 3, by the size of a file's whole messages."""
 
-from cipherassay import claims
+from cipherassay.report import claims
 
 PAPER = claims.load("keccak")
 TABLE3 = PAPER["table3"].values

@@ -11,10 +11,10 @@ from analysis.keccak import definitions, judge
 from analysis.keccak.measure import LIST, LONG, LONG_LOOP, LOOP, OPENSSL, SERIAL, SHORT, TREES
 from analysis.keccak.paper import MESSAGE, PAPER, SIZES, TABLE3, stated, stated_per_hash, stated_speed_ups
 from cipherassay.backends.cpu import PATHS
-from cipherassay.bench.display import figures
-from cipherassay.bench.timings import DEVICE, ORDINARY, PINNED
-from cipherassay.parsing import format_size
-from cipherassay.records import Record
+from cipherassay.checks.speed.timings import DEVICE, ORDINARY, PINNED
+from cipherassay.report.records import Record
+from cipherassay.report.speeds import figures
+from cipherassay.support.parsing import format_size
 
 Columns: TypeAlias = dict[str, dict[int, float]]
 """Values by the column's name, then by the bytes of all messages."""

@@ -1,9 +1,9 @@
 """The slides' three tables, from our programs in an emulator."""
 
-from cipherassay import cortex_m
+from analysis.mac611 import emulator
 
-CORTEX_M_EMULATES = config["mac611"]["emulate"] and cortex_m.available()
-CORTEX_M_SOURCES = ["kernels/cortex_m/**/*", "src/cipherassay/cortex_m/*.py", "paper/claims/mac611.yaml"]
+CORTEX_M_EMULATES = config["mac611"]["emulate"] and emulator.available()
+CORTEX_M_SOURCES = ["kernels/cortex_m/**/*", "analysis/mac611/emulator/*.py", "paper/claims/mac611.yaml"]
 
 
 if CORTEX_M_EMULATES:

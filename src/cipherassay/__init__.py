@@ -7,7 +7,7 @@ DKEMA and ESSENCE are objects of study. They must not protect data.
 
 from cipherassay.errors import BadInput, Error, InvalidTag, Unavailable
 from cipherassay.interface import Aead, BlockCipher, Hash, Mac, StreamCipher
-from cipherassay.registry import scheme
+from cipherassay.schemes.registry import scheme
 
 __all__ = [
     "Aead",

@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from cipherassay import buffers
-from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 
 class Scheme(ABC):

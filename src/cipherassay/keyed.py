@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from cipherassay import buffers
-from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 KEYSTREAM_END = 1 << 64  # positions are 64-bit byte counts
 

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 import cipherassay
-from cipherassay import BadInput, cli, files
-from cipherassay.attacks import forgery, games
+from analysis.dkema.attacks import forgery, games
+from cipherassay import BadInput, cli
+from cipherassay.support import files
 from reference.dkema import Dkema, DkemaListing
 
 DK = hashlib.sha512(b"a key that the forger never sees").digest()

@@ -8,9 +8,12 @@ import pytest
 from scipy import stats
 
 import cipherassay
-from cipherassay.attacks import dkema_model, essence_bias, essence_model, gf2, narrow
+from analysis import narrow
+from analysis.dkema.attacks import dkema_model
+from analysis.essence.attacks import essence_bias, essence_model
 from cipherassay.backends.cpu import essence
-from cipherassay.experiments.trials import Trials
+from cipherassay.stats import gf2
+from cipherassay.support.trials import Trials
 from reference.dkema import Dkema
 from reference.words import MASK, rotl, sub, to_le_bytes
 

@@ -5,10 +5,10 @@ import pytest
 
 import cipherassay
 from analysis.comparisons.audits import draw, flawed, measure
-from cipherassay import files
-from cipherassay.audit.oracle import Oracle, xor
-from cipherassay.audit.runner import Auditor
-from cipherassay.audit.surveys import SURVEYS
+from cipherassay.assay.audit.runner import Auditor
+from cipherassay.assay.audit.surveys import SURVEYS
+from cipherassay.checks.probes.oracle import Oracle, xor
+from cipherassay.support import files
 
 SOUND = Path(__file__).with_name("sound.py")
 

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cipherassay.audit import probes, runner
-from cipherassay.audit.oracle import Oracle, Query
-from cipherassay.audit.probes import Probe
-from cipherassay.audit.search import Lead
-from cipherassay.audit.witness import Parity, Relation, dependencies, surprise
+from cipherassay.assay.audit import runner
+from cipherassay.checks import probes
+from cipherassay.checks.probes import Probe
+from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.checks.probes.search import Lead
+from cipherassay.checks.probes.witness import Parity, Relation, dependencies, surprise
 
 SOUND = Path(__file__).with_name("sound.py")
 N, M = bytes(12), bytes([1] * 12)

@@ -1,7 +1,7 @@
 import pytest
 
-from cipherassay import batteries
-from cipherassay.batteries import catalog
+from cipherassay.checks import batteries
+from cipherassay.checks.batteries import catalog
 from cipherassay.errors import Unavailable
 
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import cipherassay
-from cipherassay.batteries import testu01_build
+from cipherassay.checks.batteries import testu01_build
 
 LIBRARIES = {
     "mylib": ('const char* origin() { return "TestU01 (stand-in)"; }', []),

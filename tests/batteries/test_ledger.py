@@ -7,11 +7,14 @@ import pytest
 import cipherassay
 from analysis.batteries import judge, measure, plan
 from analysis.batteries.plan import Entry
-from cipherassay import files, ledger, records, streams
-from cipherassay.batteries import Journal, catalog, journal, testu01_build
-from cipherassay.batteries.feeds import Part
-from cipherassay.batteries.journal import Run, Statistic
-from cipherassay.workflow import published, settings
+from cipherassay.checks.batteries import Journal, catalog, journal, testu01_build
+from cipherassay.checks.batteries.feeds import Part
+from cipherassay.checks.batteries.journal import Run, Statistic
+from cipherassay.inputs import streams
+from cipherassay.report import ledger, records
+from cipherassay.support import files
+from cipherassay.support.locations import published
+from cipherassay.workflow import settings
 
 BIGCRUSH = catalog.battery("bigcrush")
 

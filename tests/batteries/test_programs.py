@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import cipherassay
-from cipherassay import batteries
-from cipherassay.batteries import Journal, Report, Runner, catalog, practrand
-from cipherassay.batteries import dieharder as dieharder_module
-from cipherassay.batteries.feeds import Input, InputEnded
+from cipherassay.checks import batteries
+from cipherassay.checks.batteries import Journal, Report, Runner, catalog, practrand
+from cipherassay.checks.batteries import dieharder as dieharder_module
+from cipherassay.checks.batteries.feeds import Input, InputEnded
 
 LOGS = Path(__file__).parent / "logs"
 AES, LCG = cipherassay.scheme("aes-ctr"), cipherassay.scheme("lcg")

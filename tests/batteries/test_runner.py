@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import cipherassay
-from cipherassay import streams
-from cipherassay.batteries import Journal, Runner, catalog
-from cipherassay.batteries.journal import Statistic
-from cipherassay.batteries.program import Outcome, Program
+from cipherassay.checks.batteries import Journal, Runner, catalog
+from cipherassay.checks.batteries.journal import Statistic
+from cipherassay.checks.batteries.program import Outcome, Program
+from cipherassay.inputs import streams
 
 BATTERY = catalog.battery("smallcrush")
 AES = cipherassay.scheme("aes-ctr")

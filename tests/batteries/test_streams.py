@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import cipherassay
-from cipherassay import streams
+from cipherassay.inputs import streams
 
 KEY, NONCE = bytes(range(32)), bytes(range(16))
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cipherassay.batteries import catalog, verdicts
-from cipherassay.batteries.journal import Run, Statistic
-from cipherassay.batteries.report import Report
+from cipherassay.checks.batteries import catalog, verdicts
+from cipherassay.checks.batteries.journal import Run, Statistic
+from cipherassay.checks.batteries.report import Report
 
 BIGCRUSH = catalog.battery("bigcrush")
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from cipherassay.backends import cpu
-from cipherassay.bench import host, timings
-from cipherassay.bench.cpu import CpuBench
-from cipherassay.bench.subjects import Subject, builtin_specs
-from cipherassay.bench.timings import Effort, Timing
+from cipherassay.checks.speed import host, timings
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.subjects import Subject, builtin_specs
+from cipherassay.checks.speed.timings import Effort, Timing
 from cipherassay.errors import Unavailable
 
 LEAST = Effort(samples=3, seconds=0)
@@ -95,7 +95,7 @@ def test_only_end_to_end_samples_prepare_keys_and_calls_get_the_cores_asked_for(
 
 @pytest.fixture
 def gpu_bench(monkeypatch):
-    from cipherassay.bench import gpu
+    from cipherassay.checks.speed import gpu
 
     monkeypatch.setattr(gpu, "_EVICTED", 0)  # no test looks at a speed
     monkeypatch.setattr(gpu, "_FETCHED_AT_ONCE", 4096)

@@ -7,10 +7,10 @@ import pytest
 from analysis.comparisons.speed import measure, runs, tables
 from analysis.dkema.speed import judge as dkema
 from analysis.essence.speed import judge as essence
-from cipherassay import claims, records
-from cipherassay.bench import timings
-from cipherassay.bench.timings import Timing
-from cipherassay.ledger import Source, Verdict
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.timings import Timing
+from cipherassay.report import claims, records
+from cipherassay.report.ledger import Source, Verdict
 
 SIZES = [8 << 10, 128 << 10, 1 << 20, 8 << 20, *measure.image_sizes().values(), 2 << 30]
 READERS = {"read": 3000, "dkema": 2400, "dkema-listing": 2700, measure.PLAIN_LISTING: 900, "poly1305": 1800}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cipherassay
-from cipherassay.batteries import testu01_build
+from cipherassay.checks.batteries import testu01_build
 
 COMMAND = [sys.executable, "-c", "import sys; from cipherassay.cli import main; sys.exit(main())"]
 MINE = """

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cipherassay import registry
 from cipherassay.backends import cuda
+from cipherassay.schemes import registry
 
 USERS_FILE = """
 import hashlib, os

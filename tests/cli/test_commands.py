@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import cipherassay
-from cipherassay import files, registry
 from cipherassay.backends import cuda
+from cipherassay.schemes import registry
+from cipherassay.support import files
 
 KEY, NONCE = bytes(range(32)), bytes(range(12))
 SECRETS = ("--key", KEY.hex(), "--nonce", NONCE.hex())

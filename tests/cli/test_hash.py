@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from strategies import noise
 
-from cipherassay import files, hashing, scheme
+from cipherassay import scheme
+from cipherassay.cli import hashing
+from cipherassay.support import files
 from reference import keccak
 
 COMMAND = [sys.executable, "-m", "cipherassay", "hash", "sha3-256"]

@@ -2,13 +2,13 @@
 
 import pytest
 
+from analysis.mac611 import emulator
 from analysis.mac611.cortex_m import draw, judge
 from analysis.mac611.cortex_m.results import Costs
-from cipherassay import cortex_m, ledger
-from cipherassay.cortex_m.programs import PROGRAMS
-from cipherassay.ledger import Source, Verdict
-from cipherassay.page import exhibits
-from cipherassay.workflow import published
+from analysis.mac611.emulator.programs import PROGRAMS
+from cipherassay.report import exhibits, ledger
+from cipherassay.report.ledger import Source, Verdict
+from cipherassay.support.locations import published
 
 RECORD = published() / "mac611" / "cortex_m.csv"
 TABLES = {"mac611.table.field", "mac611.table.m0", "mac611.table.m4"}
@@ -36,7 +36,7 @@ def test_no_cycle_count_passes_for_a_measurement(tmp_path, source):
     assert all("modelled" in text.lower() for text in [row.note for row in rows] + [one.caption for one in drawn])
 
 
-@pytest.mark.skipif(not cortex_m.available(), reason="needs the embedded extra")
+@pytest.mark.skipif(not emulator.available(), reason="needs the embedded extra")
 @pytest.mark.parametrize("program", [one for one in PROGRAMS if one.name == "mac611"], ids=str)
 def test_the_record_matches_the_code(program):
     """The inner loops are assembly, so another compiler moves the figure only a little."""

@@ -2,14 +2,14 @@
 
 import pytest
 
-from cipherassay import cortex_m
+from analysis.mac611 import emulator
 
-if not cortex_m.available():
+if not emulator.available():
     pytest.skip("needs the embedded extra", allow_module_level=True)
 
-from cipherassay.cortex_m import build
-from cipherassay.cortex_m.machine import SCRATCH, STACK, Fault, Machine
-from cipherassay.cortex_m.programs import Core, Program
+from analysis.mac611.emulator import build
+from analysis.mac611.emulator.machine import SCRATCH, STACK, Fault, Machine
+from analysis.mac611.emulator.programs import Core, Program
 from cipherassay.errors import Unavailable
 
 RETURNING = {Core.M0: 2, Core.M4: 3}

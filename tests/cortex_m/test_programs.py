@@ -7,14 +7,14 @@ import random
 import pytest
 import vectors
 
-from cipherassay import cortex_m
+from analysis.mac611 import emulator
 
-if not cortex_m.available():
+if not emulator.available():
     pytest.skip("needs the embedded extra", allow_module_level=True)
 
 from analysis.mac611.cortex_m.measure import CHUNK, REFERENCES
-from cipherassay.cortex_m.machine import SCRATCH, STATE, Device
-from cipherassay.cortex_m.programs import PROGRAMS, Core, Program
+from analysis.mac611.emulator.machine import SCRATCH, STATE, Device
+from analysis.mac611.emulator.programs import PROGRAMS, Core, Program
 from cipherassay.errors import BadInput
 from reference import mac611, noekeon, rivals
 from reference.mac611 import P

@@ -3,8 +3,8 @@
 import pytest
 
 from analysis.dkema import barrier
-from cipherassay import files, ledger, records
-from cipherassay.page import exhibits
+from cipherassay.report import exhibits, ledger, records
+from cipherassay.support import files
 
 
 def judged(folder, *counts):

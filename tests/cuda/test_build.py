@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from cipherassay import Unavailable, files
+from cipherassay import Unavailable
 from cipherassay.backends.cuda import build
+from cipherassay.support import files
 
 
 @pytest.fixture

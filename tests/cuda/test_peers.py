@@ -209,7 +209,7 @@ def test_gcm_releases_nothing_unless_all_is_authentic(length, associated_length,
 
 
 def test_gcm_in_pieces(pair, draw, monkeypatch):
-    monkeypatch.setattr("cipherassay.files.PIECE", 4096)
+    monkeypatch.setattr("cipherassay.support.files.PIECE", 4096)
     ours, openssl = pair(GCM)
     data = draw(20_003)
     sealed = bytes(openssl.encrypt(data))
@@ -224,7 +224,7 @@ def test_only_batches_of_short_host_data_go_to_the_cpu(variant, draw, monkeypatc
     ours, openssl, launches = scheme(variant[0], "cuda"), scheme(variant[0]), []
     launch = Kernel.launch
     monkeypatch.setattr(Kernel, "launch", lambda *given: launches.append(launch(*given)))
-    monkeypatch.setattr("cipherassay.builtin.SHORT", 100)
+    monkeypatch.setattr("cipherassay.schemes.builtin.base.SHORT", 100)
     keying = [[draw(size), draw(size)] for size in variant[1:]]
     for length in (100, 101):
         if variant in MACS:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from cipherassay import Unavailable
-from cipherassay.batteries import testu01_build
+from cipherassay.checks.batteries import testu01_build
 
 pytestmark = pytest.mark.gpu
 

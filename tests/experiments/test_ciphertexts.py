@@ -8,10 +8,11 @@ from scipy import stats
 from skimage import metrics
 
 import cipherassay
-from cipherassay import images
-from cipherassay.experiments import ciphertexts, ideal, pixels, significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.trials import Trials
+from cipherassay.checks.statistics import ciphertexts, pixels
+from cipherassay.inputs import images
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support.trials import Trials
 
 SHAPES = [(1, 7, 7), (3, 33, 50), (1, 301, 259), (1, 20, 3000)]
 

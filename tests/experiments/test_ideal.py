@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from cipherassay.experiments import ideal, significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.trials import Trials
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support.trials import Trials
 
 
 def random_rows(count, size):

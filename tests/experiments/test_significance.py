@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from cipherassay.experiments import ideal, significance
-from cipherassay.experiments.ideal import Distribution
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
 
 TESTS = {name: lambda *both, name=name: significance.p_measured(name, *both) for name in significance.STATISTICS}
 TESTS |= {"fit": significance.p_fit, "moments": significance.p_moments}

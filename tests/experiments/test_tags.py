@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import cipherassay
-from cipherassay.experiments import changes, significance, tags, trials
-from cipherassay.experiments.trials import Trials
+from cipherassay.checks.statistics import changes, tags
+from cipherassay.stats import significance
+from cipherassay.support import trials
+from cipherassay.support.trials import Trials
 
 TRIALS = Trials(1, "tags", 500)
 

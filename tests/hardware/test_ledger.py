@@ -6,10 +6,10 @@ import pytest
 
 from analysis.fpga.draw import draw
 from analysis.fpga.judge import judge, prints_as
-from cipherassay import claims, files, ledger, records
-from cipherassay.ledger import Source, Verdict
-from cipherassay.page import exhibits
-from cipherassay.workflow import published
+from cipherassay.report import claims, exhibits, ledger, records
+from cipherassay.report.ledger import Source, Verdict
+from cipherassay.support import files
+from cipherassay.support.locations import published
 
 NAMES = {"checks": "checks", "cycles": "cycles", "outcomes": "protocol", "area": "area", "clock": "clock"}
 PAPER = claims.load("fpga")

@@ -2,8 +2,8 @@ import pytest
 
 pytest.importorskip("amaranth", reason="needs the fpga extra")
 
+from analysis.fpga.hardware import Variant, designs, synthesis
 from cipherassay.errors import Unavailable
-from cipherassay.hardware import Variant, designs, synthesis
 
 
 def cell(kind, inputs, output):

@@ -12,10 +12,10 @@ import pytest
 pytest.importorskip("amaranth", reason="needs the fpga extra")
 
 from analysis.fpga.attacks import key_in_verilog
+from analysis.fpga.hardware import ARCHITECTURES, SBOXES, VARIANTS, Variant, traffic
+from analysis.fpga.hardware.simulation import expected_outputs
 from analysis.fpga.simulate import nist_script, nist_vectors, openssl_cases
 from cipherassay import cli
-from cipherassay.hardware import ARCHITECTURES, SBOXES, VARIANTS, Variant, traffic
-from cipherassay.hardware.simulation import expected_outputs
 
 VECTOR = nist_vectors()[0]
 KEY = bytes.fromhex(VECTOR["key"])

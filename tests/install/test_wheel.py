@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from cipherassay import claims, ledger
-from cipherassay.workflow import root
+from cipherassay.report import claims, ledger
+from cipherassay.support.locations import root
 
 pytestmark = pytest.mark.wheel
 

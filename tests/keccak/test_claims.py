@@ -7,12 +7,12 @@ import pytest
 from analysis.comparisons.speed.runs import Run
 from analysis.keccak import definitions, draw, judge, measure
 from analysis.keccak.paper import PAPER, SIZES
-from cipherassay import Unavailable, ledger
-from cipherassay.bench.cpu import CpuBench
-from cipherassay.bench.timings import Effort
-from cipherassay.ledger import Source, Verdict
-from cipherassay.page import exhibits
-from cipherassay.workflow import published
+from cipherassay import Unavailable
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.timings import Effort
+from cipherassay.report import exhibits, ledger
+from cipherassay.report.ledger import Source, Verdict
+from cipherassay.support.locations import published
 
 RECORD = published() / "keccak" / "timings-cuda.json"
 LEAST = {"cpu_messages": 500, "gpu_messages": [], "cpu_input": 8192, "gpu_input": 8192, "samples": 3, "seconds": 0}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cipherassay.workflow import root
+from cipherassay.support.locations import root
 
 PAGES = [root() / "README.md", *sorted(root().glob("docs/*.md"))]
 

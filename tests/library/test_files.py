@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from cipherassay import files
+from cipherassay.support import files
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

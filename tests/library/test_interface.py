@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import cipherassay
-from cipherassay import BadInput, InvalidTag, Mac, StreamCipher, registry
+from cipherassay import BadInput, InvalidTag, Mac, StreamCipher
+from cipherassay.schemes import registry
 
 MESSAGE = hashlib.shake_128(b"message").digest(1000)
 USERS_FILE = """

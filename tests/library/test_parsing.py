@@ -1,6 +1,7 @@
 import pytest
 
-from cipherassay import BadInput, parsing
+from cipherassay import BadInput
+from cipherassay.support import parsing
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cipherassay import pipes
+from cipherassay.support import pipes
 
 DATA = np.random.default_rng(0).integers(0, 256, 7_000_001, np.uint8)
 linux = pytest.mark.skipif(not hasattr(os, "splice"), reason="needs Linux")

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import cipherassay
-from cipherassay import BadInput, registry
-from cipherassay.workflow import sources
+from cipherassay import BadInput
+from cipherassay.schemes import registry
+from cipherassay.support import sources
 
 pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.mac611.bounds import formulas, judge, measure
 from analysis.mac611.bounds.hashes import Field, Hash
-from cipherassay import files
+from cipherassay.support import files
 from reference import mac611
 
 

@@ -5,11 +5,12 @@ import json
 import pytest
 from strategies import noise
 
-from cipherassay import scheme, workflow
+from cipherassay import scheme
 from cipherassay.backends.cpu import keccak as cpu_keccak
+from cipherassay.support.locations import root
 from reference import keccak
 
-SAMPLES = json.loads((workflow.root() / "reference" / "vectors" / "parallelhash.json").read_bytes())["cases"]
+SAMPLES = json.loads((root() / "reference" / "vectors" / "parallelhash.json").read_bytes())["cases"]
 
 
 @pytest.mark.sanitized

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from cipherassay import Unavailable, ledger
-from cipherassay.batteries import testu01_build
+from cipherassay import Unavailable
+from cipherassay.checks.batteries import testu01_build
+from cipherassay.report import ledger
 
 ONE_NODE = Path(__file__).with_name("one_node.sh")
 REPRODUCE = [str(Path(sys.executable).with_name("cipherassay")), "reproduce", "--profile", "full", "--slurm"]

@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 from analysis import paper, report
-from cipherassay import BadInput, claims, cli, ledger, records
-from cipherassay.ledger import Row, Source, Verdict
-from cipherassay.page import exhibits, style
-from cipherassay.workflow import root, sources
+from cipherassay import BadInput, cli
+from cipherassay.report import claims, exhibits, ledger, records, style
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.support import sources
+from cipherassay.support.locations import root
 
 HOSTILE = r"=<script>alert(1)</script> $x^$ \input{y} & 50%"
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cipherassay.workflow import root
+from cipherassay.support.locations import root
 
 CAMPAIGN = "batteries={run: [crush], campaign: {crush: {essence: {tests: [1]}, dkema: {tests: [1]}}}}"
 

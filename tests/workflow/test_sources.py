@@ -1,6 +1,6 @@
 """A result depends on the files that compute it, and on no other scheme's."""
 
-from cipherassay.workflow import sources
+from cipherassay.support import sources
 from cipherassay.workflow.plan import Plan
 
 

@@ -4,11 +4,11 @@ from pathlib import Path, PurePath
 
 import pandas as pd
 
-from cipherassay import files
-from cipherassay.audit import DEFAULT_EFFORT
-from cipherassay.audit.report import CAVEAT
-from cipherassay.audit.witness import Severity
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.assay.audit import DEFAULT_EFFORT
+from cipherassay.assay.audit.report import CAVEAT
+from cipherassay.checks.probes.witness import Severity
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.support import files
 
 FAMILIAR = {
     "Histogram": ["histogram"],

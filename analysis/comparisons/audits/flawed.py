@@ -10,8 +10,8 @@ import numpy as np
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import cipherassay
-from cipherassay.audit.oracle import xor
-from cipherassay.buffers import ByteArray
+from cipherassay.checks.probes.oracle import xor
+from cipherassay.support.buffers import ByteArray
 
 
 def _prf(key: bytes, data: bytes, size: int = 16) -> bytes:

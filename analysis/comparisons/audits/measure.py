@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.comparisons.audits import flawed
-from cipherassay import files
-from cipherassay.audit.runner import Auditor
+from cipherassay.assay.audit.runner import Auditor
 from cipherassay.errors import BadInput, unknown
+from cipherassay.support import files
 
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
 

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from analysis.comparisons.speed.runs import Curve, Run
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
-from cipherassay.parsing import format_size
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.support.parsing import format_size
 
 _MARKERS = {"dkema": "o", "dkema-listing": "s", "aes-gmac": "^", "hmac-sha256": "x", "aes-cmac": "+"}
 _MARKERS |= {"essence": "o", "aes-ecb": "s", "aes-ctr": "^"}

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from analysis.comparisons.speed import charts, tables
 from analysis.comparisons.speed.measure import GPU_CIPHERS, GPU_MACS
 from analysis.comparisons.speed.runs import Run, last, speed
-from cipherassay.bench.display import figures
-from cipherassay.bench.timings import COPY, READ
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
-from cipherassay.parsing import format_size
+from cipherassay.checks.speed.timings import COPY, READ
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.speeds import figures
+from cipherassay.support.parsing import format_size
 
 _PANELS = {READ: "Schemes that only read", COPY: "Schemes that read and write"}
 _SPREAD = "A ± gives half the distance between the samples' quartiles."

@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cipherassay import claims, files, records, registry
 from cipherassay.backends import cpu, cuda
-from cipherassay.bench import timings
-from cipherassay.bench.cpu import CpuBench
-from cipherassay.bench.host import Host
-from cipherassay.bench.subjects import Subject, builtin_specs
-from cipherassay.bench.timings import END_TO_END, KERNEL, MODES, ORDINARY, PINNED, Effort, Timing
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.host import Host
+from cipherassay.checks.speed.subjects import Subject, builtin_specs
+from cipherassay.checks.speed.timings import END_TO_END, KERNEL, MODES, ORDINARY, PINNED, Effort, Timing
 from cipherassay.interface import Hash
+from cipherassay.report import claims, records
+from cipherassay.schemes import registry
+from cipherassay.support import files
 
 DKEMAS = ("dkema", "dkema-listing")
 PLAIN_LISTING = "dkema-listing[kernel=plain]"
@@ -110,7 +112,7 @@ def _on_cpu(*specs: str) -> list[Subject]:
 
 def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
     from cipherassay.backends.cuda import device
-    from cipherassay.bench.gpu import GpuBench
+    from cipherassay.checks.speed.gpu import GpuBench
 
     bench, gpu = GpuBench(settings.effort, host), device.current()
     lanes = gpu.multiprocessors * gpu.attribute("MAX_THREADS_PER_MULTIPROCESSOR")  # the paper gives each thread a lane

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 from analysis.comparisons.speed.measure import TRANSFERRED_PART
-from cipherassay.bench import timings
-from cipherassay.bench.display import figures
-from cipherassay.bench.timings import DEVICE, END_TO_END, KERNEL, Timing
-from cipherassay.ledger import Row, Source, Verdict
-from cipherassay.parsing import format_size
-from cipherassay.records import Record
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.timings import DEVICE, END_TO_END, KERNEL, Timing
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report.records import Record
+from cipherassay.report.speeds import figures
+from cipherassay.support.parsing import format_size
 
 Curve: TypeAlias = dict[int, Timing]
 """One scheme's rows by size, smallest first."""

@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 from analysis.comparisons.speed.measure import DKEMAS, KEYSTREAMS
 from analysis.comparisons.speed.runs import Run, last
-from cipherassay.bench.display import duration, figures
-from cipherassay.bench.timings import (
+from cipherassay.checks.speed.timings import (
     COPY,
     DEVICE,
     KERNEL,
@@ -24,7 +23,8 @@ from cipherassay.bench.timings import (
     YARDSTICKS,
     Timing,
 )
-from cipherassay.parsing import format_size
+from cipherassay.report.speeds import duration, figures
+from cipherassay.support.parsing import format_size
 
 Table: TypeAlias = list[dict[str, str]]
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cipherassay import files
-from cipherassay.attacks import dkema_model
-from cipherassay.attacks.games import ATTACKS
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from analysis.dkema.attacks import dkema_model
+from analysis.dkema.attacks.games import ATTACKS
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
 
 
 def draw(games: Path, sums: Path, model: Path, image: Path, manifest: Path) -> None:

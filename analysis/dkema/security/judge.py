@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.dkema.attacks import dkema_model
+from analysis.dkema.attacks.games import ATTACKS
 from analysis.games import game_row
-from cipherassay import files, ledger
-from cipherassay.attacks import dkema_model
-from cipherassay.attacks.games import ATTACKS
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report import ledger
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.support import files
 
 BOTH, LISTING = ("dkema-listing", "dkema"), ("dkema-listing",)
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import skimage.data
 
-from cipherassay import files, registry
-from cipherassay.attacks import dkema_model, forgery
-from cipherassay.attacks import games as attacks
+from analysis.dkema.attacks import dkema_model, forgery
+from analysis.dkema.attacks import games as attacks
 from cipherassay.backends.cpu.dkema import Dkema
-from cipherassay.experiments.trials import Trials, draw
+from cipherassay.schemes import registry
+from cipherassay.support import files
+from cipherassay.support.trials import Trials, draw
 
 EXCHANGE_WIDTHS = (10, 12, 14, 16)
 MODEL_WIDTH = 16

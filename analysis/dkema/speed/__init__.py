@@ -4,7 +4,7 @@ from pathlib import Path
 
 from analysis.comparisons.speed.runs import Run
 from analysis.dkema.speed import draw, judge
-from cipherassay import ledger
+from cipherassay.report import ledger
 
 
 def judge_and_draw(cpu: Path, gpu: list[Path], part: Path, manifest: Path) -> None:

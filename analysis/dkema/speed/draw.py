@@ -9,9 +9,9 @@ from analysis.comparisons.speed.charts import SECONDARY, look
 from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
 from analysis.comparisons.speed.runs import Run, speed_ups
 from analysis.dkema.speed.judge import PAPER, TRANSFERS, short_message_leads
-from cipherassay.bench.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.checks.speed.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
 
 _TRANSFER_TITLES = ("(b) Without transfer", "(c) With transfer and set-up")
 

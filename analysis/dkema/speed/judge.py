@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 
 from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
 from analysis.comparisons.speed.runs import Run, last, peak, speed, speed_at, speed_ups, without_gpu
-from cipherassay import claims
-from cipherassay.bench.display import duration, figures
-from cipherassay.bench.timings import DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
-from cipherassay.ledger import Row, Verdict
-from cipherassay.parsing import format_size
+from cipherassay.checks.speed.timings import DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
+from cipherassay.report import claims
+from cipherassay.report.ledger import Row, Verdict
+from cipherassay.report.speeds import duration, figures
+from cipherassay.support.parsing import format_size
 
 PAPER = claims.load("dkema")
 KIB, MIB = 1 << 10, 1 << 20  # the paper's sizes are powers of two, so its KB and MB are read as these

@@ -14,9 +14,9 @@ from analysis.dkema.tags import tables
 from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES, listing_law
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, Samples
 from analysis.panels import Sheet
-from cipherassay import files
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.support import files
 
 CHANGED_BITS = "Bits that change (%)"
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, ROW_OF_TABLE_5, Samples
 from analysis.evidence import Evidence, sentences
-from cipherassay import claims, ledger, registry
-from cipherassay.experiments import ideal, significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.ledger import Row, Source, Verdict, shown_p
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row, Source, Verdict, shown_p
+from cipherassay.schemes import registry
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
 
 PAPER = claims.load("dkema")
 PAPERS_TAG_BYTES = 32

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from analysis.dkema.tags.results import COLUMNS, GENERATORS, READINGS, SENSITIVITIES
-from cipherassay import Mac, StreamCipher, files, registry
-from cipherassay.experiments import changes, tags
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.trials import Trials
+from cipherassay import Mac, StreamCipher
+from cipherassay.checks.statistics import changes, tags
+from cipherassay.schemes import registry
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support import files
+from cipherassay.support.trials import Trials
 from reference.dkema import splitmix
 from reference.words import MASK, to_le_bytes
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from cipherassay import files
-from cipherassay.experiments import tags
-from cipherassay.experiments.changes import Nonce
-from cipherassay.experiments.ideal import Distribution
+from cipherassay.checks.statistics import tags
+from cipherassay.checks.statistics.changes import Nonce
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support import files
 
 READINGS = ("dkema", "dkema-listing")
 GENERATORS = ("splitmix64", "aes-ctr")

@@ -7,10 +7,10 @@ import pandas as pd
 from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES
 from analysis.dkema.tags.results import IN_TABLE_4, ROW_OF_TABLE_4, ROW_OF_TABLE_5, SENSITIVITIES, Samples
 from analysis.panels import short
-from cipherassay.experiments import ideal, significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.ledger import shown_p
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import shown_p
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
 
 CHANGED = {
     "message": "Message bit",

@@ -13,11 +13,11 @@ from analysis.essence.images.judge import PAPER, SUBJECT
 from analysis.essence.images.results import LENA_BYTES, PLAIN, Image
 from analysis.evidence import shown
 from analysis.panels import Sheet
-from cipherassay.experiments import ideal
-from cipherassay.experiments.ideal import LEVELS, PEAK, Distribution
-from cipherassay.experiments.pixels import DIRECTIONS, TILE
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.checks.statistics.pixels import DIRECTIONS, TILE
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.stats import ideal
+from cipherassay.stats.ideal import LEVELS, PEAK, Distribution
 
 
 def draw(measured: list[Path], flips: Path, manifest: Path) -> None:

@@ -11,11 +11,11 @@ from analysis.essence import bounds
 from analysis.essence.images import results
 from analysis.essence.images.results import PLAIN, SUBKEYS, Image
 from analysis.evidence import Evidence, sentences, shown
-from cipherassay import claims, ledger
-from cipherassay.experiments import ideal, significance
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.pixels import DIRECTIONS
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.checks.statistics.pixels import DIRECTIONS
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.stats import ideal, significance
+from cipherassay.stats.ideal import Distribution
 
 PAPER = claims.load("essence")
 SUBJECT = "essence"

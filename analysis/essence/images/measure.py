@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from analysis.essence.images.results import LENA_BYTES, NOISE, PAIRS, PLAIN, SUBKEYS
-from cipherassay import files, images, registry
-from cipherassay.buffers import ByteArray
-from cipherassay.experiments import changes, ciphertexts, pixels
-from cipherassay.experiments.ciphertexts import METRICS, Cipher, ImageExperiment
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.experiments.trials import Trials
+from cipherassay.checks.statistics import changes, ciphertexts, pixels
+from cipherassay.checks.statistics.ciphertexts import METRICS, Cipher, ImageExperiment
+from cipherassay.inputs import images
+from cipherassay.schemes import registry
+from cipherassay.stats.ideal import Distribution
+from cipherassay.support import files
+from cipherassay.support.buffers import ByteArray
+from cipherassay.support.trials import Trials
 
 PICTURE_SIDE = 256  # larger images are thinned to this, which is finer than the figure shows
 

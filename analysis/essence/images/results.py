@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cipherassay import files
-from cipherassay.experiments import ciphertexts, significance
-from cipherassay.experiments.ideal import Distribution, Floats
+from cipherassay.checks.statistics import ciphertexts
+from cipherassay.stats import significance
+from cipherassay.stats.ideal import Distribution, Floats
+from cipherassay.support import files
 
 PLAIN, NOISE = "plain", "noise"
 """In place of a scheme: the image itself, and random bytes."""

@@ -7,10 +7,10 @@ from analysis.essence.images.judge import PAPER
 from analysis.essence.images.results import Image
 from analysis.evidence import shown
 from analysis.panels import short
-from cipherassay.experiments import ideal
-from cipherassay.experiments.ciphertexts import METRICS
-from cipherassay.experiments.ideal import Distribution
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.checks.statistics.ciphertexts import METRICS
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.stats import ideal
+from cipherassay.stats.ideal import Distribution
 
 ALPHA = 0.05
 

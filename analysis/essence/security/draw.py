@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.dkema.attacks.games import ATTACKS
+from analysis.essence.attacks import essence_model
 from analysis.essence.security.judge import excess
-from cipherassay import files
-from cipherassay.attacks import essence_model
-from cipherassay.attacks.games import ATTACKS
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
 
 LABELS = {"essence": "essence, 16 P-boxes", "essence[pboxes=32]": "essence, 32 P-boxes", "aes-ctr": "aes-ctr"}
 METHODS = {

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from scipy import special
 
+from analysis.essence.attacks import essence_bias, essence_model
 from analysis.games import game_row
-from cipherassay import files, ledger
-from cipherassay.attacks import essence_bias, essence_model
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report import ledger
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.support import files
 
 ID = "essence.security"
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cipherassay import files, registry
-from cipherassay.attacks import essence_bias, essence_model, narrow
-from cipherassay.attacks import games as attacks
-from cipherassay.attacks.essence_bias import GROUP
+from analysis import narrow
+from analysis.dkema.attacks import games as attacks
+from analysis.essence.attacks import essence_bias, essence_model
+from analysis.essence.attacks.essence_bias import GROUP
 from cipherassay.backends.cpu import essence
-from cipherassay.experiments.trials import Trials
+from cipherassay.schemes import registry
+from cipherassay.support import files
+from cipherassay.support.trials import Trials
 
 PBOXES = {"essence": 16, "essence[pboxes=32]": 32}
 CONTROL = "aes-ctr"

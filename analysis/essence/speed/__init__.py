@@ -4,7 +4,7 @@ from pathlib import Path
 
 from analysis.comparisons.speed.runs import Run
 from analysis.essence.speed import draw, judge
-from cipherassay import ledger
+from cipherassay.report import ledger
 
 
 def judge_and_draw(gpu: list[Path], part: Path, manifest: Path) -> None:

@@ -11,12 +11,12 @@ from analysis.comparisons.speed.charts import look
 from analysis.comparisons.speed.measure import image_sizes
 from analysis.comparisons.speed.runs import Run, speed_ups
 from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, essences, on_images, papers_speed_ups
-from cipherassay import registry
-from cipherassay.bench.display import duration, figures
-from cipherassay.bench.timings import COPY, PINNED
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from cipherassay.checks.speed.timings import COPY, PINNED
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
+from cipherassay.report.speeds import duration, figures
+from cipherassay.schemes import registry
 
 
 def tables_and_figures(manifest: Path, run: Run | None) -> None:

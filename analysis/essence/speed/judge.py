@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from analysis.comparisons.speed.measure import image_sizes
 from analysis.comparisons.speed.runs import Curve, Run, peak, span, speed, speed_at, speed_ups, without_gpu
-from cipherassay import claims
-from cipherassay.bench.display import duration, figures
-from cipherassay.bench.timings import COPY, DEVICE, PINNED
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.checks.speed.timings import COPY, DEVICE, PINNED
+from cipherassay.report import claims
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report.speeds import duration, figures
 
 PAPER = claims.load("essence")
 TABLES = ("table2", "table3")

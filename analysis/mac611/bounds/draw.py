@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 
 from analysis.mac611.bounds import formulas, judge
 from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, N, power
-from cipherassay import files, ledger
-from cipherassay.ledger import Source
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
-from cipherassay.parsing import format_size
+from cipherassay.report import ledger, style
+from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
+from cipherassay.support.parsing import format_size
 from reference.mac611 import BLOCK
 
 BUSY = 2**20

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay import claims
+from cipherassay.report import claims
 
 PAPER = claims.load("mac611")
 PARAMS = PAPER["text.params"].values

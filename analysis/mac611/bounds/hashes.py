@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from cipherassay.buffers import ByteArray
+from cipherassay.support.buffers import ByteArray
 
 Family = Literal["polynomial", "sum", "xpoly"]
 Arithmetic = Literal["binary", "addition", "xor"]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.mac611.bounds import formulas
 from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, PAPER, PARAMS, P, power
-from cipherassay.ledger import Row, Source, Verdict
+from cipherassay.report.ledger import Row, Source, Verdict
 from reference.mac611 import BLOCK
 
 CLAIMS = {"polynomial": "text.bounds.polynomial", "sum": "fig.sum", "xpoly": "fig.xpoly"}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.mac611.bounds.hashes import Arithmetic, Hash
-from cipherassay import files
-from cipherassay.experiments.trials import Trials
+from cipherassay.support import files
+from cipherassay.support.trials import Trials
 from reference import mac611
 from reference.mac611 import BLOCK, LAMBDA, P
 

@@ -11,10 +11,9 @@ from matplotlib.patches import Patch
 from analysis.mac611.cortex_m import judge, slides
 from analysis.mac611.cortex_m.results import Costs, macs
 from analysis.mac611.cortex_m.slides import PAPER, SIZES, number
-from cipherassay import ledger
-from cipherassay.cortex_m.programs import SLOW_MULTIPLY, Core, Program
-from cipherassay.page import style
-from cipherassay.page.exhibits import Exhibits
+from analysis.mac611.emulator.programs import SLOW_MULTIPLY, Core, Program
+from cipherassay.report import ledger, style
+from cipherassay.report.exhibits import Exhibits
 
 NAMES = {line.program.name: line.algorithm for line in slides.benchmarks(Core.M0)}
 COLOURED_AS = {"gmac": "aes-gmac", "cbc-mac": "aes-cmac", "chaskey-12": "chacha20"}

@@ -7,8 +7,8 @@ from typing import Any
 from analysis.mac611.cortex_m import slides
 from analysis.mac611.cortex_m.results import COMMAND, Costs
 from analysis.mac611.cortex_m.slides import SIZES, Benchmark, number
-from cipherassay.cortex_m.programs import Core
-from cipherassay.ledger import Row, Source, Verdict
+from analysis.mac611.emulator.programs import Core
+from cipherassay.report.ledger import Row, Source, Verdict
 
 SLACK = 0.1
 """How far "Long" may lie outside a line's slopes, as the slides do not say how long it is and round to two figures."""

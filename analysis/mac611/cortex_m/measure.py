@@ -5,13 +5,15 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
+from analysis.mac611 import emulator
 from analysis.mac611.cortex_m.results import COMMAND, KERNELS
 from analysis.mac611.cortex_m.slides import SIZES
-from cipherassay import cortex_m, files, records
-from cipherassay.cortex_m.machine import STACK, STATE, Device, Fault
-from cipherassay.cortex_m.programs import ALGORITHMS, FIELDS, PROGRAMS, SLOW_MULTIPLY, Core, Program
-from cipherassay.cortex_m.timing import Cost
-from cipherassay.experiments.trials import draw
+from analysis.mac611.emulator.machine import STACK, STATE, Device, Fault
+from analysis.mac611.emulator.programs import ALGORITHMS, FIELDS, PROGRAMS, SLOW_MULTIPLY, Core, Program
+from analysis.mac611.emulator.timing import Cost
+from cipherassay.report import records
+from cipherassay.support import files
+from cipherassay.support.trials import draw
 from reference import mac611, rivals
 
 CHUNK = mac611.LAMBDA * mac611.BLOCK
@@ -31,7 +33,7 @@ REFERENCES: dict[str, Callable[[bytes, bytes, bytes], bytes]] = {
 def measure(costs: Path) -> None:
     rows = [benchmark(program) for program in PROGRAMS]
     files.write_rows(costs, list(rows[0]), ([row.get(column) for column in rows[0]] for row in rows))
-    versions = {package: metadata.version(package) for package in cortex_m.TOOLS.values()}
+    versions = {package: metadata.version(package) for package in emulator.TOOLS.values()}
     records.stamp(costs, command=COMMAND, kernels=KERNELS, hardware="emulated Cortex-M cores", versions=versions)
 
 

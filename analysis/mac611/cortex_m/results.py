@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
-from cipherassay import files, records
-from cipherassay.cortex_m.programs import MACS, PROGRAMS, Core, Program
-from cipherassay.ledger import Source
+from analysis.mac611.emulator.programs import MACS, PROGRAMS, Core, Program
+from cipherassay.report import records
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
 
 COMMAND = "cipherassay reproduce mac611"
-KERNELS = ["kernels/cortex_m/**/*", "src/cipherassay/cortex_m/*.py"]
+KERNELS = ["kernels/cortex_m/**/*", "analysis/mac611/emulator/*.py"]
 
 
 class Costs:

@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import dataclass
 
-from cipherassay import claims
-from cipherassay.cortex_m.programs import Core, Program
+from analysis.mac611.emulator.programs import Core, Program
+from cipherassay.report import claims
 
 PAPER = claims.load("mac611")
 SIZES: list[int] = PAPER["table.m0"].values["sizes"]

@@ -7,12 +7,12 @@ from typing import Any
 import rich.console
 import rich.progress
 
-from cipherassay.batteries import runner, verdicts
-from cipherassay.batteries.catalog import Battery
-from cipherassay.batteries.journal import Run
-from cipherassay.batteries.report import Report
-from cipherassay.batteries.verdicts import Judged
-from cipherassay.parsing import format_size
+from cipherassay.checks.batteries import runner, verdicts
+from cipherassay.checks.batteries.catalog import Battery
+from cipherassay.checks.batteries.journal import Run
+from cipherassay.checks.batteries.report import Report
+from cipherassay.checks.batteries.verdicts import Judged
+from cipherassay.support.parsing import format_size
 
 _MOST_LINES = 30
 

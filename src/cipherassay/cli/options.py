@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from cipherassay import parsing, registry
 from cipherassay.errors import BadInput
 from cipherassay.interface import KINDS, Scheme, kind
+from cipherassay.schemes import registry
+from cipherassay.support import parsing
 
 SchemeName = Annotated[
     str, typer.Argument(metavar="SCHEME", help="A name from `cipherassay list`, FILE.py:CLASS or LIBRARY.so.")

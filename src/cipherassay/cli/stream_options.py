@@ -10,7 +10,7 @@ from cipherassay.cli import options
 from cipherassay.interface import Scheme
 
 if TYPE_CHECKING:
-    from cipherassay.streams import Stream
+    from cipherassay.inputs.streams import Stream
 
 Source = Annotated[
     str,
@@ -36,7 +36,7 @@ def keyed(
     scheme: Scheme, key: str | None, key_file: Path | None, nonce: str | None, source: str, view: str, seed: int
 ) -> Callable[[int], "Stream"]:
     """The scheme's stream for each key number."""
-    from cipherassay import streams
+    from cipherassay.inputs import streams
 
     given_key = None if key is None and key_file is None else options.read_key(key, key_file)
     given_nonce = None if nonce is None else options.read_nonce(nonce)

@@ -1,4 +1,1 @@
-"""The built-in schemes, a family to a file. The registry finds every class here that sets a `name`.
-
-The first line of a class's docstring is its entry in `cipherassay list`.
-"""
+"""Where schemes come from (`spec`), and the one form in which checks see them (`function`)."""

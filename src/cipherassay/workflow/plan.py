@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cipherassay import claims, registry
 from cipherassay.backends import cuda
 from cipherassay.interface import Scheme
-from cipherassay.workflow import published, sources
+from cipherassay.report import claims
+from cipherassay.schemes import registry
+from cipherassay.support import sources
+from cipherassay.support.locations import published
 from cipherassay.workflow.settings import Config
 
 

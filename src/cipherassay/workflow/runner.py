@@ -11,10 +11,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from cipherassay import files
 from cipherassay.backends import cpu
 from cipherassay.errors import BadInput, Unavailable
-from cipherassay.workflow import FAILURE, root, settings
+from cipherassay.support import files
+from cipherassay.support.locations import root
+from cipherassay.workflow import FAILURE, settings
 
 _STARTED = re.compile(r"(?:local)?rule (\w+):")
 _FINISHED = re.compile(r"(\d+) of (\d+) steps")

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 import yaml
 
-from cipherassay import claims, files, parsing
 from cipherassay.errors import BadInput, unknown
-from cipherassay.workflow import root
+from cipherassay.report import claims
+from cipherassay.support import files, parsing
+from cipherassay.support.locations import root
 
 Config: TypeAlias = dict[str, Any]
 

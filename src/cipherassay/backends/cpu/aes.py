@@ -8,11 +8,11 @@ from cryptography import exceptions
 from cryptography.hazmat.primitives.ciphers import AEADDecryptionContext, Cipher, CipherContext, modes
 from cryptography.hazmat.primitives.ciphers.algorithms import AES
 
-from cipherassay import buffers, files
 from cipherassay.backends.cpu.openssl import Absorber, CounterMode, slices, transform
-from cipherassay.buffers import Data
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedMac
+from cipherassay.support import buffers, files
+from cipherassay.support.buffers import Data
 
 BLOCK = TAG = 16
 GCM_LIMIT = BLOCK * (2**32 - 2)  # SP 800-38D, 5.2.1.1

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay import buffers
 from cipherassay.backends.cpu import threads
-from cipherassay.buffers import ByteArray, Rows
 from cipherassay.errors import BadInput
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Rows
 
 
 def packed(rows: Rows) -> tuple[ByteArray, NDArray[np.uint64]]:

@@ -3,7 +3,7 @@
 from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext, algorithms
 
 from cipherassay.backends.cpu.openssl import CounterMode
-from cipherassay.buffers import ByteArray
+from cipherassay.support.buffers import ByteArray
 
 _WRAP = 64 << 32  # OpenSSL counts blocks in 32 bits, and `cryptography` does not let it carry
 

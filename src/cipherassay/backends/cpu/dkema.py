@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay import _native, buffers
+from cipherassay import _native
 from cipherassay.backends.cpu import threads
 from cipherassay.backends.cpu.batches import as_table, batch_threads, dynamic_key_rows, packed
-from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 _LISTING_WORDS, _LISTING_KEYS = 4, 64
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from cipherassay import _native
 from cipherassay.backends.cpu import threads
 from cipherassay.backends.cpu.batches import batch_threads, dynamic_key_rows
-from cipherassay.buffers import ByteArray, Rows
 from cipherassay.errors import BadInput
 from cipherassay.keyed import KeyedCipher
+from cipherassay.support.buffers import ByteArray, Rows
 
 
 class Tables(NamedTuple):

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from typing_extensions import Buffer
 
-from cipherassay import _native, buffers
+from cipherassay import _native
 from cipherassay.backends.cpu import threads
-from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.errors import BadInput
 from cipherassay.keyed import Incremental
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 _CSHAKE = 0b1_00  # its suffix, and the padding's first 1
 _LEAF_DIGESTS = 16 << 20  # bytes that a tree holds at a time

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cipherassay import _native, buffers
+from cipherassay import _native
 from cipherassay.backends.cpu import threads
 from cipherassay.backends.cpu.batches import as_table
-from cipherassay.buffers import ByteArray, Data, Rows
 from cipherassay.keyed import Incremental, KeyedMac
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 CHUNK = 7 * 1024  # the bytes under one subkey
 TAG = 8

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from cryptography.hazmat.primitives.ciphers import CipherContext
 
-from cipherassay import buffers
-from cipherassay.buffers import ByteArray, Data
 from cipherassay.keyed import KeyedCipher
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data
 
 _LONGEST_CALL = 1 << 30  # OpenSSL counts a call's bytes in a C int
 _ZEROS = memoryview(bytes(1 << 16))  # small enough to stay in the cache

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay import buffers
 from cipherassay.backends.cpu import aes as host
 from cipherassay.backends.cpu.aes import BLOCK, TAG
 from cipherassay.backends.cuda import aes_keys, device, memory, pipeline
@@ -15,9 +14,10 @@ from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
 from cipherassay.backends.cuda.polynomial import THREADS, PolynomialMac
-from cipherassay.buffers import Data
 from cipherassay.interface import check_tag
 from cipherassay.keyed import KeyedAead, KeyedBlockCipher
+from cipherassay.support import buffers
+from cipherassay.support.buffers import Data
 
 _TABLES = 64 << 10  # of AES, and as it happens of GHASH too
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay import buffers
 from cipherassay.backends.cpu.batches import as_table
 from cipherassay.backends.cuda import device, memory
 from cipherassay.backends.cuda.kernel import ceil_div
 from cipherassay.backends.cuda.memory import ALIGNMENT, DeviceArray, Memory
-from cipherassay.buffers import ByteArray, Rows
 from cipherassay.keyed import KeyedCipher
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Rows
 
 LAUNCH_BYTES = 1 << 29
 """A batch that needs more of the GPU's memory than this is cut into several launches."""

@@ -11,8 +11,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from cipherassay import files, workflow
 from cipherassay.errors import Unavailable
+from cipherassay.support import files
+from cipherassay.support.locations import root
 
 OLDEST = 75
 """The oldest architecture, sm_75, is the oldest that CUDA 13 compiles for."""
@@ -22,7 +23,7 @@ _INCLUDE = re.compile(r'^\s*#\s*include\s+"(.+)"', re.MULTILINE)
 
 
 def folder() -> Path:
-    return workflow.root() / "kernels" / "cuda"
+    return root() / "kernels" / "cuda"
 
 
 def names() -> list[str]:

@@ -3,7 +3,7 @@
 from cipherassay.backends.cuda import memory
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.memory import DeviceArray
-from cipherassay.buffers import ByteArray
+from cipherassay.support.buffers import ByteArray
 
 _READ = Kernel("ceilings", "read_ceiling", "PQP", threads=1024)
 _COPY = Kernel("ceilings", "copy_ceiling", "PPQ", threads=256)

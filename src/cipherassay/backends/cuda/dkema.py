@@ -11,7 +11,7 @@ from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, Keys, Messages
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher, CudaMac
 from cipherassay.backends.cuda.memory import DeviceArray
-from cipherassay.buffers import ByteArray, Data, Rows
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 _LISTING_WORDS, _LISTING_SEEDS = 4, 64
 _MOST_OWN_WORDS = 4

@@ -11,7 +11,7 @@ from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, Keys
 from cipherassay.backends.cuda.kernel import WARP, Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher
 from cipherassay.backends.cuda.memory import DeviceArray
-from cipherassay.buffers import ByteArray, Rows
+from cipherassay.support.buffers import ByteArray, Rows
 
 _TILE = 8 * WARP
 _WINDOW = "32s"

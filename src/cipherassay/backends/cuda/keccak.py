@@ -14,8 +14,8 @@ from cipherassay.backends.cpu import keccak as cpu
 from cipherassay.backends.cuda import batch, device, memory, pipeline
 from cipherassay.backends.cuda.kernel import WARP, Kernel, ceil_div
 from cipherassay.backends.cuda.memory import ALIGNMENT, DeviceArray, Memory
-from cipherassay.buffers import ByteArray, Data, Rows
-from cipherassay.builtin import SHORT
+from cipherassay.schemes.builtin.base import SHORT
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 _THREADS = 128
 _SHORT_MESSAGES = struct.Struct("QQII32s40s")  # `ShortMessages` in keccak.cuh

@@ -11,8 +11,8 @@ import numpy as np
 
 from cipherassay.backends.cuda import device, memory, pipeline
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
-from cipherassay.buffers import ByteArray, Data
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
+from cipherassay.support.buffers import ByteArray, Data
 
 
 class CudaMac(KeyedMac):

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cipherassay import buffers
 from cipherassay.backends.cuda import device, driver
-from cipherassay.buffers import ByteArray, Data
 from cipherassay.errors import BadInput, Unavailable
-from cipherassay.parsing import format_size
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data
+from cipherassay.support.parsing import format_size
 
 ALIGNMENT = 16
 """Kernels load and store 16 bytes at a time."""

@@ -15,7 +15,7 @@ import numpy as np
 from cipherassay.backends import cpu
 from cipherassay.backends.cuda import device, memory
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
-from cipherassay.buffers import ByteArray
+from cipherassay.support.buffers import ByteArray
 
 PIECE = 16 << 20
 """The most that is staged at a time. Its copy takes several times as long as Python needs to enqueue it."""

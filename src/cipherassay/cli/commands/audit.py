@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cipherassay import files
-from cipherassay.audit import DEFAULT_EFFORT, DEFAULT_PATIENCE
+from cipherassay.assay.audit import DEFAULT_EFFORT, DEFAULT_PATIENCE
 from cipherassay.cli import NEGATIVE, options
+from cipherassay.support import files
 
 if TYPE_CHECKING:
-    from cipherassay.audit.runner import Auditor
+    from cipherassay.assay.audit.runner import Auditor
 
 app = typer.Typer()
 
@@ -41,7 +41,7 @@ def audit(
 
     The status is 1 for a break or a weakness. No finding is no proof of security.
     """
-    from cipherassay.audit.runner import Auditor
+    from cipherassay.assay.audit.runner import Auditor
     from cipherassay.backends import cpu
 
     auditor = Auditor(effort, seed, tuple(parameters or ()), backend, cores or cpu.threads(), timeout)
@@ -54,7 +54,7 @@ def audit(
 
 
 def _audit(auditor: "Auditor", spec: str, out: Path | None, as_json: bool) -> bool:
-    from cipherassay.audit import page, terminal
+    from cipherassay.assay.audit import page, terminal
 
     with terminal.progress(f"Auditing {spec}") as advance:
         (report,) = auditor.audit([spec], advance)
@@ -76,7 +76,7 @@ def _audit(auditor: "Auditor", spec: str, out: Path | None, as_json: bool) -> bo
 
 
 def _replay(auditor: "Auditor", spec: str, saved: Path, as_json: bool) -> bool:
-    from cipherassay.audit import replay, terminal
+    from cipherassay.assay.audit import replay, terminal
 
     results = replay.replay(auditor, spec, saved)
     if as_json:

@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cipherassay import files, parsing, registry
 from cipherassay.cli import NEGATIVE, options, stream_options
 from cipherassay.errors import BadInput
+from cipherassay.schemes import registry
+from cipherassay.support import files, parsing
 
 if TYPE_CHECKING:
-    from cipherassay.batteries.catalog import Battery
-    from cipherassay.batteries.program import Program
-    from cipherassay.batteries.report import Report
-    from cipherassay.streams import Stream
+    from cipherassay.checks.batteries.catalog import Battery
+    from cipherassay.checks.batteries.program import Program
+    from cipherassay.checks.batteries.report import Report
+    from cipherassay.inputs.streams import Stream
 
 app = typer.Typer()
 
@@ -72,9 +73,9 @@ def battery(
 
     If a run on a scheme is killed, the same command resumes it.
     """
-    from cipherassay import batteries
     from cipherassay.backends import cpu
-    from cipherassay.batteries import catalog
+    from cipherassay.checks import batteries
+    from cipherassay.checks.batteries import catalog
     from cipherassay.cli import battery_display
 
     chosen = catalog.battery(name, None if size is None else parsing.size(size))
@@ -114,8 +115,8 @@ def battery(
 def _on_file(
     file: Path, chosen: "Battery", tests: list[int], program: "Program", described: dict[str, Any]
 ) -> "Report":
-    from cipherassay.batteries import Journal, Report, Runner
-    from cipherassay.batteries.feeds import Input
+    from cipherassay.checks.batteries import Journal, Report, Runner
+    from cipherassay.checks.batteries.feeds import Input
     from cipherassay.cli import battery_display
 
     with files.reading(file) as data:
@@ -136,7 +137,7 @@ def _on_scheme(
     program: "Program",
     described: dict[str, Any],
 ) -> "Report":
-    from cipherassay.batteries import Journal, Report, Runner, session
+    from cipherassay.checks.batteries import Journal, Report, Runner, session
     from cipherassay.cli import battery_display
 
     # With no journal of the user's, finished tests wait in the cache until the same request is through.
@@ -162,7 +163,7 @@ def _file(subject: str) -> Path | None:
 
 def _fitted(chosen: "Battery", file: Path, view: str, tests: int) -> "Battery":
     """A battery that takes a size, sized to what a file holds."""
-    from cipherassay.streams import narrowing
+    from cipherassay.inputs.streams import narrowing
 
     if not chosen.size or str(file) == "-" or not file.is_file():
         return chosen

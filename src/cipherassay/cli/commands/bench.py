@@ -2,10 +2,11 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import parsing, registry
-from cipherassay.builtin import BACKENDS
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, unknown
+from cipherassay.schemes import registry
+from cipherassay.schemes.builtin.base import BACKENDS
+from cipherassay.support import parsing
 
 app = typer.Typer()
 
@@ -38,7 +39,8 @@ def bench(
     A built-in scheme also takes the parameters key_size=32, output=keystream, record_size=10 (a hash of many messages)
     and kernel=plain (the paper's own GPU kernel). Give them with -p, or to one scheme as in 'aes-ctr[key_size=32]'.
     """
-    from cipherassay.bench import display, subjects, timings
+    from cipherassay.checks.speed import subjects, timings
+    from cipherassay.report import speeds
 
     if backend not in BACKENDS:
         raise unknown("backend", backend, BACKENDS)
@@ -57,11 +59,11 @@ def bench(
 
     rows: list[timings.Timing] = []
     if backend == "cpu":
-        from cipherassay.bench.cpu import CpuBench
+        from cipherassay.checks.speed.cpu import CpuBench
 
         on_cpu, count = CpuBench(timings.Effort()), _cores(cores or "1")
     else:
-        from cipherassay.bench.gpu import GpuBench
+        from cipherassay.checks.speed.gpu import GpuBench
 
         on_gpu = GpuBench(timings.Effort())
     for size in reversed(lengths):  # the largest first, so that memory is allocated once
@@ -73,7 +75,7 @@ def bench(
     if as_json:
         print(timings.to_json(rows), end="")
     else:
-        display.print_tables(rows)
+        speeds.print_tables(rows)
 
 
 def _sizes(text: str) -> list[int]:

@@ -5,9 +5,8 @@ from importlib import metadata
 
 import typer
 
-from cipherassay import cortex_m, hardware
 from cipherassay.errors import Error, Unavailable
-from cipherassay.workflow import root
+from cipherassay.support.locations import make_papers_importable, root
 
 app = typer.Typer()
 
@@ -18,6 +17,10 @@ def doctor() -> None:
 
     Everything that can be missing is optional, so the status is 0 either way.
     """
+    make_papers_importable()
+    from analysis.fpga import hardware
+    from analysis.mac611 import emulator
+
     checks: dict[str, Callable[[], str]] = {
         "cipherassay": lambda: f"{metadata.version('cipherassay')} on Python {platform.python_version()}, in {root()}",
         "CPU": _cpu,
@@ -26,7 +29,7 @@ def doctor() -> None:
         "TestU01": lambda: _battery("smallcrush"),
         "PractRand": lambda: _battery("practrand"),
         "dieharder": lambda: _battery("dieharder"),
-        "Cortex-M": lambda: _extra("embedded", **cortex_m.TOOLS),
+        "Cortex-M": lambda: _extra("embedded", **emulator.TOOLS),
         "FPGA": lambda: _extra("fpga", **{name: name.replace("_", "-") for name in hardware.PACKAGES}),
     }
     for name, check in checks.items():
@@ -37,8 +40,8 @@ def doctor() -> None:
 
 
 def _cpu() -> str:
-    from cipherassay import records
     from cipherassay.backends import cpu
+    from cipherassay.report import records
 
     return f"{records.processor()}; using {cpu.path()} of {', '.join(cpu.paths())}"
 
@@ -57,8 +60,8 @@ def _gpu() -> str:
 
 def _battery(name: str) -> str:
     """Asking for TestU01 also fetches it and builds its driver, if that is still to do."""
-    from cipherassay import batteries
-    from cipherassay.batteries import catalog
+    from cipherassay.checks import batteries
+    from cipherassay.checks.batteries import catalog
 
     return batteries.program(catalog.battery(name)).version
 

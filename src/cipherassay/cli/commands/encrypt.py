@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import buffers, files
-from cipherassay.buffers import Data
 from cipherassay.cli import options
 from cipherassay.interface import Aead, BlockCipher, StreamCipher
 from cipherassay.keyed import KeyedAead, KeyedBlockCipher, KeyedCipher
+from cipherassay.support import buffers, files
+from cipherassay.support.buffers import Data
 
 app = typer.Typer()
 

@@ -8,11 +8,11 @@ from typing import IO, Annotated
 
 import typer
 
-from cipherassay import files, parsing
-from cipherassay.attacks import forgery
 from cipherassay.cli import options
 from cipherassay.errors import BadInput
 from cipherassay.interface import Mac
+from cipherassay.support import files, parsing
+from cipherassay.support.locations import make_papers_importable
 
 app = typer.Typer()
 
@@ -47,6 +47,9 @@ def forge(
 
 
 def _forged(scheme: Mac, message: IO[bytes], append: str | None, span: str | None) -> tuple[str, Iterator[bytes]]:
+    make_papers_importable()
+    from analysis.dkema.attacks import forgery
+
     length = message.seek(0, io.SEEK_END)
     if scheme.name == "dkema":
         return "changed the padding", forgery.repadded(message, length, scheme.tag_size)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import buffers, files, hashing, parsing, pipes
-from cipherassay.cli import options
+from cipherassay.cli import hashing, options
 from cipherassay.errors import BadInput
 from cipherassay.interface import Hash
+from cipherassay.support import buffers, files, parsing, pipes
 
 app = typer.Typer()
 

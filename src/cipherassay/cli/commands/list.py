@@ -2,8 +2,8 @@ import inspect
 
 import typer
 
-from cipherassay import registry
 from cipherassay.interface import KINDS, kind
+from cipherassay.schemes import registry
 
 app = typer.Typer()
 

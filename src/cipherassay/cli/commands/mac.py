@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import files, parsing
 from cipherassay.cli import options
 from cipherassay.interface import Mac, check_tag
+from cipherassay.support import files, parsing
 
 app = typer.Typer()
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import files
 from cipherassay.errors import BadInput, unknown
-from cipherassay.workflow import root
+from cipherassay.support import files
+from cipherassay.support.locations import root
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def publish(
 
     Runs with no GPU, or no hours to spare, then use them and say so.
     """
-    from cipherassay import claims, records
+    from cipherassay.report import claims, records
 
     for paper in set(papers or []) - set(claims.papers()):
         raise unknown("paper", paper, claims.papers())

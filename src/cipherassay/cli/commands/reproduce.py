@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from cipherassay import registry
 from cipherassay.backends import cuda
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.interface import BlockCipher, Mac, StreamCipher
-from cipherassay.workflow import root
+from cipherassay.schemes import registry
+from cipherassay.support.locations import root
 
 app = typer.Typer()
 
@@ -84,7 +84,7 @@ def _checked_schemes(specs: list[str]) -> list[str]:
 
 
 def _checked_images(paths: list[Path]) -> list[str]:
-    from cipherassay import images
+    from cipherassay.inputs import images
 
     sources = list(dict.fromkeys(str(path.absolute()) for path in paths))
     for source in sources:
@@ -93,7 +93,7 @@ def _checked_images(paths: list[Path]) -> list[str]:
 
 
 def _summarise(config: dict[str, Any], out: Path) -> None:
-    from cipherassay.page import terminal
+    from cipherassay.report import terminal
 
     results, figures = (out / top / config["profile"] for top in ("results", "figures"))
     if config["measure_only"]:

@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import files, hardware
 from cipherassay.cli import options
+from cipherassay.support import files
+from cipherassay.support.locations import make_papers_importable
 
 app = typer.Typer()
 
@@ -29,21 +30,24 @@ def rtl(
     target: Annotated[Path, typer.Argument(metavar="OUT.v", help="- is standard output.")],
     key: options.Key = None,
     key_file: options.KeyFile = None,
-    sbox: Annotated[str, typer.Option(metavar="|".join(hardware.SBOXES), help="How SubBytes is built.")] = "bram",
+    sbox: Annotated[str, typer.Option(metavar="bram|lut|composite", help="How SubBytes is built.")] = "bram",
     architecture: Annotated[
         str,
-        typer.Option(metavar="|".join(hardware.ARCHITECTURES), help="The last two load their key at run time."),
+        typer.Option(metavar="built-in|karatsuba|pipelined", help="The last two load their key at run time."),
     ] = "built-in",
 ) -> None:
     """Write an AES-128-GCM core in Verilog, with the key built in.
 
     It takes a 128-bit block in every cycle. The file holds the key, so only its owner may read it.
     """
+    make_papers_importable()
+    from analysis.fpga import hardware
+
     variant = hardware.Variant(architecture, sbox)
     keyed = variant.has_key or key is not None or key_file is not None
     secret = options.read_key(key, key_file) if keyed else None
 
-    from cipherassay.hardware import designs, emit
+    from analysis.fpga.hardware import designs, emit
 
     header = _HEADER.format(variant=variant, secrecy=_BUILT_IN if variant.has_key else _RUN_TIME)
     with files.writing(target, mode=0o600 if variant.has_key else None) as file:

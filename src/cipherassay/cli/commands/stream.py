@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cipherassay import parsing
 from cipherassay.cli import options, stream_options
 from cipherassay.errors import BadInput
+from cipherassay.support import parsing
 
 app = typer.Typer()
 
@@ -31,7 +31,7 @@ def stream(
 
     DKEMA and ESSENCE are objects of study. They must not protect data.
     """
-    from cipherassay import pipes
+    from cipherassay.support import pipes
 
     scheme = options.open_scheme(name, parameters, backend)
     chosen = stream_options.keyed(scheme, key, key_file, nonce, source, view, seed)(0)

@@ -1,0 +1,1 @@
+"""Attacks on DKEMA. docs/findings.md gives the argument behind each."""

@@ -1,0 +1,147 @@
+"""DKEMA's equations on narrower words, where forgeries that cost up to 2^64 at full width can be counted.
+
+Blocks a whole period apart meet the same seeds and rotations. Once their indices are corrected, only the word t tells
+them apart, so the tag's resistance to forgery rests on one word and not on four.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from analysis import narrow
+from analysis.narrow import Words
+from cipherassay.support.trials import Trials
+
+WORDS = 4
+_GAMMA, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # SplitMix64's constants
+
+
+@dataclass(frozen=True)
+class Model:
+    """One key. With 64 bits and DKEMA's own tables this is `dkema`. Up to 16 bits, each S-box takes half a word."""
+
+    width: int
+    sboxes: Words
+    seeds: Words
+
+    @classmethod
+    def draw(cls, trial: Trials, width: int, seeds: int) -> Self:
+        """Random permutations and random distinct seeds stand in for RC4's."""
+        order = trial.integers("sboxes", 2**62, 2 << width // 2).reshape(2, -1).argsort(kind="stable")
+        drawn = dict.fromkeys(trial.integers("seeds", 2**width, 2 * seeds)[0].tolist())
+        return cls(width, order.astype(np.uint64), np.array(list(drawn)[:seeds], np.uint64))
+
+    @property
+    def period(self) -> int:
+        """In blocks."""
+        return math.lcm(self.width, len(self.seeds), WORDS) // WORDS
+
+    def rf(self, x: Words, c: Words) -> Words:
+        width, full = self.width, narrow.mask(self.width)
+        x = narrow.rotl((x ^ self.seeds[c % len(self.seeds)] ^ c) & full, c % width, width)
+        digit = self.sboxes.shape[1].bit_length() - 1
+        z = np.zeros_like(x)
+        for place in range(width // digit):
+            z |= self.sboxes[place % 2][(x >> place * digit & narrow.mask(digit)).view(np.int64)] << place * digit
+        z = z + np.uint64(_GAMMA) & full
+        z = (z ^ z >> narrow.scaled(30, width)) * np.uint64(_FIRST) & full
+        z = (z ^ z >> narrow.scaled(27, width)) * np.uint64(_SECOND) & full
+        return z ^ z >> narrow.scaled(31, width)
+
+    def sum(self, blocks: Words, numbers: Words) -> Words:
+        """What blocks of shape (..., n, 4) add to Sum when they have these n block numbers."""
+        c = counters(numbers)
+        w = self.rf(blocks, c)
+        t = self.rf(w[..., :1] ^ w[..., 1:2] ^ w[..., 2:3] ^ w[..., 3:], c[:, :1])
+        return np.asarray(np.bitwise_xor.reduce(w ^ t, axis=-2))
+
+    def tag(self, blocks: Words) -> Words:
+        numbers = np.arange(len(blocks) + 1, dtype=np.uint64)
+        return self.sum(self.sum(blocks, numbers[:-1])[None], numbers[-1:])
+
+    def confirms(self, numbers: Words, original: Words, forged: Words) -> bool:
+        """Whether two whole messages, zero but for these blocks, differ and share their tag."""
+        messages = np.zeros((2, int(numbers.max()) + 1, WORDS), np.uint64)
+        messages[:, numbers] = original, forged
+        return bool((original != forged).any() and (self.tag(messages[0]) == self.tag(messages[1])).all())
+
+
+def counters(numbers: Words) -> Words:
+    return numbers[:, None] * np.uint64(WORDS) + np.arange(WORDS, dtype=np.uint64)
+
+
+class Tally(NamedTuple):
+    attack: str
+    width: int
+    blocks: int
+    queries: int
+    keys: int
+    attempts: int
+    successes: int
+
+
+def exchange(trials: Trials, width: int, attempts_per_key: int) -> Tally:
+    """Exchange two random blocks a period apart, and correct their indices."""
+    successes = 0
+    for model, trial in _models(trials, width, WORDS * width):
+        numbers = np.array([0, model.period], np.uint64)
+        original = _random(trial, width, attempts_per_key, 2)
+        successes += _forgeries(model, numbers, original, (original ^ counters(numbers))[:, ::-1] ^ counters(numbers))
+    return Tally("exchange", width, 2, 1, trials.count, trials.count * attempts_per_key, successes)
+
+
+def exchange_rate(width: int) -> float:
+    """With u and v the XORs of the blocks' words: u = v, or u ^ v is the indices' difference, or four t cancel."""
+    return 3 * 2.0**-width
+
+
+def copies(trials: Trials, width: int, blocks: int, attempts_per_key: int) -> Tally:
+    """The message holds 2^k corrected copies of a block, a period apart. Replace them all by copies of another."""
+    successes = 0
+    for model, trial in _models(trials, width, 256):
+        numbers = np.arange(blocks, dtype=np.uint64) * np.uint64(model.period)
+        pairs = _random(trial, width, attempts_per_key, 2)
+        successes += _forgeries(model, numbers, pairs[:, :1] ^ counters(numbers), pairs[:, 1:] ^ counters(numbers))
+    return Tally("copies", width, blocks, 1, trials.count, trials.count * attempts_per_key, successes)
+
+
+def copies_rate(width: int, blocks: float) -> float:
+    """The copies' t run through a coset of their indices. The other block lands in that coset, or the sums agree."""
+    return (blocks + 1) * 2.0**-width
+
+
+def birthday(trials: Trials, width: int, messages: int) -> Tally:
+    """Under one key, look for equal Sums among messages that each hold two corrected copies of a random block."""
+    successes = 0
+    for model, trial in _models(trials, width, 256):
+        numbers = np.array([0, model.period], np.uint64)
+        blocks = _random(trial, width, messages, 1) ^ counters(numbers)
+        sums = model.sum(blocks, numbers)
+        order = np.lexsort(sums.T)
+        equal = np.flatnonzero((sums[order[1:]] == sums[order[:-1]]).all(axis=1))
+        successes += any(model.confirms(numbers, blocks[order[index]], blocks[order[index + 1]]) for index in equal)
+    return Tally("birthday", width, 2, messages, trials.count, trials.count, successes)
+
+
+def birthday_rate(width: int, messages: int) -> float:
+    return -math.expm1(-math.comb(messages, 2) * copies_rate(width, 2))
+
+
+def _models(trials: Trials, width: int, seeds: int) -> Iterator[tuple[Model, Trials]]:
+    for number in trials.numbers:
+        trial = Trials(trials.seed, f"{trials.label}/{width}", 1, number)
+        yield Model.draw(trial, width, seeds), trial
+
+
+def _random(trial: Trials, width: int, messages: int, blocks: int) -> Words:
+    drawn = trial.rows("blocks", 2 * messages * blocks * WORDS).view("<u2").astype(np.uint64)
+    return (drawn & narrow.mask(width)).reshape(messages, blocks, WORDS)
+
+
+def _forgeries(model: Model, numbers: Words, original: Words, forged: Words) -> int:
+    """Untouched blocks add the same to both Sums, so only the candidates need their whole tags computed."""
+    candidates = np.flatnonzero((model.sum(original, numbers) == model.sum(forged, numbers)).all(axis=-1))
+    return sum(model.confirms(numbers, original[index], forged[index]) for index in candidates)

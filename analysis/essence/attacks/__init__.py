@@ -1,0 +1,1 @@
+"""Attacks on ESSENCE. docs/findings.md gives the argument behind each."""

@@ -1,1 +1,0 @@
-"""Attacks on DKEMA and ESSENCE. docs/findings.md gives the argument behind each."""

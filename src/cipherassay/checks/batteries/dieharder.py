@@ -1,0 +1,56 @@
+"""dieharder, one test to a process. It reads from a pipe, since it would silently rewind a file that is too short."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+
+from cipherassay.checks.batteries.catalog import Battery
+from cipherassay.checks.batteries.feeds import Feed
+from cipherassay.checks.batteries.journal import Statistic
+from cipherassay.checks.batteries.program import Outcome, Piped, Program
+from cipherassay.errors import Unavailable
+
+# The tests and tuple lengths of `dieharder -a`, less the four that `dieharder -l` rates "Suspect" or "Do Not Use".
+TESTS = [
+    *((number, 0) for number in (0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 13, 15, 16, 17, 100, 101, 102)),
+    *((200, length) for length in range(1, 13)),
+    *((number, length) for number in (201, 202) for length in range(2, 6)),
+    *((203, lag) for lag in range(33)),
+    *((number, 0) for number in range(204, 210)),
+]
+RAW_STANDARD_INPUT = "200"
+RESOLUTION = 5e-9  # p-values are printed to eight decimals
+
+_RESULT = re.compile(r" *(\w+)\| *(\d+)\| *\d+\| *\d+\|([\d.]+)\| *(PASSED|WEAK|FAILED)")
+
+
+class Dieharder(Program):
+    def __init__(self) -> None:
+        if (found := shutil.which("dieharder")) is None:
+            raise Unavailable("dieharder was not found; on Debian or Ubuntu, run: sudo apt-get install dieharder")
+        self._path = found
+        answer = subprocess.run([found, "-l"], stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
+        version = re.search(r"version (\S+)", answer.stdout)
+        self.version = f"dieharder {version[1] if version else 'of unknown version'}"
+
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+        number, length = TESTS[test - 1]
+        options = ["-g", RAW_STANDARD_INPUT, "-d", str(number), *(["-n", str(length)] if length else [])]
+        piped = Piped([self._path, *options], feed)
+        output = list(piped.lines())
+        statistics = parse(output)
+        # Its status is 0 even when its input has ended.
+        if piped.status or not statistics or any("Error" in line for line in output):
+            raise piped.ended or Unavailable(f"dieharder {' '.join(options)} stopped with status {piped.status}")
+        yield Outcome(statistics, feed.served, piped.seconds)
+
+
+def parse(lines: Iterable[str]) -> tuple[Statistic, ...]:
+    results = (match.groups() for line in lines if (match := _RESULT.match(line)))
+    return tuple(
+        Statistic(
+            f"{name}, n = {length}" if int(length) else name, min(max(float(p), RESOLUTION), 1 - RESOLUTION), grade
+        )
+        for name, length, p, grade in results
+    )

@@ -1,0 +1,73 @@
+"""What the three external programs have in common."""
+
+import os
+import subprocess
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cipherassay.checks.batteries.catalog import Battery
+from cipherassay.checks.batteries.feeds import Feed, InputEnded
+from cipherassay.checks.batteries.journal import Statistic
+from cipherassay.support import pipes
+
+
+class Outcome(NamedTuple):
+    statistics: tuple[Statistic, ...]
+    bytes: int
+    seconds: float
+
+
+class Program(ABC):
+    """Constructing one finds or builds it, or raises `Unavailable` with the remedy."""
+
+    version: str
+
+    @abstractmethod
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+        """One outcome; from PractRand, one each time that the length doubles."""
+
+
+class Piped:
+    """A program that reads the feed on its standard input."""
+
+    def __init__(self, command: Sequence[str], feed: Feed) -> None:
+        self._command, self._feed = command, feed
+        self.ended: InputEnded | None = None
+        """Set if the feed ran dry. That is an error only if the program then falls short."""
+        self.status = 0
+        self.seconds = 0.0
+
+    def lines(self) -> Iterator[str]:
+        """Its output and messages, as they come. They pass through a file, so that it never waits for us."""
+        with tempfile.NamedTemporaryFile("ab") as output, open(output.name, errors="replace") as reader:  # noqa: PTH123
+            process = subprocess.Popen(self._command, bufsize=0, stdin=subprocess.PIPE, stdout=output, stderr=output)
+            try:
+                pending = ""
+                for _ in self._supply(process):
+                    *whole, pending = (pending + reader.read()).split("\n")
+                    yield from whole
+                _, status, usage = os.wait4(process.pid, 0)
+                self.status = process.returncode = os.waitstatus_to_exitcode(status)
+                self.seconds = usage.ru_utime + usage.ru_stime
+                yield from (pending + reader.read()).splitlines()
+            finally:
+                process.kill()
+                process.wait()
+
+    def _supply(self, process: subprocess.Popen[bytes]) -> Iterator[None]:
+        assert process.stdin is not None
+        room = np.empty(pipes.PIPE_BYTES, np.uint8)
+        with process.stdin as pipe:
+            pipes.widen(pipe.fileno())
+            try:
+                while True:
+                    pipes.write_all(pipe.fileno(), self._feed.next(room))
+                    yield
+            except BrokenPipeError:
+                pass  # it has had enough
+            except InputEnded as ended:
+                self.ended = ended

@@ -1,0 +1,87 @@
+"""Bits and bytes that can be predicted better than by chance, though not always."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay.checks.probes.oracle import Query
+from cipherassay.checks.probes.search import Lead, Search, outlier
+from cipherassay.checks.probes.witness import Parity, Relation
+from cipherassay.support.buffers import ByteArray
+
+POSITION_KEYS, FOLDED_BYTES = 1024, 1 << 18
+"""For each unit of effort."""
+
+_OPENING = 256  # bytes of keystream
+_FOLDS = (1, 4, 8, 16, 64, 256)
+_BITS_OF = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").astype(np.int64)
+
+
+def avalanche_keys(effort: int) -> int:
+    """With fewer than 24, chance alone would make some cell of the matrix 0% or 100%."""
+    return max(24, 16 * effort)
+
+
+def avalanche(search: Search) -> Iterator[Lead]:
+    """How often each bit of the key, the nonce and the message flips each bit of the output."""
+    query, keys = search.query(), search.keys(avalanche_keys(search.effort))
+    flips = search.flips(query)
+    queries = [query, *(search.flipped(query, flip) for flip in flips)]
+    counts = np.zeros((len(flips), 8 * search.length), np.int64)
+    for key in keys:
+        answers = search.oracle.table([key], queries, search.length)[0]
+        counts += np.unpackbits(answers[1:] ^ answers[0], axis=1, bitorder="little")
+
+    parts: dict[str, list[int]] = {}
+    for row, flip in enumerate(flips):
+        parts.setdefault(flip.part, []).append(row)
+    search.matrices |= {part: counts[rows] / len(keys) for part, rows in parts.items()}
+
+    for rows in parts.values():
+        block = counts[rows]
+        found = [outlier(block, len(keys), 1)]
+        # A bias too slight for one cell may show in a whole row, whose most extreme cell is then the best guess.
+        if whole_row := outlier(block.sum(axis=1), len(keys) * block.shape[1], 1):
+            (row,), rate = whole_row
+            found.append(((row, int(block[row].argmax() if rate > 0.5 else block[row].argmin())), rate))
+        for (row, bit), rate in filter(None, found):
+            value = int(rate > 0.5)
+            relation = Relation((query, queries[1 + rows[row]]), search.length, (Parity((bit,), value),))
+            effect = f"{'flips' if value else 'leaves'} bit {bit} of the {search.oracle.output} more often than not"
+            if (relation := relation.sized_for(max(rate, 1 - rate))).keys <= POSITION_KEYS * search.effort:
+                yield Lead(f"Flipping {flips[rows[row]]} {effect}.", relation)
+
+
+def positions(search: Search) -> Iterator[Lead]:
+    """Each position of the output across many keys; then positions that recur along one keystream."""
+    oracle, query = search.oracle, search.query()
+    answers = oracle.table(search.keys(POSITION_KEYS * search.effort), [query], oracle.tag_size or _OPENING)[:, 0]
+    for what, rate, relation in _biased(_histograms(answers), query):
+        yield Lead(f"In the {oracle.output}, {what}.", relation.sized_for(rate))
+    if oracle.is_mac:
+        return
+    streams = oracle.table(search.keys(4), [query], FOLDED_BYTES * search.effort // 4)
+    histograms = _histograms(streams.reshape(-1, _FOLDS[-1]))
+    for fold in _FOLDS:
+        for what, rate, relation in _biased(histograms.reshape(-1, fold, 256).sum(axis=0), query):
+            yield Lead(f"In each {fold}-byte piece of the keystream, {what}.", relation.sized_for(rate, windows=True))
+
+
+def _histograms(rows: ByteArray) -> NDArray[np.int64]:
+    """The counts at [position, value]."""
+    return np.array([np.bincount(column, minlength=256) for column in np.ascontiguousarray(rows.T)])
+
+
+def _biased(histograms: NDArray[np.int64], query: Query) -> Iterator[tuple[str, float, Relation]]:
+    trials, length = int(histograms[0].sum()), len(histograms)
+    if found := outlier(histograms @ _BITS_OF, trials, 1):
+        (byte, bit), rate = found
+        parity = Parity((8 * byte + bit,), int(rate > 0.5))
+        what = f"bit {bit} of byte {byte} is {parity.value} too often"
+        yield what, max(rate, 1 - rate), Relation((query,), length, (parity,))
+    if found := outlier(histograms, trials, 8):
+        (byte, value), rate = found
+        parities = tuple(Parity((8 * byte + bit,), value >> bit & 1) for bit in range(8))
+        what = f"byte {byte} is {value:#04x} too {'often' if rate > 1 / 256 else 'seldom'}"
+        yield what, rate, Relation((query,), length, parities)

@@ -1,0 +1,157 @@
+"""What the probes share: inputs to start from, and three ways of finding a relation among the answers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay.checks.probes.oracle import Oracle, Query, xor
+from cipherassay.checks.probes.witness import Parity, Relation, dependencies, surprise
+from cipherassay.support.buffers import ByteArray
+from cipherassay.support.trials import draw
+
+MESSAGE_SIZE = 64
+WINDOW = 32
+"""Bytes of keystream that stand for the whole."""
+
+_MATCH_BYTES = 8  # shorter tags are compared under several keys, so that they do not collide by chance
+_SHORT_MESSAGE = 1024
+_MOST_COLUMNS = 1024
+_SPARE_ODDS = 10  # a table of chance counts gives a lead less than one time in this many
+_SPARE_ROWS = 32  # a random matrix with this many more rows than columns has full rank but for a chance of 2^-32
+
+
+class Lead(NamedTuple):
+    """What a probe saw under its own keys. It is a finding once it holds under fresh ones."""
+
+    says: str
+    relation: Relation
+
+
+class Flip(NamedTuple):
+    """One bit of the key, the nonce or the message."""
+
+    part: str
+    bit: int
+
+    def __str__(self) -> str:
+        return f"bit {self.bit % 8} of {self.part} byte {self.bit // 8}"
+
+
+@dataclass
+class Search:
+    oracle: Oracle
+    effort: int
+    seed: int
+    label: str
+    only_test: int = 0
+    """Of a battery."""
+    matrices: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    """What a probe leaves for the page to draw."""
+
+    def random(self, what: str, size: int, trial: int = 0) -> bytes:
+        return draw(self.seed, f"audit/search/{self.label}/{what}", size, trial)
+
+    def keys(self, count: int) -> list[bytes]:
+        size = self.oracle.key_size
+        drawn = self.random("keys", count * size)
+        return [drawn[start : start + size] for start in range(0, len(drawn), size)]
+
+    @property
+    def length(self) -> int:
+        return self.oracle.tag_size or WINDOW
+
+    @property
+    def reach(self) -> int:
+        """The greatest distance within a message."""
+        return 1 << 16 if self.effort > 1 else 1 << 12
+
+    def query(self, size: int = MESSAGE_SIZE) -> Query:
+        """A random nonce and, for a MAC, a random message of `size` bytes."""
+        return Query(self.random("nonce", self.oracle.nonce_size), self.random("message", size * self.oracle.is_mac))
+
+    def flips(self, query: Query, *parts: str) -> list[Flip]:
+        """Every bit of these inputs, or of all three."""
+        sizes = {"key": self.oracle.key_size, "nonce": len(query.nonce), "message": len(query.message)}
+        return [Flip(part, bit) for part in parts or sizes for bit in range(8 * sizes[part])]
+
+    def flipped(self, query: Query, *flips: Flip) -> Query:
+        for part, bit in flips:
+            name = "key_change" if part == "key" else part
+            changed = bytearray(getattr(query, name) or self.oracle.key_size)
+            changed[bit // 8] ^= 1 << bit % 8
+            fields: dict[str, Any] = {name: bytes(changed)}
+            query = query._replace(**fields)
+        return query
+
+    def complemented(self, query: Query, *parts: str) -> Query:
+        nonce, message = (
+            xor(data, b"\xff" * len(data) * (part in parts))
+            for part, data in (("nonce", query.nonce), ("message", query.message))
+        )
+        return Query(nonce, message, b"\xff" * self.oracle.key_size * ("key" in parts))
+
+    def collisions(self, queries: Sequence[Query]) -> Iterator[tuple[int, int, Relation]]:
+        """Pairs of queries with the same answer. Some collide under few keys, so short messages get several tries."""
+        together = -(-_MATCH_BYTES // self.length)
+        short = all(len(query.message) <= _SHORT_MESSAGE for query in queries)
+        keys = self.keys(together * (-(-self.effort // 2) if short else 1))
+        seen = set()
+        for start in range(0, len(keys), together):
+            answers = [self.oracle.ask(key, queries, self.length) for key in keys[start : start + together]]
+            first: dict[tuple[bytes, ...], int] = {}
+            for index, answer in enumerate(zip(*answers, strict=True)):
+                if (earlier := first.setdefault(answer, index)) != index and (earlier, index) not in seen:
+                    seen.add((earlier, index))
+                    yield earlier, index, Relation((queries[earlier], queries[index]), self.length)
+
+    def linear(self, queries: Sequence[Query], bits: range | None = None) -> Iterator[tuple[str, Relation]]:
+        """All parities of the answers' XOR, among these of its `bits`, that are the same under every key."""
+        bits = bits or range(min(8 * self.length, _MOST_COLUMNS))
+        length = self.oracle.tag_size or bits[-1] // 8 + 1
+        sums = np.bitwise_xor.reduce(self.oracle.table(self.keys(len(bits) + _SPARE_ROWS), queries, length), axis=1)
+        matrix = np.unpackbits(sums, axis=1, bitorder="little")[:, bits]
+        columns = (int.from_bytes(column.tobytes()) for column in np.packbits(matrix ^ matrix[0], axis=0).T)
+        parities = []
+        for members in dependencies(columns):
+            places = [place for place in range(members.bit_length()) if members >> place & 1]
+            parities.append(Parity(tuple(bits[place] for place in places), int(matrix[0, places].sum() % 2)))
+        if parities:
+            relation = Relation(tuple(queries), length, tuple(parities) if sums.any() else ())
+            yield _structure(sums, parities), relation.sized_for(1)
+
+
+def outlier(counts: NDArray[np.int64], trials: int, bits: int) -> tuple[tuple[int, ...], float] | None:
+    """The cell that strays furthest from the rate 2^-bits, with its rate, unless chance explains it."""
+    evidence = trials * surprise(counts / trials, bits)
+    cell = tuple(map(int, np.unravel_index(evidence.argmax(), counts.shape)))
+    return (cell, float(counts[cell] / trials)) if evidence[cell] > math.log(_SPARE_ODDS * counts.size) else None
+
+
+def _structure(sums: ByteArray, parities: Sequence[Parity]) -> str:
+    """The parities in words, to follow the name of what has them."""
+    length = sums.shape[1]
+    if not sums.any():
+        return "is zero"
+    if len(parities) == 8 * length:
+        return "is the same under every key"
+    for size in (4, 8, 16, 32):
+        if length % size == 0 and len(equal := _equal_words(sums, size)) > 1:
+            return f"has {len(equal)} equal {8 * size}-bit words (numbers {', '.join(map(str, equal[:8]))})"
+    if all(len(parity.bits) == 1 for parity in parities):
+        return f"has constant bits ({len(parities)}, the first being bit {parities[0].bits[0]})"
+    shortest = min((parity.bits for parity in parities), key=len)
+    example = f"bits {', '.join(map(str, shortest))}" if len(shortest) <= 6 else f"{len(shortest)} bits"
+    return f"has constant parities ({len(parities)}, such as the XOR of {example})"
+
+
+def _equal_words(sums: ByteArray, size: int) -> list[int]:
+    """The largest set of words that agree in every row, or nothing if words twice as wide explain as much."""
+    groups: dict[bytes, list[int]] = {}
+    for number, word in enumerate(sums.reshape(len(sums), -1, size).swapaxes(0, 1)):
+        groups.setdefault(word.tobytes(), []).append(number)
+    equal = max(groups.values(), key=len)
+    return [] if sums.shape[1] % (2 * size) == 0 and len(_equal_words(sums, 2 * size)) >= len(equal) else equal

@@ -1,0 +1,1 @@
+"""The statistics by which papers judge MACs and ciphers."""

@@ -1,0 +1,56 @@
+"""Inputs that differ a little, and how much the outputs then differ."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay.interface import Scheme
+from cipherassay.schemes.builtin.base import DynamicKeyed
+from cipherassay.support.buffers import ByteArray
+from cipherassay.support.trials import Trials
+
+Nonce: TypeAlias = Literal["fixed", "fresh"]
+"""Whether the two outputs that a trial compares share their nonce. A trial with one output has a fresh one."""
+
+
+def keys_and_nonces(scheme: Scheme, trials: Trials) -> tuple[ByteArray, ByteArray]:
+    return trials.rows("key", scheme.key_size), trials.rows("nonce", scheme.nonce_size)
+
+
+def second_nonces(scheme: Scheme, trials: Trials, nonce: Nonce) -> ByteArray:
+    return trials.rows("nonce" if nonce == "fixed" else "second nonce", scheme.nonce_size)
+
+
+def dynamic_keys(scheme: DynamicKeyed, trials: Trials) -> ByteArray:
+    """The DK that each trial's key and nonce give."""
+    derived = b"".join(scheme.dynamic_key(*pair) for pair in zip(*keys_and_nonces(scheme, trials), strict=True))
+    return np.frombuffer(derived, np.uint8).reshape(trials.count, -1)
+
+
+def flipped_places(trials: Trials, size: int) -> NDArray[np.int64]:
+    """The byte in which `flip_bit` changes each row."""
+    return trials.integers("flipped byte", size)[:, 0]
+
+
+def flip_bit(rows: ByteArray, trials: Trials, *, lowest: bool) -> ByteArray:
+    """A copy in which one random byte of each row has its lowest bit flipped, or else a random one."""
+    bits = 0 if lowest else trials.integers("flipped bit", 8)[:, 0]
+    changed = rows.copy()
+    changed[np.arange(len(rows)), flipped_places(trials, rows.shape[1])] ^= np.asarray(1 << bits, np.uint8)
+    return changed
+
+
+def replace_block(rows: ByteArray, trials: Trials, size: int) -> ByteArray:
+    """A copy in which one aligned block of `size` bytes in each row is drawn anew."""
+    places = size * trials.integers("replaced block", rows.shape[1] // size) + np.arange(size)
+    changed = rows.copy()
+    np.put_along_axis(changed, places, trials.rows("new block", size), axis=1)
+    return changed
+
+
+def differing_bits(first: ByteArray, second: ByteArray) -> NDArray[np.float64]:
+    """The percentage of bits in which each two rows differ."""
+    difference = first ^ second
+    words = difference if difference.shape[-1] % 8 else difference.view(np.uint64)
+    return np.asarray(100 * np.bitwise_count(words).sum(axis=-1, dtype=np.int64) / (8 * difference.shape[-1]))

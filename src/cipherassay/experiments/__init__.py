@@ -1,1 +1,0 @@
-"""Statistical experiments, written once against `Mac` and `StreamCipher`, and what an ideal scheme would give."""

@@ -1,0 +1,1 @@
+"""What checks read: images, and a scheme as a stream of bytes."""

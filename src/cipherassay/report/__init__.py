@@ -1,0 +1,1 @@
+"""Results as tables, figures and pages; the ledger of claims; and records."""

@@ -1,0 +1,164 @@
+"""Figures and tables on disk, with the manifest from which the report is put together."""
+
+import csv
+import dataclasses
+import io
+import json
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from cipherassay.report.ledger import Source
+from cipherassay.support import files
+from cipherassay.support.locations import published
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    | {"×": r"$\times$", "−": "$-$", "±": r"$\pm$", "≥": r"$\geq$", "≤": r"$\leq$", "≈": r"$\approx$", "µ": r"$\mu$"}
+    | {"λ": r"$\lambda$", "ε": r"$\varepsilon$", "σ": r"$\sigma$", "χ": r"$\chi$", "α": r"$\alpha$"}
+)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str
+    label: str
+    """Its number in the paper, such as 'Fig. 12', or a short title for one of our own."""
+    caption: str
+    source: str
+    files: list[str]
+    """A figure's PNG and PDF, or a table's CSV and LaTeX, relative to the output folder."""
+    data: list[str]
+
+    @property
+    def is_figure(self) -> bool:
+        return self.files[0].endswith(".png")
+
+    def cells(self) -> list[list[str]]:
+        """A table's header and rows."""
+        with Path(self.files[0]).open(encoding="utf-8", newline="") as file:
+            return [[files.plain(cell) for cell in row] for row in csv.reader(file)]
+
+
+class Exhibits:
+    """Saves figures and tables beside `manifest`, and on leaving the `with` block, the manifest itself."""
+
+    def __init__(self, manifest: Path) -> None:
+        self._manifest = manifest
+        self._saved: list[Exhibit] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            write(self._manifest, self._saved)
+
+    def figure(
+        self,
+        name: str,
+        figure: "Figure",
+        *,
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source = Source.MEASURED,
+    ) -> None:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's name may be in any script
+            png = _rendered(figure, "png", {"Software": None})
+            figure.set_layout_engine("none")  # the layout is settled, and costs more than the drawing
+            pdf = _rendered(figure, "pdf", {"CreationDate": None})
+        self._save(name, {"png": png, "pdf": pdf}, label, caption, data, source)
+
+    def table(
+        self,
+        name: str,
+        frame: "pd.DataFrame",
+        *,
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source = Source.MEASURED,
+    ) -> None:
+        """Cells appear as they are, so format numbers first. A float that is left keeps five figures."""
+        header = [str(column) for column in frame.columns]
+        rows = [[_text(cell) for cell in row] for row in frame.itertuples(index=False)]
+        files.write_rows(self._manifest.with_name(f"{name}.csv"), header, rows)
+        self._save(name, {"csv": None, "tex": latex(header, rows)}, label, caption, data, source)
+
+    def _save(
+        self,
+        name: str,
+        contents: dict[str, str | bytes | None],
+        label: str,
+        caption: str,
+        data: Iterable[Path],
+        source: Source,
+    ) -> None:
+        paths = [self._manifest.with_name(f"{name}.{suffix}") for suffix in contents]
+        for path, content in zip(paths, contents.values(), strict=True):
+            if content is not None:
+                files.write(path, content)
+        self._saved.append(Exhibit(name, label, caption, source, list(map(str, paths)), list(map(_portable, data))))
+
+
+def write(manifest: Path, exhibits: Iterable[Exhibit]) -> None:
+    files.write_json(manifest, [dataclasses.asdict(exhibit) for exhibit in exhibits])
+
+
+def read(manifest: Path) -> list[Exhibit]:
+    return [Exhibit(**fields) for fields in json.loads(manifest.read_bytes())]
+
+
+def is_numeric(cells: Iterable[str]) -> bool:
+    """Whether a column is set flush right."""
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(cell.lstrip("+-−<>≥≤≈ ")[:1].isdigit() and len(cell) < 24 for cell in filled) > len(filled)
+
+
+def latex(header: list[str], rows: list[list[str]]) -> str:
+    """A `tabular` for the booktabs package."""
+    alignment = "".join("r" if is_numeric(row[index] for row in rows) else "l" for index in range(len(header)))
+    first, *rest = (" & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in (header, *rows))
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        first,
+        r"\midrule",
+        *rest,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _rendered(figure: "Figure", suffix: str, metadata: dict[str, None]) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=suffix, metadata=metadata)
+    return buffer.getvalue()
+
+
+def _text(cell: object) -> str:
+    if cell is None or str(cell) in ("nan", "<NA>"):
+        return ""
+    return (
+        f"{cell:.5g}"
+        if isinstance(cell, float) and abs(cell) < 1e5
+        else f"{cell:.0f}"
+        if isinstance(cell, float)
+        else str(cell)
+    )
+
+
+def _portable(path: Path) -> str:
+    """A published file is named as in a checkout, wherever the project is installed."""
+    return f"results/published/{path.relative_to(published())}" if path.is_relative_to(published()) else str(path)

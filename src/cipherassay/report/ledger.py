@@ -1,0 +1,130 @@
+"""The ledger: a row for each claim and scheme, with its verdict."""
+
+import csv
+import dataclasses
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from cipherassay.support import files
+
+REPRODUCED_FROM, CONTRADICTED_BELOW = 1e-3, 1e-6
+
+
+class Verdict(StrEnum):
+    REPRODUCED = "reproduced"
+    DOUBTFUL = "doubtful"
+    CONTRADICTED = "contradicted"
+    DIFFERENT_SETUP = "different-setup"
+    BASELINE = "baseline"
+    ILLUSTRATION = "illustration"
+    NOT_RUN = "not-run"
+
+    @classmethod
+    def from_p(cls, p: float) -> "Verdict":
+        if not 0 <= p <= 1:
+            raise ValueError(f"{p} is not a p-value")
+        return cls.REPRODUCED if p >= REPRODUCED_FROM else cls.DOUBTFUL if p >= CONTRADICTED_BELOW else cls.CONTRADICTED
+
+    @classmethod
+    def exact(cls, holds: bool) -> "Verdict":
+        """For a claim that is simply true or false."""
+        return cls.REPRODUCED if holds else cls.CONTRADICTED
+
+
+MEANINGS = {
+    Verdict.REPRODUCED: f"The claim holds: p is at least {REPRODUCED_FROM:g}, or an exact value matches.",
+    Verdict.DOUBTFUL: f"p lies between {CONTRADICTED_BELOW:g} and {REPRODUCED_FROM:g}.",
+    Verdict.CONTRADICTED: f"p is below {CONTRADICTED_BELOW:g}, or a counter-example was run.",
+    Verdict.DIFFERENT_SETUP: "Measured on other hardware, another image or another scale; the note compares them.",
+    Verdict.BASELINE: "A scheme about which the paper claims nothing here.",
+    Verdict.ILLUSTRATION: "A diagram or a table of notation, with nothing to test.",
+    Verdict.NOT_RUN: "The note says what is missing and how to run it.",
+}
+
+
+class Source(StrEnum):
+    MEASURED = "measured"  # in this run
+    MODELLED = "modelled"  # by an emulator or a synthesis estimate
+    DERIVED = "derived"  # in closed form
+    RECORDED = "recorded"  # read from results/published/
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    id: str
+    scheme: str = ""
+    paper_value: float | str | None = None
+    measured: float | str | None = None
+    ideal: float | str | None = None
+    n: int | None = None
+    p: float | None = None
+    """Tests the paper's value, at its own sample size and printed precision."""
+    p_ideal: float | None = None
+    """Tests our measurement against an ideal random function."""
+    verdict: Verdict
+    source: Source | None = None
+    artifact: str = ""
+    note: str = ""
+
+    @property
+    def paper(self) -> str:
+        return self.id.partition(".")[0]
+
+
+COLUMNS = [column.name for column in dataclasses.fields(Row)]
+
+
+def write(path: Path, rows: Iterable[Row]) -> None:
+    """Floats keep six figures, so that the file does not depend on a machine's last bit."""
+    cells = ((getattr(row, column) for column in COLUMNS) for row in rows)
+    files.write_rows(
+        path, COLUMNS, ((f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row) for row in cells)
+    )
+
+
+def read(path: Path) -> list[Row]:
+    """The three value columns come back as the text that was written."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return [_row({column: files.plain(cell) for column, cell in cells.items()}) for cells in csv.DictReader(file)]
+
+
+def _row(cells: dict[str, str]) -> Row:
+    return Row(
+        id=cells["id"],
+        scheme=cells["scheme"],
+        paper_value=cells["paper_value"] or None,
+        measured=cells["measured"] or None,
+        ideal=cells["ideal"] or None,
+        n=int(float(cells["n"]) if "e" in cells["n"] else cells["n"]) if cells["n"] else None,
+        p=float(cells["p"]) if cells["p"] else None,
+        p_ideal=float(cells["p_ideal"]) if cells["p_ideal"] else None,
+        verdict=Verdict(cells["verdict"]),
+        source=Source(cells["source"]) if cells["source"] else None,
+        artifact=cells["artifact"],
+        note=cells["note"],
+    )
+
+
+def shown_p(p: float | None) -> str:
+    return "" if p is None else "< 1e-300" if p < 1e-300 else "undefined" if math.isnan(p) else f"{p:.2g}"
+
+
+def tally(rows: Iterable[Row]) -> dict[Verdict, str]:
+    """How many rows have each verdict. Recorded rows count apart: '12 + 3 recorded'."""
+    counts = Counter((row.verdict, row.source is Source.RECORDED) for row in rows)
+    texts = {}
+    for verdict in Verdict:
+        here, recorded = counts[verdict, False], counts[verdict, True]
+        texts[verdict] = f"{here} + {recorded} recorded" if recorded else str(here)
+    return texts
+
+
+def doubtful_by_chance(rows: Iterable[Row]) -> tuple[int, float]:
+    """The number of verdicts that rest on a p-value, and how many would be `doubtful` if every claim were true."""
+    judged = (Verdict.REPRODUCED, Verdict.DOUBTFUL, Verdict.CONTRADICTED)
+    tests = sum(row.verdict in judged and (row.p is not None or row.p_ideal is not None) for row in rows)
+    return tests, tests * (REPRODUCED_FROM - CONTRADICTED_BELOW)

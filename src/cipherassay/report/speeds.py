@@ -1,0 +1,66 @@
+"""Timings as people read them."""
+
+from collections.abc import Sequence
+
+from cipherassay.checks.speed.timings import END_TO_END, KERNEL, YARDSTICKS, Timing
+from cipherassay.support.parsing import format_size
+
+_TITLES = {
+    KERNEL: "kernel: the key is prepared and the data in place",
+    END_TO_END: "end-to-end: from host memory, with key set-up",
+}
+
+
+def figures(value: float) -> str:
+    """Three significant figures, and never an exponent above 0.0001."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next((pair for pair in ((1, "s"), (1e-3, "ms")) if seconds >= pair[0]), (1e-6, "µs"))
+    return f"{figures(seconds / scale)} {unit}"
+
+
+def machine(row: Timing) -> str:
+    if row.backend != "cpu":
+        return row.hardware
+    return f"{row.hardware}; {row.path} path on {'one core' if row.cores == 1 else f'{row.cores} cores'}"
+
+
+def print_tables(rows: Sequence[Timing]) -> None:
+    """A table for each mode, since their figures must not be compared."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 160
+    console.print(machine(rows[0]))
+    for mode, title in _TITLES.items():
+        shown = sorted((row for row in rows if row.mode == mode), key=lambda row: row.scheme in YARDSTICKS)
+        if not shown:
+            continue
+        cells = [_cells(row, rows) for row in shown]
+        names = [name for name in cells[0] if any(each[name] for each in cells)]
+        columns = (
+            Column(name, justify="left" if name in ("Scheme", "Memory") else "right", overflow="fold") for name in names
+        )
+        table = Table(*columns, box=None, pad_edge=False)
+        for each in cells:
+            table.add_row(*(each[name] for name in names))
+        console.print(f"\n{title}", style="bold")
+        console.print(table)
+
+
+def _cells(row: Timing, rows: Sequence[Timing]) -> dict[str, str]:
+    share = row.share_of_ceiling(rows)
+    return {
+        "Scheme": row.scheme,
+        "Size": format_size(row.bytes),
+        "Memory": row.memory if (row.backend, row.mode) == ("cuda", END_TO_END) else "",
+        "GB/s": figures(row.gb_per_s),
+        "Spread": f"{row.spread:.1%}",
+        "Time": duration(row.seconds),
+        "Set-up": "" if row.setup_seconds is None else duration(row.setup_seconds),
+        "Of ceiling": "" if share is None else f"{share:.0%} of {row.ceiling}",
+    }

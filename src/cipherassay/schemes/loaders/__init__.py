@@ -1,0 +1,1 @@
+"""Users' schemes, from Python files and from compiled code."""

@@ -1,0 +1,16 @@
+"""What a number that a paper prints says of the true one."""
+
+from decimal import Decimal
+
+
+def printed_range(text: str) -> tuple[float, float]:
+    """The numbers that print as `text`. Papers both round and truncate, so "4.88" is anything from 4.875 to 4.89."""
+    value = Decimal(text)
+    unit = Decimal(1).scaleb(int(value.as_tuple().exponent))
+    return float(value - unit / (2 if value >= 0 else 1)), float(value + unit / (1 if value >= 0 else 2))
+
+
+def prints_as(value: float, text: str) -> bool:
+    """Whether rounding `value`, or cutting it off, gives the printed digits."""
+    low, high = printed_range(text)
+    return low <= value < high if float(text) >= 0 else low < value <= high

@@ -1,0 +1,116 @@
+"""Two-sided p-values: of a number that a paper prints, and of a sample of ours, under a given law."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy import special
+
+from cipherassay.stats.ideal import Distribution, Floats
+from cipherassay.stats.printed import printed_range
+
+Statistic: TypeAlias = Literal["min", "mean", "max", "sd"]
+STATISTICS: tuple[Statistic, ...] = ("min", "mean", "max", "sd")
+
+LEAST_EXPECTED, MOST_CELLS = 5, 500
+"""A histogram's neighbouring cells are pooled to these limits, beyond which G is no longer chi-square."""
+
+
+def p_printed(statistic: Statistic, text: str, law: Distribution, n: int) -> float:
+    """Could `n` draws from `law` have the statistic that a paper prints as `text`?"""
+    return _p_range(statistic, *printed_range(text), law, n)
+
+
+def p_measured(statistic: Statistic, sample: Distribution, law: Distribution) -> float:
+    """Could draws from `law` have this sample's statistic? A spread that is too wide does not count against a mean."""
+    if not sample.count:
+        return math.nan
+    if statistic == "mean" and sample.sd > law.sd:
+        law = sample.map(lambda values: values - sample.mean + law.mean)
+    value = getattr(sample, statistic)
+    return _p_range(statistic, value - 1e-9, value + 1e-9, law, sample.count)
+
+
+def p_moments(sample: Distribution, law: Distribution) -> float:
+    """The mean and the spread together."""
+    return p_any(p_measured(statistic, sample, law) for statistic in ("mean", "sd"))
+
+
+def p_same_mean(first: Distribution, second: Distribution) -> float:
+    """Welch's test, for a statistic whose ideal law can only be simulated."""
+    if min(first.count, second.count) < 2 or not (first.sd or second.sd):
+        return math.nan
+    a, b = first.sd**2 / first.count, second.sd**2 / second.count
+    freedom = (a + b) ** 2 / (a * a / (first.count - 1) + b * b / (second.count - 1))
+    return 2 * float(special.stdtr(freedom, -abs(first.mean - second.mean) / math.sqrt(a + b)))
+
+
+def p_all_reach(bound: float, law: Distribution, n: int) -> float:
+    """The probability that each of `n` draws is at least `bound`."""
+    return law.between(low=bound) ** n
+
+
+def p_fit(sample: Distribution, law: Distribution) -> float:
+    """The G-test of a whole sample against a discrete law."""
+    return _p_counts(sample.values, sample.weights, sample.weights, law, sample.count)
+
+
+def p_printed_shares(percentages: Mapping[float, str], law: Distribution, n: int) -> float:
+    """The G-test of a paper's table of percentages, each read as kindly as its printed precision allows."""
+    low, high = np.array([printed_range(text) for text in percentages.values()]).T * n / 100
+    return _p_counts(np.array(list(percentages), float), low, high, law, n)
+
+
+def p_any(p_values: Iterable[float]) -> float:
+    """The smallest of several p-values, with Bonferroni's correction. Undefined ones do not count."""
+    defined = [p for p in p_values if not math.isnan(p)]
+    return min(1.0, len(defined) * min(defined)) if defined else math.nan
+
+
+def _p_range(statistic: Statistic, low: float, high: float, law: Distribution, n: int) -> float:
+    """Twice the smaller of P(statistic <= high) and P(statistic >= low)."""
+    if statistic == "min":
+        tails = _at_least_once(law.between(high=high), n), law.between(low=low) ** n
+    elif statistic == "max":
+        tails = law.between(high=high) ** n, _at_least_once(law.between(low=low), n)
+    elif not law.sd:
+        return float(low <= getattr(law, statistic) <= high)
+    elif statistic == "mean":
+        error = law.sd / math.sqrt(n)
+        tails = float(special.ndtr((high - law.mean) / error)), float(special.ndtr((law.mean - low) / error))
+    elif n < 2:
+        return math.nan
+    else:
+        # A sample's variance, as a scaled chi-square whose degrees of freedom give it the exact mean and variance.
+        kurtosis = law.moment(4) / law.moment(2) ** 2
+        freedom = 2 * n / (kurtosis - (n - 3) / (n - 1))
+        low, high = (freedom * (max(0, bound) / law.sd) ** 2 for bound in (low, high))
+        tails = float(special.chdtr(freedom, high)), float(special.chdtrc(freedom, low))
+    return min(1.0, 2 * min(tails))
+
+
+def _at_least_once(chance: float, n: int) -> float:
+    return -math.expm1(n * math.log1p(-chance)) if chance < 1 else 1.0
+
+
+def _p_counts(values: Floats, low: Floats, high: Floats, law: Distribution, n: int) -> float:
+    """The G-test of counts that are known to lie between `low` and `high`."""
+    edges = _pooled_edges(law, n)
+    if (cells := edges.size - 1) < 2:
+        return math.nan
+    expected = n * law.binned(edges)
+    observed = np.clip(expected, *(np.histogram(values, edges, weights=bound)[0] for bound in (low, high)))
+    return float(special.chdtrc(cells - 1, 2 * special.kl_div(observed, expected).sum()))
+
+
+def _pooled_edges(law: Distribution, n: int) -> Floats:
+    edges, expected, least = [-math.inf], 0.0, max(LEAST_EXPECTED, n / MOST_CELLS)
+    for index, share in enumerate(law.shares[:-1]):
+        expected += n * share
+        if expected >= least:
+            edges.append(law.values[index : index + 2].mean())
+            expected = 0
+    if expected + n * law.shares[-1] < least and len(edges) > 1:
+        edges.pop()
+    return np.array([*edges, math.inf])
