@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-import cipherassay
 from analysis.dkema.tags import judge as tag_judge
 from analysis.dkema.tags import measure as tag_measure
 from analysis.essence import bounds
@@ -18,6 +17,7 @@ from analysis.evidence import Evidence, follows
 from cipherassay.checks.statistics import tags
 from cipherassay.inputs import images
 from cipherassay.report import ledger
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats import ideal
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.trials import Trials
@@ -95,9 +95,7 @@ def test_a_users_broken_mac_is_a_baseline_far_from_the_ideal(tag_rows, broken):
 
 
 def test_the_listing_follows_its_model_and_not_the_ideal():
-    samples = tags.tally(
-        tags.sensitivity(cipherassay.scheme("dkema-listing"), Trials(1, "model", 4000), 256, "message")
-    )
+    samples = tags.tally(tags.sensitivity(Spec("dkema-listing").open(), Trials(1, "model", 4000), 256, "message"))
     for statistic, sample in samples.items():
         assert follows(sample, tag_judge.listing_law(statistic)) and not follows(sample, tags.law(statistic, 32))
 

@@ -1,13 +1,18 @@
-"""Reproduce cryptography papers and put your own MACs and stream ciphers through the same tests.
+"""Reproduce cryptography papers and put your own schemes through the same tests.
 
-The names exported here are the public interface. Everything in the submodules is internal.
+The names exported here and those in `cipherassay.keyed` are the public interface. All other modules are internal.
 
 DKEMA and ESSENCE are objects of study. They must not protect data.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from cipherassay.errors import BadInput, Error, InvalidTag, Unavailable
-from cipherassay.interface import Aead, BlockCipher, Hash, Mac, StreamCipher
-from cipherassay.schemes.registry import scheme
+from cipherassay.interface import Aead, BlockCipher, Hash, ImageCipher, Mac, StreamCipher
+
+if TYPE_CHECKING:
+    from cipherassay.schemes.spec import scheme
 
 __all__ = [
     "Aead",
@@ -15,9 +20,23 @@ __all__ = [
     "BlockCipher",
     "Error",
     "Hash",
+    "ImageCipher",
     "InvalidTag",
     "Mac",
     "StreamCipher",
     "Unavailable",
     "scheme",
 ]
+
+_FUNCTIONS = {"scheme": "cipherassay.schemes.spec"}
+"""The module of each function. It is loaded on first use, so that importing the package stays quick."""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _FUNCTIONS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_FUNCTIONS[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_FUNCTIONS})

@@ -1,9 +1,9 @@
-"""The five kinds of scheme. Experiments are written against these classes, and users subclass them."""
+"""The six kinds of scheme. A user subclasses one, sets its sizes and defines its plain methods."""
 
 import hmac
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Scheme(ABC):
         super().__init_subclass__()
         if "name" not in vars(cls):
             cls.name = cls.__name__
+
+    def _defines(self, *methods: str) -> bool:
+        """Whether any of these methods is the scheme's own, and not a default from this file."""
+        return any(getattr(getattr(self, name), "__module__", None) != __name__ for name in methods)
 
     def _accepted_sizes(self) -> tuple[Sequence[int], Sequence[int]]:
         """The lengths of key and of nonce that the scheme takes."""
@@ -64,20 +68,27 @@ class Mac(Scheme):
 
 
 class StreamCipher(Scheme):
-    """A stream cipher. A subclass sets the two sizes and defines `keystream`."""
+    """A stream cipher. A subclass sets the two sizes and defines `keystream`.
+
+    Encryption is XOR with the keystream, unless the subclass defines `encrypt` too.
+    """
 
     @abstractmethod
     def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> Data: ...
 
     def encrypt(self, key: bytes, nonce: bytes, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
-        return self.prepare(key, nonce).encrypt(data, offset, out=out)
+        if self._defines("prepare"):
+            return self.prepare(key, nonce).encrypt(data, offset, out=out)
+        return _PlainCipher(self, *self._checked(key, nonce)).encrypt(data, offset, out=out)
 
     def decrypt(self, key: bytes, nonce: bytes, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        if self._defines("encrypt"):
+            return _OwnCipher(self, *self._checked(key, nonce)).undo(data, offset, out)
         return self.encrypt(key, nonce, data, offset, out=out)
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
         """Do the key set-up once. The result has `keystream`, `encrypt` and `decrypt`."""
-        return _PlainCipher(self, *self._checked(key, nonce))
+        return (_OwnCipher if self._defines("encrypt", "decrypt") else _PlainCipher)(self, *self._checked(key, nonce))
 
     def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
         """One row of keystream for each key and nonce."""
@@ -85,12 +96,15 @@ class StreamCipher(Scheme):
 
 
 class BlockCipher(Scheme):
-    """A cipher of whole blocks, each on its own."""
+    """A cipher of whole blocks, each on its own. A subclass sets its sizes, and defines `encrypt`.
+
+    It may define `decrypt` too.
+    """
 
     block_size: int
 
-    @abstractmethod
-    def prepare(self, key: Data, nonce: Data = b"") -> KeyedBlockCipher: ...
+    def prepare(self, key: Data, nonce: Data = b"") -> KeyedBlockCipher:
+        return _PlainBlocks(self, *self._checked(key, nonce))
 
     def encrypt(self, key: bytes, nonce: bytes, data: Data, *, out: Data | None = None) -> Data:
         return self.prepare(key, nonce).encrypt(data, out=out)
@@ -100,12 +114,15 @@ class BlockCipher(Scheme):
 
 
 class Aead(Scheme):
-    """Authenticated encryption. The output is the ciphertext, then the tag."""
+    """Authenticated encryption. A subclass sets the three sizes, and defines `encrypt` and `decrypt`.
+
+    The output is the ciphertext, then the tag.
+    """
 
     tag_size: int
 
-    @abstractmethod
-    def prepare(self, key: Data, nonce: Data) -> KeyedAead: ...
+    def prepare(self, key: Data, nonce: Data) -> KeyedAead:
+        return _PlainAead(self, *self._checked(key, nonce))
 
     def encrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
         return self.prepare(key, nonce).encrypt(data, associated, out=out)
@@ -133,17 +150,17 @@ class Hash(Scheme):
         return Collected(self.digest)
 
 
-KINDS: dict[type, str] = {
-    Mac: "MAC",
-    StreamCipher: "stream cipher",
-    BlockCipher: "block cipher",
-    Aead: "AEAD",
-    Hash: "hash",
-}
+class ImageCipher(Scheme):
+    """A cipher of whole images. A subclass sets `key_size`, and defines `encrypt` and maybe `decrypt`.
 
+    An image is a uint8 array of shape (height, width) or (height, width, 3), and so is its ciphertext.
+    """
 
-def kind(cls: type[Scheme]) -> str:
-    return next(text for base, text in KINDS.items() if issubclass(cls, base))
+    @abstractmethod
+    def encrypt(self, key: bytes, nonce: bytes, image: ByteArray) -> ByteArray: ...
+
+    def decrypt(self, key: bytes, nonce: bytes, image: ByteArray) -> ByteArray:
+        raise BadInput(f"{self.name} does not define decrypt")
 
 
 def check_tag(expected: bytes, given: Data) -> None:
@@ -187,11 +204,26 @@ def _sized(result: Data, size: int, what: str) -> ByteArray:
     return data
 
 
-class _PlainMac(KeyedMac):
-    """A MAC that defines only `tag`, which is always handed `bytes`."""
+class _Plain:
+    """A scheme's plain methods under one key and nonce. They are always handed `bytes`."""
 
+    def __init__(self, scheme: Scheme, key: bytes, nonce: bytes) -> None:
+        self._scheme: Any = scheme
+        self._key, self._nonce = key, nonce
+
+    def _convert(self, method: str, data: Data, *more: object, growth: int = 0, out: Data | None = None) -> Data:
+        scheme, source = self._scheme, buffers.view(data).tobytes()
+        if not scheme._defines(method, "prepare"):  # the two defaults would call each other for ever
+            raise BadInput(f"{scheme.name} does not define {method}")
+        result = getattr(scheme, method)(self._key, self._nonce, source, *more)
+        target = buffers.output(out, len(source) + growth)
+        target[:] = _sized(result, target.size, f"what {scheme.name}.{method} returned")
+        return target.data if out is None else out
+
+
+class _PlainMac(_Plain, KeyedMac):
     def __init__(self, mac: Mac, key: bytes, nonce: bytes) -> None:
-        self._mac, self._key, self._nonce = mac, key, nonce
+        super().__init__(mac, key, nonce)
         self.tag_size = mac.tag_size
 
     def start(self) -> Incremental:
@@ -199,19 +231,59 @@ class _PlainMac(KeyedMac):
 
     def tag(self, message: Data) -> bytes:
         message = message if isinstance(message, bytes) else buffers.view(message).tobytes()
-        tag = self._mac.tag(self._key, self._nonce, message)
+        tag = self._scheme.tag(self._key, self._nonce, message)
         if isinstance(tag, bytes) and len(tag) == self.tag_size:
             return tag
-        return _sized(tag, self.tag_size, f"the tag of {self._mac.name}").tobytes()
+        return _sized(tag, self.tag_size, f"the tag of {self._scheme.name}").tobytes()
 
 
-class _PlainCipher(KeyedCipher):
-    """A cipher that defines only `keystream`."""
-
-    def __init__(self, cipher: StreamCipher, key: bytes, nonce: bytes) -> None:
-        self._cipher, self._key, self._nonce = cipher, key, nonce
-
+class _PlainCipher(_Plain, KeyedCipher):
     def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
-        result = self._cipher.keystream(self._key, self._nonce, target.size, offset)
-        stream = _sized(result, target.size, f"the keystream of {self._cipher.name}")
+        result = self._scheme.keystream(self._key, self._nonce, target.size, offset)
+        stream = _sized(result, target.size, f"the keystream of {self._scheme.name}")
         np.bitwise_xor(stream, 0 if source is None else source, out=target)
+
+
+class _OwnCipher(_PlainCipher):
+    """A stream cipher that defines `encrypt` or `decrypt` itself. They need not take an offset."""
+
+    def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        if not self._scheme._defines("encrypt"):
+            return super().encrypt(data, offset, out=out)
+        return self._convert("encrypt", data, *([offset] if offset else []), out=out)
+
+    def decrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        if not self._scheme._defines("decrypt"):
+            return self.undo(data, offset, out)
+        return self._convert("decrypt", data, *([offset] if offset else []), out=out)
+
+    def undo(self, data: Data, offset: int, out: Data | None) -> Data:
+        """Decrypt by encrypting again, if that is shown to be right."""
+        ciphertext = buffers.view(data).tobytes()
+        if bytes(self.encrypt(self.encrypt(ciphertext, offset), offset)) != ciphertext:
+            raise BadInput(f"the encrypt of {self._scheme.name} does not undo itself, so it must define decrypt")
+        return self.encrypt(ciphertext, offset, out=out)
+
+
+class _PlainBlocks(_Plain, KeyedBlockCipher):
+    def encrypt(self, data: Data, *, out: Data | None = None) -> Data:
+        return self._convert("encrypt", self._whole(data), out=out)
+
+    def decrypt(self, data: Data, *, out: Data | None = None) -> Data:
+        return self._convert("decrypt", self._whole(data), out=out)
+
+    def _whole(self, data: Data) -> Data:
+        name, size = self._scheme.name, self._scheme.block_size
+        if extra := buffers.view(data).size % size:
+            raise BadInput(f"{name} takes whole blocks of {size} bytes, but {extra} bytes are left over")
+        return data
+
+
+class _PlainAead(_Plain, KeyedAead):
+    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        return self._convert("encrypt", data, buffers.view(associated).tobytes(), growth=self._scheme.tag_size, out=out)
+
+    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        if (size := buffers.view(data).size) < (tag_size := self._scheme.tag_size):
+            raise InvalidTag(f"the input has {size} bytes, too few to hold a tag")
+        return self._convert("decrypt", data, buffers.view(associated).tobytes(), growth=-tag_size, out=out)

@@ -5,16 +5,18 @@ import pytest
 
 import cipherassay
 from analysis.comparisons.audits import draw, flawed, measure
-from cipherassay.assay.audit.runner import Auditor
+from cipherassay.assay.audit.report import outcome
+from cipherassay.assay.audit.runner import CHECKS, Auditor
 from cipherassay.assay.audit.surveys import SURVEYS
-from cipherassay.checks.probes.oracle import Oracle, xor
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
+from cipherassay.support.buffers import xor
 
 SOUND = Path(__file__).with_name("sound.py")
 
 
 def found(spec, **settings):
-    (report,) = Auditor(effort=1, **settings).audit([spec])
+    (report,) = Auditor(effort=1, **settings).audit([Spec(spec)])
     return {(finding.probe, finding.severity): finding for finding in report.findings}
 
 
@@ -95,22 +97,21 @@ CATCHES = {
 @pytest.mark.parametrize("name", [cls.name for cls in flawed.PLANTED])
 def test_each_planted_flaw_is_caught(name):
     job, severity = CATCHES[name]
-    auditor = Auditor(effort=2, seed=1)
-    checks = (auditor.survey if job in SURVEYS else auditor.probe)(job, Oracle(flawed.spec(name)))
-    assert checks[0].result == severity
+    (check,) = (check for check in CHECKS if check.name == job)
+    assert outcome(check.run(Spec(flawed.spec(name)).open(), seed=1, effort=2)[0]) == severity
 
 
 def test_the_battery_sees_gmacs_linearity_as_misuse():
-    (check,) = Auditor(effort=2).survey("battery", Oracle("aes-gmac"))
-    if check.result == "not-run":
-        pytest.skip(check.measured)
-    assert check.result == "misuse"
+    (check,) = SURVEYS["battery"].run(Spec("aes-gmac").open(), seed=0, effort=2)
+    if outcome(check) == "not-run":
+        pytest.skip(check.summary)
+    assert outcome(check) == "misuse"
 
 
 def test_a_missing_battery_is_reported_with_the_reason(monkeypatch, tmp_path):
     monkeypatch.setenv("CIPHERASSAY_TESTU01", str(tmp_path / "absent"))
-    (check,) = Auditor(effort=2).survey("battery", Oracle("aes-ctr"))
-    assert check.result == "not-run" and "does not exist" in check.measured
+    (check,) = SURVEYS["battery"].run(Spec("aes-ctr").open(), seed=0, effort=2)
+    assert outcome(check) == "not-run" and "does not exist" in check.summary
 
 
 def test_results_do_not_depend_on_the_cores(listing):

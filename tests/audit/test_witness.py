@@ -7,11 +7,12 @@ import pytest
 from scipy import stats
 
 from cipherassay.assay.audit import runner
-from cipherassay.checks import probes
-from cipherassay.checks.probes import Probe
 from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.checks.probes.probe import ATTEMPTS, Probe
 from cipherassay.checks.probes.search import Lead
-from cipherassay.checks.probes.witness import Parity, Relation, dependencies, surprise
+from cipherassay.checks.probes.witness import Parity, Relation, surprise
+from cipherassay.schemes.spec import Spec
+from cipherassay.stats.gf2 import dependencies
 
 SOUND = Path(__file__).with_name("sound.py")
 N, M = bytes(12), bytes([1] * 12)
@@ -34,12 +35,12 @@ def zeros(count):
     ],
 )
 def test_severity_follows_from_what_the_witness_needs(queries, bits, severity):
-    assert Relation(tuple(queries), 16, zeros(bits)).severity(Oracle("aes-gmac")) == severity
+    assert Relation(tuple(queries), 16, zeros(bits)).severity(Oracle(Spec("aes-gmac").open())) == severity
 
 
 def test_a_scheme_without_a_nonce_has_no_excuse():
     relation = Relation(tuple(Query(b"", bytes([i])) for i in range(4)), 16, zeros(1))
-    assert relation.severity(Oracle("aes-cmac")) == "break"
+    assert relation.severity(Oracle(Spec("aes-cmac").open())) == "break"
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_a_scheme_without_a_nonce_has_no_excuse():
     ],
 )
 def test_relations_that_any_function_could_satisfy_are_refused(spec, relation):
-    assert not relation.is_fair(Oracle(spec))
+    assert not relation.is_fair(Oracle(Spec(spec).open()))
 
 
 @pytest.mark.parametrize(("trials", "bits"), [(32, 1), (1000, 1), (5000, 8), (32, 128)])
@@ -66,21 +67,20 @@ def test_the_bound_is_never_below_the_exact_tail(trials, bits):
 
 
 def test_p_values_hold_on_a_sound_scheme():
-    oracle = Oracle(f"{SOUND}:Blake2[tag_size=1]")
+    oracle = Oracle(Spec(f"{SOUND}:Blake2[tag_size=1]").open())
     relation = Relation((Query(b"", b"a"), Query(b"", b"b")), 1, zeros(2))
     values = np.array([relation.test(oracle, seed, "test").p for seed in range(400)])
     assert 0 < (values < 0.3).mean() <= 0.3 and (values < 0.03).mean() <= 0.03
     assert runner.FALSE_ALARMS < 1e-6
 
 
-def test_false_leads_are_dismissed_and_counted(monkeypatch):
+def test_false_leads_are_dismissed_and_counted():
     def hopeful(search):
         for size in range(1, 100):
             yield Lead("No.", Relation((search.query(0), search.query(size)), 1))
 
-    monkeypatch.setitem(probes.PROBES, "hopeful", Probe(hopeful, ""))
-    (check,) = runner.Auditor().probe("hopeful", Oracle(f"{SOUND}:Blake2[tag_size=1]"))
-    assert (check.result, check.dismissed) == ("pass", runner.ATTEMPTS)
+    (result,) = Probe("hopeful", hopeful, "").run(Spec(f"{SOUND}:Blake2[tag_size=1]").open(), seed=0, effort=1)
+    assert (result.findings, result.dismissed) == ((), ATTEMPTS)
 
 
 def test_json_keeps_a_relation():

@@ -7,13 +7,22 @@ from pathlib import Path
 import pytest
 
 import cipherassay
+from cipherassay import BadInput
 from cipherassay.checks import batteries
 from cipherassay.checks.batteries import Journal, Report, Runner, catalog, practrand
 from cipherassay.checks.batteries import dieharder as dieharder_module
 from cipherassay.checks.batteries.feeds import Input, InputEnded
+from cipherassay.schemes.spec import Spec
 
 LOGS = Path(__file__).parent / "logs"
 AES, LCG = cipherassay.scheme("aes-ctr"), cipherassay.scheme("lcg")
+
+
+def report_of(battery, scheme, **choices):
+    (result,) = batteries.BatteryCheck(battery, **choices).run(Spec(scheme).open(), seed=0, effort=1)
+    if not result.was_run:
+        raise BadInput(result.summary)
+    return result.detail
 
 
 def random_bytes(length):
@@ -38,7 +47,7 @@ def replaying(tmp_path, log):
 
 
 def test_alphabit_tells_the_controls_apart(testu01):
-    good, bad = (batteries.run("alphabit", scheme, size=1 << 18, view="low") for scheme in (AES, LCG))
+    good, bad = (report_of("alphabit", scheme, size=1 << 18, view="low") for scheme in (AES, LCG))
     assert (good.verdict, len(good.statistics), good.whole, bad.verdict) == ("pass", 17, True, "fail")
 
 
@@ -73,7 +82,7 @@ def test_constant_input_fails(testu01, name, test):
 
 def test_a_test_that_is_skipped_is_no_pass(testu01):
     with pytest.raises(cipherassay.BadInput, match="so little data"):
-        batteries.run("rabbit", AES, size=1 << 16, tests=[23])
+        report_of("rabbit", AES, size=1 << 16, tests=[23])
 
 
 def test_practrands_logs():
@@ -111,7 +120,7 @@ def test_practrands_status_is_not_believed(tmp_path):
 def test_the_real_practrand(rng_test):
     battery = catalog.battery("practrand", 1 << 20)
     assert on_bytes(battery, rng_test, random_bytes(1 << 20)).headline == "clean up to 1 MiB"
-    assert batteries.run("practrand", LCG).headline == "fails at 1 MiB"
+    assert report_of("practrand", LCG).headline == "fails at 1 MiB"
     with pytest.raises(InputEnded):
         on_bytes(battery, rng_test, random_bytes(1 << 19))
 
@@ -120,7 +129,7 @@ def test_the_real_dieharder(dieharder):
     battery = catalog.battery("dieharder")
     assert len(dieharder_module.TESTS) == battery.tests
     count_the_ones = [dieharder_module.TESTS.index((8, 0)) + 1]
-    assert batteries.run("dieharder", AES, tests=count_the_ones).verdict == "pass"
-    assert batteries.run("dieharder", LCG, tests=count_the_ones, view="low").verdict == "fail"
+    assert report_of("dieharder", AES, tests=count_the_ones).verdict == "pass"
+    assert report_of("dieharder", LCG, tests=count_the_ones, view="low").verdict == "fail"
     with pytest.raises(InputEnded):
         on_bytes(battery, dieharder, random_bytes(45_000_000), count_the_ones)

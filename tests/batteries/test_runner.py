@@ -8,6 +8,7 @@ from cipherassay.checks.batteries import Journal, Runner, catalog
 from cipherassay.checks.batteries.journal import Statistic
 from cipherassay.checks.batteries.program import Outcome, Program
 from cipherassay.inputs import streams
+from cipherassay.schemes.spec import Spec
 
 BATTERY = catalog.battery("smallcrush")
 AES = cipherassay.scheme("aes-ctr")
@@ -28,7 +29,7 @@ class Noting(Program):
 
 def run(program, path=None, scheme=AES, seed=0, keys=1, cores=1):
     runner = Runner(BATTERY, program, Journal(path))
-    runs = runner.on_streams(streams.by_key(scheme, seed=seed), range(keys), BATTERY.selected(None), cores)
+    runs = runner.on_streams(streams.by_key(Spec(scheme).open(), seed=seed), range(keys), BATTERY.selected(None), cores)
     return [(run.key, run.test, run.attempt, run.fingerprint, run.statistics) for run in runs]
 
 

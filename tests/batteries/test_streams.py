@@ -6,13 +6,14 @@ import pytest
 
 import cipherassay
 from cipherassay.inputs import streams
+from cipherassay.schemes.spec import Spec
 
 KEY, NONCE = bytes(range(32)), bytes(range(16))
 
 
 def read(name, length, offset=0, **choices):
     scheme = cipherassay.scheme(name)
-    stream = streams.by_key(scheme, KEY[: scheme.key_size], NONCE[: scheme.nonce_size], **choices)(0)
+    stream = streams.by_key(Spec(scheme).open(), KEY[: scheme.key_size], NONCE[: scheme.nonce_size], **choices)(0)
     target = np.empty(length, np.uint8)
     stream.read(target, offset)
     return target.tobytes()
@@ -99,7 +100,7 @@ def test_a_nonce_never_comes_round_again():
         def tag(self, key, nonce, message):
             return hashlib.sha256(key + nonce + message).digest()
 
-    assert streams.by_key(ShortNonce(), source="nonces")(0).end == 256 * 32
+    assert streams.by_key(Spec(ShortNonce).open(), source="nonces")(0).end == 256 * 32
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ import pytest
 from cipherassay.backends import cpu
 from cipherassay.checks.speed import host, timings
 from cipherassay.checks.speed.cpu import CpuBench
-from cipherassay.checks.speed.subjects import Subject, builtin_specs
 from cipherassay.checks.speed.timings import Effort, Timing
+from cipherassay.checks.speed.workloads import Workload, builtin_specs
 from cipherassay.errors import Unavailable
+from cipherassay.schemes.spec import Spec
 
 LEAST = Effort(samples=3, seconds=0)
 
@@ -61,7 +62,7 @@ def test_one_wrong_byte_anywhere_fails_the_check(place, monkeypatch):
 @pytest.mark.parametrize("name", ["aes-ecb", "aes-ctr", "chacha20"])
 def test_an_output_that_threads_share_out_equals_the_whole(name, monkeypatch):
     monkeypatch.setenv("CIPHERASSAY_THREADS", "3")
-    subject, memory, size = Subject(name, "cpu"), host.Host(), (3 << 20) + 16
+    subject, memory, size = Workload.of(Spec(name, backend="cpu")), host.Host(), (3 << 20) + 16
     assert subject.divisible
     assert memory.expected(subject, size).tobytes() == bytes(subject.prepare().encrypt(memory.source(size)))
 
@@ -69,7 +70,7 @@ def test_an_output_that_threads_share_out_equals_the_whole(name, monkeypatch):
 def test_a_cpu_path_that_disagrees_with_another_is_not_timed(monkeypatch):
     if len(cpu.paths()) == 1:
         pytest.skip("this processor has one path")
-    subject = Subject("dkema", "cpu")
+    subject = Workload.of(Spec("dkema", backend="cpu"))
     monkeypatch.setattr(subject, "run", lambda *_: cpu.path().encode())
     with pytest.raises(Unavailable, match="not timed"):
         CpuBench(LEAST).measure([subject], 64)
@@ -77,7 +78,7 @@ def test_a_cpu_path_that_disagrees_with_another_is_not_timed(monkeypatch):
 
 def test_only_end_to_end_samples_prepare_keys_and_calls_get_the_cores_asked_for(monkeypatch):
     monkeypatch.delenv("CIPHERASSAY_THREADS", raising=False)
-    subject, tags, threads = Subject("dkema", "cpu"), set(), []
+    subject, tags, threads = Workload.of(Spec("dkema", backend="cpu")), set(), []
     run = subject.run
 
     def spy(*arguments):
@@ -105,8 +106,8 @@ def gpu_bench(monkeypatch):
 @pytest.mark.gpu
 def test_every_gpu_scheme_passes_its_check_in_every_kind_of_memory(gpu_bench):
     variants = ["dkema-listing[kernel=plain]", "essence[kernel=plain,lanes=64]", "essence[output=keystream]"]
-    subjects = [Subject(spec, "cuda") for spec in [*builtin_specs("cuda"), *variants]]
-    specs = [subject.spec for subject in subjects]
+    subjects = [Workload.of(Spec(spec, backend="cuda")) for spec in [*builtin_specs("cuda"), *variants]]
+    specs = [subject.name for subject in subjects]
     assert {"sha3-256[record_size=8192]", "parallelhash128"} < set(specs)
     rows = gpu_bench.measure(subjects, 10_001) + gpu_bench.ceilings(10_001)
     places = [("kernel", "device"), ("end-to-end", "pinned"), ("end-to-end", "ordinary")]
@@ -121,7 +122,7 @@ def test_every_gpu_scheme_passes_its_check_in_every_kind_of_memory(gpu_bench):
 def test_a_kernel_that_writes_nothing_cannot_pass_on_an_earlier_output(gpu_bench, mode, monkeypatch):
     from cipherassay.backends.cuda.essence import PlainEssence
 
-    gpu_bench.measure([Subject("essence", "cuda")], 10_000, [mode])
+    gpu_bench.measure([Workload.of(Spec("essence", backend="cuda"))], 10_000, [mode])
     monkeypatch.setattr(PlainEssence, "enqueue" if mode == "kernel" else "_apply", lambda *_: None)
     with pytest.raises(Unavailable, match="not timed"):
-        gpu_bench.measure([Subject("essence[kernel=plain]", "cuda")], 10_000, [mode])
+        gpu_bench.measure([Workload.of(Spec("essence[kernel=plain]", backend="cuda"))], 10_000, [mode])

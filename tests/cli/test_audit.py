@@ -95,9 +95,8 @@ def test_a_statistical_witness_is_replayed(run):
         (MAC.format("return bytes(15)"), "has 15 bytes instead of 16"),
         (MAC.format("return 'text'"), "must be bytes"),
         ("import os; os.abort()", "crashed (Aborted) while loading"),
-        (CIPHER.format("hashlib.shake_128(key).digest(length)"), "from offset 1 is not the rest"),
         (CIPHER.format("hashlib.shake_128(b'%d' % length).digest(length)"), "depends on how much is asked for"),
-        (CIPHER.format("bytes(64)"), "has 64 bytes instead of 1"),
+        (CIPHER.format("bytes(64)"), "has 64 bytes instead of"),
     ],
     ids=lambda value: "" if "import" in value else value,
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cipherassay.backends import cuda
-from cipherassay.schemes import registry
+from cipherassay.schemes.builtin import BUILTINS
 
 USERS_FILE = """
 import hashlib, os
@@ -52,7 +52,7 @@ def rows_of(result):
 
 def test_every_builtin_scheme_is_timed_in_both_modes_beside_the_ceilings(bench):
     rows = rows_of(bench("--size", "1001", "--json"))
-    expected = {(name, mode) for name in registry.builtins() for mode in ("kernel", "end-to-end")}
+    expected = {(name, mode) for name in BUILTINS for mode in ("kernel", "end-to-end")}
     assert sorted((row["scheme"], row["mode"]) for row in rows) == sorted(
         expected | {("read", "kernel"), ("copy", "kernel")}
     )

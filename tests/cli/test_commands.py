@@ -8,7 +8,7 @@ import pytest
 
 import cipherassay
 from cipherassay.backends import cuda
-from cipherassay.schemes import registry
+from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.support import files
 
 KEY, NONCE = bytes(range(32)), bytes(range(12))
@@ -96,7 +96,7 @@ def test_asking_for_a_gpu_that_is_not_there(run, arguments):
 
 def test_list_doctor_and_help(run):
     listed = run("list").out
-    assert all(name in listed for name in registry.builtins())
+    assert all(name in listed for name in BUILTINS)
     assert "must not protect data" in listed and "must not protect data" in run("--help").out
     report = run("doctor")
     assert report.status == 0 and "portable" in report.out and "GPU" in report.out

@@ -157,10 +157,10 @@ def test_messages_in_pieces_share_a_key(variant, pair, draw):
 @pytest.mark.parametrize("byte", [0, 0xFF])
 def test_poly1305_at_the_bounds_of_its_limbs(r, byte, monkeypatch):
     key = r.to_bytes(16, "little") + b"\xff" * 16
-    monkeypatch.setattr(poly1305.Poly1305._horner, "resident_blocks", 2)
+    monkeypatch.setattr(poly1305.CudaPoly1305._horner, "resident_blocks", 2)
     for length in (*range(1, 34), 16 * polynomial.THREADS * 24):
         data = bytes([byte]) * length
-        assert poly1305.Poly1305(key).tag(data) == cpu_poly1305.Poly1305(key).tag(data)
+        assert poly1305.CudaPoly1305(key).tag(data) == cpu_poly1305.CpuPoly1305(key).tag(data)
 
 
 @each([CIPHERS[0], *CIPHERS[2:]])

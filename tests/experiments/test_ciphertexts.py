@@ -10,6 +10,7 @@ from skimage import metrics
 import cipherassay
 from cipherassay.checks.statistics import ciphertexts, pixels
 from cipherassay.inputs import images
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.trials import Trials
@@ -79,7 +80,7 @@ class IgnoresNonce(NoKeystream):
 
 def failures(cipher, image):
     experiment = ciphertexts.ImageExperiment(image, 500, Trials(1, "image", 100))
-    rows, (histogram, _) = list(experiment.run(cipher)), experiment.tiles(image)
+    rows, (histogram, _) = list(experiment.run(Spec(cipher).open())), experiment.tiles(image)
     samples = {metric: Distribution.of([row[metric] for row in rows]) for metric in ciphertexts.METRICS}
     p = {"ssim": significance.p_same_mean(samples.pop("ssim"), Distribution.of(experiment.ideal_similarity()))}
     for metric, sample in samples.items():
@@ -109,7 +110,7 @@ def test_ecb_shows_flat_areas():
 @pytest.mark.parametrize("shape", [(1, 1, 1), (3, 1, 40), (1, 3, 3)])
 def test_tiny_images_leave_metrics_undefined(cipher, shape):
     experiment = ciphertexts.ImageExperiment(noise(shape), 2000, Trials(1, "tiny", 1))
-    (row,) = experiment.run(cipherassay.scheme(cipher))
+    (row,) = experiment.run(Spec(cipher).open())
     assert np.isnan([row[metric] for metric in ("chi_square", "tile_entropy", "ssim", *pixels.DIRECTIONS)]).all()
     assert 0 <= row["plain_difference"] <= 100
 

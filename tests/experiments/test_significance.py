@@ -7,6 +7,7 @@ import pytest
 
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
+from cipherassay.stats.printed import printed_range
 
 TESTS = {name: lambda *both, name=name: significance.p_measured(name, *both) for name in significance.STATISTICS}
 TESTS |= {"fit": significance.p_fit, "moments": significance.p_moments}
@@ -21,7 +22,7 @@ def sample_of(law, n, random):
     [("4.88", (4.875, 4.89)), ("20", (19.5, 21)), ("49.9970", (49.99695, 49.9971)), ("-0.5", (-0.6, -0.45))],
 )
 def test_printed_precision_counts_trailing_zeros(text, expected):
-    assert significance.printed_range(text) == pytest.approx(expected, abs=1e-12)
+    assert printed_range(text) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("test", TESTS)

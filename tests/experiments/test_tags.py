@@ -7,6 +7,7 @@ import pytest
 
 import cipherassay
 from cipherassay.checks.statistics import changes, tags
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats import significance
 from cipherassay.support import trials
 from cipherassay.support.trials import Trials
@@ -56,7 +57,7 @@ def failures(mac, batches):
     ],
 )
 def test_random_tags(mac, expected):
-    assert failures(mac, tags.random_tags(mac, TRIALS, 64)) == expected
+    assert failures(mac, tags.random_tags(Spec(mac).open(), TRIALS, 64)) == expected
 
 
 @pytest.mark.parametrize(
@@ -69,18 +70,26 @@ def test_random_tags(mac, expected):
     ],
 )
 def test_sensitivity(mac, caught_by):
-    found = {name for name in ("message", "key", "block") if failures(mac, tags.sensitivity(mac, TRIALS, 64, name))}
+    found = {
+        name
+        for name in ("message", "key", "block")
+        if failures(mac, tags.sensitivity(Spec(mac).open(), TRIALS, 64, name))
+    }
     assert found == caught_by
 
 
 def test_a_fresh_nonce_hides_an_ignored_message():
-    assert not failures(HalfMessage(), tags.sensitivity(HalfMessage(), TRIALS, 64, "message", "fresh"))
+    assert not failures(HalfMessage(), tags.sensitivity(Spec(HalfMessage()).open(), TRIALS, 64, "message", "fresh"))
 
 
 def test_experiments_need_their_input():
     hmac = cipherassay.scheme("hmac-sha256")
-    assert tags.applies(hmac, "key") and tags.applies(cipherassay.scheme("dkema"), "dynamic-key")
-    assert not tags.applies(hmac, "dynamic-key") and not tags.applies(hmac, "message", "fresh")
+    assert tags.TagStatistics("key").applies(Spec(hmac).open()) and tags.TagStatistics("dynamic-key").applies(
+        Spec(cipherassay.scheme("dkema")).open()
+    )
+    assert not tags.TagStatistics("dynamic-key").applies(Spec(hmac).open()) and not tags.TagStatistics(
+        "message", "fresh"
+    ).applies(Spec(hmac).open())
 
 
 def test_changes_are_as_small_as_stated():
@@ -94,7 +103,7 @@ def test_changes_are_as_small_as_stated():
 
 def test_results_do_not_depend_on_batches(monkeypatch):
     def run():
-        return [batch["differing_bits"] for batch in tags.sensitivity(Sound(), TRIALS, 64, "block")]
+        return [batch["differing_bits"] for batch in tags.sensitivity(Spec(Sound()).open(), TRIALS, 64, "block")]
 
     (whole,) = run()
     monkeypatch.setattr(trials, "BATCH_BYTES", 1 << 16)

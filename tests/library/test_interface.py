@@ -7,7 +7,8 @@ import pytest
 
 import cipherassay
 from cipherassay import BadInput, InvalidTag, Mac, StreamCipher
-from cipherassay.schemes import registry
+from cipherassay.schemes.builtin import BUILTINS
+from cipherassay.schemes.spec import Spec
 
 MESSAGE = hashlib.shake_128(b"message").digest(1000)
 USERS_FILE = """
@@ -50,7 +51,7 @@ def users_file(tmp_path):
 def of_kind(kind, users_class):
     """A fixture of every built-in scheme of a kind, and of one by a user."""
 
-    @pytest.fixture(params=[*(name for name, cls in registry.builtins().items() if issubclass(cls, kind)), users_class])
+    @pytest.fixture(params=[*(name for name, cls in BUILTINS.items() if issubclass(cls, kind)), users_class])
     def fixture(request, users_file):
         chosen = cipherassay.scheme(f"{users_file}:{users_class}" if request.param == users_class else request.param)
         return chosen, bytes(range(1, chosen.key_size + 1)), bytes(range(chosen.nonce_size))
@@ -143,5 +144,5 @@ def test_a_faulty_class_is_named(users_file, name, cause):
 
 
 def test_a_specification_carries_parameters(users_file):
-    assert registry.from_spec("essence[lanes=2^6, pboxes=32]").lanes == 64
-    assert registry.from_spec(f"{users_file}:Mine[person=7]", prefer="cuda").person == b"\x07"
+    assert Spec("essence[lanes=2^6, pboxes=32]").open().scheme.lanes == 64
+    assert Spec(f"{users_file}:Mine[person=7]").preferring("cuda").open().scheme.person == b"\x07"

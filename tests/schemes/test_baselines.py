@@ -1,7 +1,6 @@
 """The standard baselines, from OpenSSL and on the GPU, against published vectors."""
 
 import hmac
-import importlib
 
 import pytest
 from nist import cases, fields
@@ -113,7 +112,7 @@ def test_chacha20_counter_carries_with_a_short_nonce_and_ends_with_a_long_one(ba
 
 
 def test_poly1305_rfc_8439(backend):
-    Poly1305 = importlib.import_module(f"cipherassay.backends.{backend}.poly1305").Poly1305
+    Poly1305 = scheme("poly1305").engines[backend]
     for case in cases("poly1305/rfc7539.txt"):
         key, message, tag = fields(case, "key", "msg", "tag")
         assert Poly1305(key).tag(message) == tag

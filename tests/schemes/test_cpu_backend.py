@@ -64,7 +64,7 @@ def test_the_jump_polynomial():
 @pytest.mark.parametrize("pboxes", [16, 32])
 @pytest.mark.parametrize(("lane", "first_step"), [(0, 0), (31, 1), (32, 1000), (95, 2**40)])
 def test_one_lane(cpu_path, pboxes, lane, first_step):
-    keyed = essence.Essence(DYNAMIC_KEYS[0], 96, pboxes)
+    keyed = essence.CpuEssence(DYNAMIC_KEYS[0], 96, pboxes)
     words = np.frombuffer(keyed.keystream(8 * 96 * 300, 8 * 96 * first_step), np.uint64)
     assert keyed.lane(lane, 300, first_step).tolist() == words[lane::96].tolist()
 
@@ -72,7 +72,7 @@ def test_one_lane(cpu_path, pboxes, lane, first_step):
 @pytest.mark.parametrize("arguments", [(96, 1), (-1, 1), (0, -1), (0, 1, -1), (0, 2, 2**64 - 1)])
 def test_a_lane_or_step_out_of_range_is_refused(arguments):
     with pytest.raises(BadInput):
-        essence.Essence(DYNAMIC_KEYS[0], 96, 16).lane(*arguments)
+        essence.CpuEssence(DYNAMIC_KEYS[0], 96, 16).lane(*arguments)
 
 
 @pytest.mark.parametrize("name", ["dkema", "dkema-listing", "dkema-stream", "essence"])

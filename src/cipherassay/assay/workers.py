@@ -1,100 +1,72 @@
-"""Jobs in child processes, so that a scheme which raises, crashes, exits or hangs costs one line of explanation.
+"""Jobs on schemes in child processes, so that they use all cores, and a scheme that crashes or hangs costs one line."""
 
-This guards against accidents. It is no sandbox: the scheme runs with the user's rights.
-"""
-
+import contextlib
 import faulthandler
-import mmap
 import multiprocessing
 import os
 import signal
-import sys
 import time
 import traceback
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import wait
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from cipherassay.errors import BadInput, Unavailable
+from cipherassay.errors import BadInput, Error
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders import pulse
+from cipherassay.schemes.spec import Spec
 
 T = TypeVar("T")
+
 _POLL_SECONDS = 0.1
 
 
-class Pulse:
-    """What a worker is asking of the scheme, in memory that its parent can read even after a crash."""
-
-    OUTSIDE, LOADING = -1, -2
-
-    def __init__(self) -> None:
-        self._cells = memoryview(mmap.mmap(-1, 16)).cast("q")
-        self.leave()
-
-    def enter(self, size: int) -> None:
-        """A call begins, on a message or for a keystream of `size` bytes."""
-        self._cells[0] += 1
-        self._cells[1] = size
-
-    def leave(self) -> None:
-        self._cells[1] = self.OUTSIDE
-
-    @property
-    def calls(self) -> int:
-        return self._cells[0]
-
-    @property
-    def size(self) -> int:
-        return self._cells[1]
-
-    @property
-    def inside(self) -> bool:
-        return self.size != self.OUTSIDE
-
-    def __str__(self) -> str:
-        phases = {self.OUTSIDE: "between calls", self.LOADING: "while loading"}
-        return phases.get(self.size, f"in a call for {self.size:,} byte{'s' * (self.size != 1)}")
-
-
 class Job(NamedTuple, Generic[T]):
-    scheme: str
-    function: Callable[[Pulse], T]
+    spec: Spec
+    task: Callable[[Function], T]
+    thorough: bool = False
+    """Whether the scheme's contract is first checked on many lengths."""
 
 
-def run(jobs: Sequence[Job[T]], cores: int, patience: float, finished: Callable[[], object] = lambda: None) -> list[T]:
-    """The jobs' results, in their order. A call of the scheme may take `patience` seconds, or as many a MiB.
+class Workers(NamedTuple):
+    cores: int
+    patience: float
+    """Seconds that one call of a scheme may take, or that each MiB of a longer call may."""
 
-    Of several failures, the earliest job's is raised, so that not even an error depends on the number of cores.
-    """
-    results: dict[int, T] = {}
-    failures: dict[int, Exception] = {}
-    pending = iter(range(len(jobs)))
-    workers: list[_Worker] = []
-    try:
-        for _ in range(min(cores, len(jobs))):
-            workers.append(_Worker(jobs, workers))
-            workers[-1].start(next(pending))
-        while busy := [worker for worker in workers if 0 <= worker.job < min(failures, default=len(jobs))]:
-            wait([worker.pipe for worker in busy], _POLL_SECONDS)
-            for worker in busy:
-                outcome = worker.outcome(patience)
-                if isinstance(outcome, Exception):
-                    failures[worker.job] = outcome
-                elif outcome:
-                    results[worker.job] = outcome[0]
-                    worker.start(next(pending, -1))
-                    finished()
-    finally:
-        for worker in workers:
-            worker.stop()
-    if failures:
-        raise failures[min(failures)]
-    return [results[index] for index in range(len(jobs))]
+    def run(self, jobs: Sequence[Job[T]], progress: Callable[[float], object] = lambda share: None) -> list[T]:
+        """The jobs' results, in their order.
+
+        Of several failures, the earliest job's is raised, so that not even an error depends on the number of cores.
+        """
+        results: dict[int, T] = {}
+        failures: dict[int, Exception] = {}
+        pending = iter(range(len(jobs)))
+        workers: list[_Worker] = []
+        try:
+            for _ in range(min(self.cores, len(jobs))):
+                workers.append(_Worker(jobs, workers))
+                workers[-1].start(next(pending))
+            while busy := [worker for worker in workers if 0 <= worker.job < min(failures, default=len(jobs))]:
+                wait([worker.pipe for worker in busy], _POLL_SECONDS)
+                for worker in busy:
+                    outcome = worker.outcome(self.patience)
+                    if isinstance(outcome, Exception):
+                        failures[worker.job] = outcome
+                    elif outcome:
+                        results[worker.job] = outcome[0]
+                        worker.start(next(pending, -1))
+                progress(len(results) / len(jobs))
+        finally:
+            for worker in workers:
+                worker.stop()
+        if failures:
+            raise failures[min(failures)]
+        return [results[index] for index in range(len(jobs))]
 
 
 class _Worker:
     def __init__(self, jobs: Sequence[Job[Any]], others: Sequence["_Worker"]) -> None:
-        self._jobs, self._pulse = jobs, Pulse()
+        self._jobs, self._pulse = jobs, pulse.Pulse()
         self._calls, self._waited, self._polled = 0, 0.0, time.monotonic()
         self.job = -1
         context = multiprocessing.get_context("fork")
@@ -124,12 +96,10 @@ class _Worker:
             self._process.join(patience)
             alive = False
         if not alive:
-            status = self._process.exitcode or 0
-            return self._failure(
-                f"crashed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}"
-            )
+            return BadInput(self._pulse.ended(self._process.exitcode or 0))
         if self._stalled() > (limit := patience * max(1, self._pulse.size >> 20)):
-            return self._failure(f"gave no answer for {limit:g} seconds", "; if it is merely slow, raise --timeout")
+            stalled = self._pulse.says(f"gave no answer for {limit:g} seconds")
+            return BadInput(f"{stalled}; if it is merely slow, raise --timeout")
         return None
 
     def _stalled(self) -> float:
@@ -140,34 +110,23 @@ class _Worker:
         self._calls = self._pulse.calls
         return self._waited
 
-    def _failure(self, what: str, more: str = "") -> BadInput:
-        return BadInput(f"{self._jobs[self.job].scheme} {what} {self._pulse}{more}")
-
     def _serve(self, siblings: Sequence["_Worker"]) -> None:
         for worker in siblings:
             worker.pipe.close()  # so that the parent's death ends every worker
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         faulthandler.disable()
         os.environ["CIPHERASSAY_THREADS"] = "1"
-        os.dup2(2, 1)  # what the scheme prints must not spoil the JSON
-        sys.stdout = sys.stderr
-        try:
+        pulse.current = self._pulse
+        pulse.end_with_parent()
+        opened: dict[int, Function] = {}  # each worker loads a scheme once, and the parent never does
+        with contextlib.suppress(EOFError, ConnectionError):
             while True:
-                self.job = self._far_end.recv()
-                self._far_end.send(self._attempt())
-        except (EOFError, ConnectionError):
-            return
-
-    def _attempt(self) -> tuple[Any] | Exception:
-        try:
-            return (self._jobs[self.job].function(self._pulse),)
-        except (BadInput, Unavailable) as error:
-            return BadInput(str(error))
-        except SystemExit as error:
-            return self._failure(f"exited with status {error.code}")
-        except BaseException as error:
-            if not self._pulse.inside:  # the audit's own fault
-                return RuntimeError(traceback.format_exc())
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            detail = f", at {Path(place.filename).name}:{place.lineno}: {error}".removesuffix(": ")
-            return self._failure(f"raised {type(error).__name__}", detail)
+                job = self._jobs[self._far_end.recv()]
+                try:
+                    if id(job.spec) not in opened:
+                        opened[id(job.spec)] = job.spec.open(thorough=job.thorough)
+                    self._far_end.send((job.task(opened[id(job.spec)]),))
+                except Error as error:
+                    self._far_end.send(BadInput(str(error)))
+                except Exception:
+                    self._far_end.send(RuntimeError(traceback.format_exc()))

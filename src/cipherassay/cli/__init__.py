@@ -14,6 +14,8 @@ from cipherassay.errors import Error, InvalidTag
 NEGATIVE, TROUBLE = 1, 2
 """Exit statuses: a negative answer, and bad input or a missing tool."""
 
+_may_fork = False
+
 _HELP = """Re-run cryptography papers claim by claim, and put your own schemes through the same tests.
 
 DKEMA and ESSENCE are objects of study. They must not protect data.
@@ -37,6 +39,8 @@ def application() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Expected failures become one line on standard error."""
+    global _may_fork
+    _may_fork = arguments is None  # a program that calls this with arguments keeps its process to itself
     arguments = sys.argv[1:] if arguments is None else arguments
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that partial files are removed
     try:
@@ -55,6 +59,16 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail("out of memory")
 
 
+def supervise() -> None:
+    """Before a user's code is loaded: go on in a child process, so that its crash or exit can be reported."""
+    from cipherassay.schemes.loaders import pulse
+
+    global _may_fork
+    if _may_fork:
+        _may_fork = False
+        pulse.supervise(_fail)
+
+
 def _fail(message: str, status: int = TROUBLE) -> int:
-    print(f"cipherassay: {' '.join(message.splitlines())}", file=sys.stderr)
+    print(f"cipherassay: {' '.join(message.splitlines())}", file=sys.stderr, flush=True)
     return status

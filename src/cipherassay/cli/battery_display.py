@@ -1,17 +1,15 @@
 """A battery's progress bar and its result as text."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
-
-import rich.console
-import rich.progress
 
 from cipherassay.checks.batteries import runner, verdicts
 from cipherassay.checks.batteries.catalog import Battery
 from cipherassay.checks.batteries.journal import Run
 from cipherassay.checks.batteries.report import Report
 from cipherassay.checks.batteries.verdicts import Judged
+from cipherassay.support import terminal
 from cipherassay.support.parsing import format_size
 
 _MOST_LINES = 30
@@ -20,28 +18,22 @@ _MOST_LINES = 30
 class _Bar(runner.Progress):
     """Counts tests; for PractRand, whose tests all run at once, bytes."""
 
-    def __init__(self, display: rich.progress.Progress, battery: Battery, jobs: int) -> None:
-        self._display, self._by_bytes, self._read = display, battery.program == "practrand", 0
-        self._task = display.add_task(battery.title, total=jobs * (battery.size if self._by_bytes else 1), read="")
+    def __init__(self, show: Callable[[float, str], None], battery: Battery, jobs: int) -> None:
+        self._show, self._battery, self._jobs, self._read, self._finished = show, battery, jobs, 0, 0
 
     def read(self, count: int) -> None:
         self._read += count
-        self._display.update(self._task, advance=count * self._by_bytes, read=format_size(self._read))
+        done = self._read / self._battery.size if self._battery.program == "practrand" else self._finished
+        self._show(done / self._jobs, format_size(self._read))
 
     def finished(self, runs: Sequence[Run]) -> None:
-        self._display.advance(self._task, not self._by_bytes)
+        self._finished += 1
 
 
 @contextlib.contextmanager
 def progress(battery: Battery, jobs: int) -> Iterator[runner.Progress]:
-    """A bar on standard error, if that is a terminal."""
-    console = rich.console.Console(stderr=True)
-    count = rich.progress.TaskProgressColumn if battery.program == "practrand" else rich.progress.MofNCompleteColumn
-    columns = "{task.description}", rich.progress.BarColumn(), count(), "{task.fields[read]}"
-    with rich.progress.Progress(
-        *columns, rich.progress.TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
-    ) as display:
-        yield _Bar(display, battery, jobs)
+    with terminal.progress(battery.title) as show:
+        yield _Bar(show, battery, jobs)
 
 
 def text(report: Report, stream: dict[str, Any], program: str) -> str:

@@ -2,17 +2,22 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cipherassay import cli
 from cipherassay.errors import BadInput
-from cipherassay.interface import KINDS, Scheme, kind
-from cipherassay.schemes import registry
+from cipherassay.interface import Scheme
 from cipherassay.support import parsing
 
+if TYPE_CHECKING:
+    from cipherassay.schemes.function import Function
+    from cipherassay.schemes.spec import Spec
+
 SchemeName = Annotated[
-    str, typer.Argument(metavar="SCHEME", help="A name from `cipherassay list`, FILE.py:CLASS or LIBRARY.so.")
+    str,
+    typer.Argument(metavar="SCHEME", help="A name from `cipherassay list`, FILE.py:CLASS, a C folder or LIBRARY.so."),
 ]
 Parameters = Annotated[
     list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="A parameter of the scheme.")
@@ -24,14 +29,24 @@ Nonce = Annotated[str | None, typer.Option(metavar="HEX", help="The nonce, for a
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def open_scheme(name: str, parameters: list[str] | None, backend: str, *kinds: type) -> Any:
-    """The scheme that a command was given, which must be of one of `kinds`."""
-    name, bracketed = registry.split_spec(name)
-    scheme = registry.scheme(name, backend, **(bracketed | parsing.parameters(parameters or [])))
-    if kinds and not isinstance(scheme, kinds):
-        wanted = " or ".join(text for cls, text in KINDS.items() if cls in kinds)
-        raise BadInput(f"{scheme.name} is of kind {kind(type(scheme))}, but this command needs: {wanted}")
-    return scheme
+def spec(name: str, parameters: list[str] | None, backend: str) -> "Spec":
+    """The scheme that a command was given. From here on, a user's scheme that ends the process costs one line."""
+    from cipherassay.schemes.spec import Spec
+
+    if not (given := Spec(name, tuple(parameters or ()), backend)).builtin:
+        cli.supervise()
+    return given
+
+
+def open_scheme(name: str, parameters: list[str] | None, backend: str, *bases: type[Scheme]) -> "Function":
+    """With `bases`, it must be of one of these kinds."""
+    from cipherassay.schemes.kinds import KINDS
+
+    function = spec(name, parameters, backend).open()
+    if bases and function.base not in bases:
+        wanted = " or ".join(kind.kind for kind in KINDS if kind.base in bases)
+        raise BadInput(f"{function.name} is of kind {function.kind}, but this command needs: {wanted}")
+    return function
 
 
 def read_key(key: str | None, key_file: Path | None) -> bytes:
@@ -46,6 +61,6 @@ def read_nonce(nonce: str | None) -> bytes:
     return parsing.hex_bytes(nonce or "", "the nonce")
 
 
-def warn_if_unsafe(scheme: Scheme) -> None:
-    if scheme.warning:
-        print(f"cipherassay: warning: {scheme.name} is {scheme.warning}", file=sys.stderr)
+def warn_if_unsafe(function: "Function") -> None:
+    if function.scheme.warning:
+        print(f"cipherassay: warning: {function.name} is {function.scheme.warning}", file=sys.stderr)

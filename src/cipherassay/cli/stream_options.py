@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cipherassay.cli import options
-from cipherassay.interface import Scheme
 
 if TYPE_CHECKING:
     from cipherassay.inputs.streams import Stream
+    from cipherassay.schemes.function import Function
 
 Source = Annotated[
     str,
@@ -33,11 +33,11 @@ Seed = Annotated[int, typer.Option(metavar="N", help="Draws the key and the nonc
 
 
 def keyed(
-    scheme: Scheme, key: str | None, key_file: Path | None, nonce: str | None, source: str, view: str, seed: int
+    function: "Function", key: str | None, key_file: Path | None, nonce: str | None, source: str, view: str, seed: int
 ) -> Callable[[int], "Stream"]:
     """The scheme's stream for each key number."""
     from cipherassay.inputs import streams
 
     given_key = None if key is None and key_file is None else options.read_key(key, key_file)
     given_nonce = None if nonce is None else options.read_nonce(nonce)
-    return streams.by_key(scheme, given_key, given_nonce, source=source, view=view, seed=seed)
+    return streams.by_key(function, given_key, given_nonce, source=source, view=view, seed=seed)

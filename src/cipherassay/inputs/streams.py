@@ -3,10 +3,8 @@
 A *source* makes the bytes, and a *view* selects and reorders their bits.
 """
 
-import contextlib
 import functools
 import math
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -14,12 +12,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.backends.cpu import essence
-from cipherassay.errors import BadInput, Error, unknown
-from cipherassay.interface import Aead, BlockCipher, Hash, Mac, Scheme, StreamCipher
+from cipherassay.errors import BadInput, unknown
 from cipherassay.keyed import KEYSTREAM_END
-from cipherassay.schemes.builtin.base import Builtin
-from cipherassay.schemes.builtin.essence import Essence
+from cipherassay.schemes.function import Function
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.trials import draw
@@ -31,15 +26,12 @@ Records: TypeAlias = Callable[[int, int], ByteArray]
 """Given the first number and a count, one row of bytes for each number."""
 
 VIEWS = ("all", "low", "high", "reversed", "low-reversed", "high-reversed")
-MESSAGE_SIZE = 32  # one block of DKEMA
-AEAD_MESSAGE_SIZE = 1 << 16
 _BATCH_BYTES = 1 << 18  # a batch of messages and its tags stay in the second-level cache
-_USERS_TURN = threading.Lock()  # a user's scheme may keep state that threads must not share
 
 
 @dataclass(frozen=True)
 class Stream:
-    scheme: Scheme
+    function: Function
     source: str
     fill: Fill
     end: int
@@ -47,19 +39,12 @@ class Stream:
     """Which of a campaign's keys this is; None for a key that the user gave."""
 
     def read(self, target: ByteArray, offset: int) -> None:
-        """`fill`, with a user's scheme that raises taken as bad input."""
-        try:
-            with contextlib.nullcontext() if isinstance(self.scheme, Builtin) else _USERS_TURN:
-                self.fill(target, offset)
-        except Error:
-            raise
-        except Exception as error:
-            where = f"{self.scheme.name} failed at byte {offset} of its stream"
-            raise BadInput(f"{where}: {type(error).__name__}: {error}") from error
+        with self.function.guard(target.size):
+            self.fill(target, offset)
 
 
 def by_key(
-    scheme: Scheme,
+    function: Function,
     key: bytes | None = None,
     nonce: bytes | None = None,
     *,
@@ -68,24 +53,24 @@ def by_key(
     seed: int = 0,
 ) -> Callable[[int], Stream]:
     """The scheme's stream for each key number. A key or nonce that is not given is drawn from it and `seed`."""
-    source = source.lower() or sources(scheme)[0]
+    source = source.lower() or sources(function)[0]
 
     def stream(number: int) -> Stream:
-        used_key = draw(seed, "stream/key", scheme.key_size, number) if key is None else key
-        used_nonce = draw(seed, "stream/nonce", scheme.nonce_size, number) if nonce is None else nonce
-        fill, end = _source(scheme, source, *scheme._checked(used_key, used_nonce))
-        return Stream(scheme, source, _viewed(fill, view), end // narrowing(view), number if key is None else None)
+        used_key = draw(seed, "stream/key", function.key_size, number) if key is None else key
+        used_nonce = draw(seed, "stream/nonce", function.nonce_size, number) if nonce is None else nonce
+        with function.guard(0):
+            fill, end = _source(function, source, *function.scheme._checked(used_key, used_nonce))
+        return Stream(function, source, _viewed(fill, view), end // narrowing(view), number if key is None else None)
 
     return stream
 
 
-def sources(scheme: Scheme) -> list[str]:
+def sources(function: Function) -> list[str]:
     """The sources that a scheme has. The first is its usual one."""
-    if isinstance(scheme, StreamCipher):
-        return ["keystream", "lane:N"] if isinstance(scheme, Essence) else ["keystream"]
-    if isinstance(scheme, Aead):
-        return ["nonces"]
-    return [*_MESSAGES, "nonces"] if isinstance(scheme, Mac) and scheme.nonce_size else [*_MESSAGES]
+    if function.has_keystream:
+        return ["keystream", *(function.scheme.parts if function.builtin else ())]
+    over_messages = [] if function.takes_associated and function.nonce_size else [*_MESSAGES]
+    return [*over_messages, "nonces"] if function.nonce_size else over_messages
 
 
 def narrowing(view: str) -> int:
@@ -139,55 +124,29 @@ def low_weight_messages(first: int, count: int, size: int) -> ByteArray:
 _MESSAGES = {"counter": counter_messages, "low-weight": low_weight_messages, "one-bit-apart": one_bit_messages}
 
 
-def _source(scheme: Scheme, source: str, key: bytes, nonce: bytes) -> tuple[Fill, int]:
-    if isinstance(scheme, Essence) and source.startswith("lane"):
-        return _lane(scheme, source, key, nonce)
-    if source not in sources(scheme):
-        raise BadInput(f"{scheme.name} has no source {source!r}; choose from {', '.join(sources(scheme))}")
-    if isinstance(scheme, StreamCipher):
-        cipher = scheme.prepare(key, nonce)
+def _source(function: Function, source: str, key: bytes, nonce: bytes) -> tuple[Fill, int]:
+    offered = sources(function)
+    if f"{source.partition(':')[0]}:N" in offered:
+        words, end = function.scheme.part(source, key, nonce)
+        return _joined(lambda first, count: words(first, count).astype("<u8").view(np.uint8), 8), end
+    if source not in offered:
+        raise BadInput(f"{function.name} has no source {source!r}; choose from {', '.join(offered)}")
+    if source == "keystream":
+        cipher = function.keystream(key, nonce)
         return lambda target, offset: cipher.keystream(target.size, offset, out=target), cipher.end
-    if source == "nonces":
-        assert isinstance(scheme, Mac | Aead)
-        return _over_nonces(scheme, key, nonce)
-    return _over_messages(scheme, _MESSAGES[source], key, nonce)
-
-
-def _over_messages(
-    scheme: Scheme, messages: Callable[[int, int, int], ByteArray], key: bytes, nonce: bytes
-) -> tuple[Fill, int]:
-    outputs: Callable[[ByteArray], buffers.Data]
-    if isinstance(scheme, Mac):
-        outputs, size, width = scheme.prepare(key, nonce).tag_many, MESSAGE_SIZE, scheme.tag_size
-    elif isinstance(scheme, Hash):
-        outputs, size, width = scheme.digest_many, MESSAGE_SIZE, scheme.digest_size
-    else:
-        assert isinstance(scheme, BlockCipher)
-        outputs, size, width = scheme.prepare(key, nonce).encrypt, scheme.block_size, scheme.block_size
-    return _joined(lambda first, count: buffers.view(outputs(messages(first, count, size))), width), KEYSTREAM_END
-
-
-def _over_nonces(scheme: Mac | Aead, key: bytes, nonce: bytes) -> tuple[Fill, int]:
-    """The output for a message of zeros, under nonces that count up from the given one, little-endian."""
+    size = function.usual_size
+    width = function.output_size(size)
+    if source != "nonces":
+        messages = _MESSAGES[source]
+        return _joined(lambda first, count: function(key, nonce, messages(first, count, size)), width), KEYSTREAM_END
     start, period = int.from_bytes(nonce, "little"), 256 ** len(nonce)
-    width = scheme.tag_size + (AEAD_MESSAGE_SIZE if isinstance(scheme, Aead) else 0)
 
     def records(first: int, count: int) -> ByteArray:
-        nonces = [((start + first + i) % period).to_bytes(len(nonce), "little") for i in range(count)]
-        if isinstance(scheme, Mac):
-            return scheme.tag_many([key] * count, nonces, [bytes(MESSAGE_SIZE)] * count)
-        return buffers.stack([scheme.encrypt(key, each, bytes(AEAD_MESSAGE_SIZE)) for each in nonces], width)
+        """The output for a message of zeros, under nonces that count up from the given one, little-endian."""
+        nonces = b"".join(((start + first + i) % period).to_bytes(len(nonce), "little") for i in range(count))
+        return function(key, buffers.view(nonces).reshape(count, -1), bytes(size))
 
     return _joined(records, width), min(KEYSTREAM_END, period * width)
-
-
-def _lane(scheme: Essence, source: str, key: bytes, nonce: bytes) -> tuple[Fill, int]:
-    number = source.removeprefix("lane:")
-    if not (number.isascii() and number.isdigit() and (lane := int(number)) < scheme.lanes):
-        raise BadInput(f"name a lane from lane:0 to lane:{scheme.lanes - 1}, not {source!r}")
-    cipher = essence.Essence(scheme.dynamic_key(key, nonce), scheme.lanes, scheme.pboxes)
-    words = _joined(lambda first, count: cipher.lane(lane, count, first).astype("<u8").view(np.uint8), 8)
-    return words, KEYSTREAM_END // scheme.lanes
 
 
 def _joined(records: Records, width: int) -> Fill:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from rich.table import Column
+
 from cipherassay.checks.speed.timings import END_TO_END, KERNEL, YARDSTICKS, Timing
+from cipherassay.support import terminal
 from cipherassay.support.parsing import format_size
 
 _TITLES = {
@@ -29,12 +32,7 @@ def machine(row: Timing) -> str:
 
 def print_tables(rows: Sequence[Timing]) -> None:
     """A table for each mode, since their figures must not be compared."""
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 160
+    console = terminal.console(160)
     console.print(machine(rows[0]))
     for mode, title in _TITLES.items():
         shown = sorted((row for row in rows if row.mode == mode), key=lambda row: row.scheme in YARDSTICKS)
@@ -45,7 +43,7 @@ def print_tables(rows: Sequence[Timing]) -> None:
         columns = (
             Column(name, justify="left" if name in ("Scheme", "Memory") else "right", overflow="fold") for name in names
         )
-        table = Table(*columns, box=None, pad_edge=False)
+        table = terminal.table(*columns)
         for each in cells:
             table.add_row(*(each[name] for name in names))
         console.print(f"\n{title}", style="bold")

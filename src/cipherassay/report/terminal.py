@@ -3,12 +3,12 @@
 from collections import defaultdict
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Column, Table
+from rich.table import Column
 from rich.text import Text
 
 from cipherassay.report import claims, ledger
 from cipherassay.report.ledger import Verdict
+from cipherassay.support import terminal
 
 _STYLES = {Verdict.CONTRADICTED: "red", Verdict.DOUBTFUL: "yellow", Verdict.NOT_RUN: "dim"}
 
@@ -16,11 +16,9 @@ _STYLES = {Verdict.CONTRADICTED: "red", Verdict.DOUBTFUL: "yellow", Verdict.NOT_
 def print_verdicts(path: Path) -> None:
     """The claims that have a row which needs a look, then how many rows of each paper have each verdict."""
     rows = ledger.read(path)
-    console = Console(markup=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 140
+    console = terminal.console(140)
 
-    notable = Table(Column(no_wrap=True), Column(no_wrap=True), "", box=None, show_header=False, pad_edge=False)
+    notable = terminal.table(Column(no_wrap=True), Column(no_wrap=True), "", header=False)
     for verdict, style in _STYLES.items():
         schemes: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for row in (row for row in rows if row.verdict is verdict):
@@ -32,9 +30,7 @@ def print_verdicts(path: Path) -> None:
     console.print(notable)
 
     papers = list(dict.fromkeys(row.paper for row in rows))
-    counts = Table(
-        "Rows", *(Column(claims.load(paper).short, justify="right") for paper in papers), box=None, pad_edge=False
-    )
+    counts = terminal.table("Rows", *(Column(claims.load(paper).short, justify="right") for paper in papers))
     tallies = [ledger.tally(row for row in rows if row.paper == paper) for paper in papers]
     for verdict in Verdict:
         counts.add_row(Text(verdict, _STYLES.get(verdict, "")), *(tally[verdict] for tally in tallies))

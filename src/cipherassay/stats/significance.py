@@ -1,7 +1,7 @@
 """Two-sided p-values: of a number that a paper prints, and of a sample of ours, under a given law."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +15,21 @@ STATISTICS: tuple[Statistic, ...] = ("min", "mean", "max", "sd")
 
 LEAST_EXPECTED, MOST_CELLS = 5, 500
 """A histogram's neighbouring cells are pooled to these limits, beyond which G is no longer chi-square."""
+
+
+SUSPECT, FAIL = 1e-3, 1e-6
+"""A p-value below these is suspect, or a failure. Batteries, checks and the ledger all use them."""
+
+
+def verdict_of(p: float) -> str:
+    return "fail" if p < FAIL else "suspect" if p < SUSPECT else "pass"
+
+
+def fisher(p_values: Sequence[float]) -> float:
+    """Fisher's combination of independent p-values: the chance of so small a product."""
+    if not all(p_values):
+        return 0.0
+    return float(special.gammaincc(len(p_values), -sum(map(math.log, p_values)))) if p_values else 1.0
 
 
 def p_printed(statistic: Statistic, text: str, law: Distribution, n: int) -> float:

@@ -61,3 +61,8 @@ def stack(rows: Sequence[Data], width: int) -> ByteArray:
             raise BadInput(f"expected results of {width} bytes, but got one of {source.size}")
         target[:] = source
     return result
+
+
+def xor(data: bytes, change: bytes) -> bytes:
+    """`change` may be the shorter."""
+    return (int.from_bytes(data, "little") ^ int.from_bytes(change, "little")).to_bytes(len(data), "little")

@@ -9,6 +9,7 @@ from pathlib import Path
 from cipherassay.support.locations import PACKAGE, root
 
 _IMPORT = re.compile(r"^\s*from ((?:analysis|cipherassay|kernels|reference)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_TABLE = PACKAGE / "schemes" / "builtin" / "__init__.py"  # it imports every scheme, but a result needs only its own
 _INCLUDE = re.compile(r'^\s*#\s*include "(.+)"', re.MULTILINE)
 
 
@@ -32,21 +33,10 @@ def of_module(module: str) -> set[Path]:
     return _closure(_module_file(module))
 
 
-def of_scheme(spec: str, backend: str) -> set[Path]:
-    """The files that decide what a scheme computes: the user's file, or a built-in scheme's modules and kernels."""
-    from cipherassay.schemes import registry
-
-    name, _ = registry.split_spec(spec)
-    if file := registry.source_file(name):
-        return {file}
-    if (cls := registry.builtins().get(name.lower())) is None:
-        return set()
-    patterns = [
-        pattern
-        for place in {"cpu", backend}
-        for pattern in (f"src/cipherassay/backends/{place}/{cls.family}.py", f"kernels/{place}/{cls.family}*")
-    ]
-    return _closure([*_module_file(cls.__module__), *matching(patterns)])
+def of_scheme(module: str, engines: Iterable[str]) -> set[Path]:
+    """A built-in scheme's module, the modules of its engines, and the kernels whose names start as theirs do."""
+    kernels = matching("kernels/{}/{}*".format(*engine.split(".")[-2:]) for engine in engines)
+    return _closure([*(file for name in (module, *engines) for file in _module_file(name)), *kernels])
 
 
 def _closure(start: Iterable[Path]) -> set[Path]:
@@ -54,7 +44,7 @@ def _closure(start: Iterable[Path]) -> set[Path]:
     while pending:
         if (path := pending.pop()) not in found:
             found.add(path)
-            pending.extend(_uses(path))
+            pending.extend(_uses(path) if path != _TABLE else ())
     return found
 
 

@@ -11,31 +11,32 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay.assay.audit.report import CAVEAT, Report
+from cipherassay.assay.audit.report import CAVEAT, Audit, outcome
+from cipherassay.checks.check import Severity
 from cipherassay.checks.probes.biases import avalanche_keys
-from cipherassay.checks.probes.witness import Severity
 
 _SHOWN_DIGITS = 96
 _SHOWN_PARITIES = 6
 _SCALE = 6  # standard deviations at which the colours saturate
 
 
-def write(page: Path, report: Report, baselines: Sequence[Report], saved: Path) -> None:
+def write(page: Path, report: Audit, baselines: Sequence[Audit], saved: Path) -> None:
     from cipherassay.report import html
 
     reports = [report, *baselines]
-    by_probe = [{check.probe: check for check in each.checks} for each in reports]
+    by_probe = [{check.check: check for check in each.checks} for each in reports]
     html.write(
         page,
         "audit.html",
         report=report,
         reports=reports,
-        rows=[(check, [checks.get(check.probe) for checks in by_probe]) for check in report.checks],
+        rows=[(check, [checks.get(check.check) for checks in by_probe]) for check in report.checks],
         witnesses=[json.dumps(_abridged(finding.witness), indent=1) for finding in report.findings],
         avalanche=_avalanche(reports),
         severities=list(Severity),
         caveat=CAVEAT,
         saved=saved,
+        outcome=outcome,
     )
 
 
@@ -51,13 +52,13 @@ def _abridged(value: Any) -> Any:
     return f"{value[:_SHOWN_DIGITS]}..." if isinstance(value, str) and len(value) > _SHOWN_DIGITS else value
 
 
-def _avalanche(reports: Sequence[Report]) -> str:
+def _avalanche(reports: Sequence[Audit]) -> str:
     """Each scheme's matrix, as a data URL."""
     from cipherassay.report import style
 
     figure, axes = style.grid(1, len(reports), height=3.6)
     for axis, report in zip(axes[0], reports, strict=True):
-        parts = next(check.matrices for check in report.checks if check.matrices)
+        parts = next(check.detail for check in report.checks if check.detail)
         deviations = (np.concatenate(list(parts.values())) - 0.5) * 2 * math.sqrt(avalanche_keys(report.effort))
         image = axis.imshow(
             deviations, cmap="RdBu_r", vmin=-_SCALE, vmax=_SCALE, aspect="auto", interpolation="nearest"

@@ -7,9 +7,13 @@ from typing import Any, NamedTuple
 
 from cipherassay.assay.audit.runner import Auditor
 from cipherassay.assay.audit.surveys import SURVEYS, Rerun
+from cipherassay.assay.workers import Job
+from cipherassay.checks.check import Severity
 from cipherassay.checks.probes.oracle import Oracle
-from cipherassay.checks.probes.witness import MOST_KEYS, Relation, Severity
+from cipherassay.checks.probes.witness import MOST_KEYS, Relation
 from cipherassay.errors import BadInput, Unavailable
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import parsing
 
 _LARGEST_FILE = 1 << 26
@@ -22,7 +26,7 @@ class Replayed(NamedTuple):
     evidence: str
 
 
-def replay(auditor: Auditor, spec: str, path: Path) -> list[Replayed]:
+def replay(auditor: Auditor, spec: Spec, path: Path) -> list[Replayed]:
     """`path` holds an audit's JSON, or one of its findings."""
     text = parsing.text_file(path, _LARGEST_FILE)
     try:
@@ -31,7 +35,7 @@ def replay(auditor: Auditor, spec: str, path: Path) -> list[Replayed]:
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         raise BadInput(f"{path} is not the JSON of an audit ({type(error).__name__}: {error})") from None
     auditor.subjects([spec])
-    return auditor.run([auditor.job(spec, functools.partial(_test, *each, auditor.seed)) for each in findings])
+    return auditor.workers.run([Job(spec, functools.partial(_test, *each, auditor.seed)) for each in findings])
 
 
 def _witness(fields: dict[str, Any]) -> Relation | Rerun:
@@ -44,18 +48,18 @@ def _witness(fields: dict[str, Any]) -> Relation | Rerun:
     return Rerun(fields["survey"], str(fields["measurement"]), int(fields["effort"]), int(fields["test"]))
 
 
-def _test(probe: str, witness: Relation | Rerun, seed: int, oracle: Oracle) -> Replayed:
-    label = f"audit/replay/{probe}"
-    misfit = BadInput(f"the witness of {probe} is malformed, or is not for the kind and sizes of {oracle.scheme.name}")
+def _test(probe: str, witness: Relation | Rerun, seed: int, function: Function) -> Replayed:
+    label, oracle = f"audit/replay/{probe}", Oracle(function)
+    misfit = BadInput(f"the witness of {probe} is malformed, or is not for the kind and sizes of {function.name}")
     if isinstance(witness, Relation):
         if not witness.is_fair(oracle):
             raise misfit
         severity, confirmation = witness.severity(oracle), witness.test(oracle, seed, label)
     else:
-        runs = [each for each in witness.runs(oracle, seed, label) if each.name == witness.measurement]
+        runs = [each for each in witness.runs(function, seed, label) if each.check == witness.measurement]
         if not runs:
             raise misfit
         if not runs[0].was_run:
-            raise Unavailable(f"{probe} cannot be run again: {runs[0].value}")
+            raise Unavailable(f"{probe} cannot be run again: {runs[0].summary}")
         severity, confirmation = runs[0].severity, witness.judge(runs)
     return Replayed(probe, severity, confirmation.holds, confirmation.text)

@@ -52,7 +52,7 @@ def spooled(pieces: Iterable[Data]) -> Iterator[tuple[Callable[[], Iterator[byte
         yield ciphertext, tag
 
 
-class Ecb(KeyedBlockCipher):
+class CpuEcb(KeyedBlockCipher):
     def __init__(self, key: bytes) -> None:
         self._cipher = Cipher(AES(key), modes.ECB())
 
@@ -74,7 +74,7 @@ class Ecb(KeyedBlockCipher):
         return target if out is None else out
 
 
-class Ctr(CounterMode):
+class CpuCtr(CounterMode):
     block_size = BLOCK
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
@@ -84,7 +84,7 @@ class Ctr(CounterMode):
         return Cipher(self._aes, modes.CTR(self._nonce + block.to_bytes(8, "big"))).encryptor()
 
 
-class Gmac(KeyedMac):
+class CpuGmac(KeyedMac):
     tag_size = TAG
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
@@ -95,7 +95,7 @@ class Gmac(KeyedMac):
         return Absorber(context.authenticate_additional_data, lambda: context.finalize() + context.tag)
 
 
-class Gcm(KeyedAead):
+class CpuGcm(KeyedAead):
     def __init__(self, key: bytes, nonce: bytes) -> None:
         self._cipher = Cipher(AES(key), modes.GCM(nonce))
 

@@ -8,7 +8,7 @@ from cipherassay.support.buffers import ByteArray
 _WRAP = 64 << 32  # OpenSSL counts blocks in 32 bits, and `cryptography` does not let it carry
 
 
-class ChaCha20(CounterMode):
+class CpuChaCha20(CounterMode):
     block_size = 64
 
     def __init__(self, key: bytes, nonce: bytes) -> None:

@@ -7,7 +7,7 @@ from cipherassay.backends.cpu.openssl import Absorber
 from cipherassay.keyed import Incremental, KeyedMac
 
 
-class Cmac(KeyedMac):
+class CpuCmac(KeyedMac):
     tag_size = 16
 
     def __init__(self, key: bytes) -> None:

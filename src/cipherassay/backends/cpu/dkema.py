@@ -15,7 +15,7 @@ from cipherassay.support.buffers import ByteArray, Data, Rows
 _LISTING_WORDS, _LISTING_KEYS = 4, 64
 
 
-class Tables(NamedTuple):
+class EquationTables(NamedTuple):
     """The key set-up of the equations, for n dynamic keys."""
 
     sboxes: ByteArray  # (n, 2, 256): S1 and S2
@@ -30,9 +30,9 @@ class ListingTables(NamedTuple):
     rotations: ByteArray  # (n, 256), each below 64
 
 
-def tables(dynamic_keys: Rows, seeds: int) -> Tables:
+def tables(dynamic_keys: Rows, seeds: int) -> EquationTables:
     n = len(dynamic_keys)
-    result = Tables(np.empty((n, 2, 256), np.uint8), np.empty((n, seeds), np.uint64))
+    result = EquationTables(np.empty((n, 2, 256), np.uint8), np.empty((n, seeds), np.uint64))
     _native.dkema_tables(dynamic_key_rows(dynamic_keys), *result, batch_threads(n, seeds))
     return result
 
@@ -45,7 +45,7 @@ def listing_tables(dynamic_keys: Rows) -> ListingTables:
     return result
 
 
-class _Mac(KeyedMac):
+class _CpuReading(KeyedMac):
     """Either reading."""
 
     def __init__(self, dynamic_key: bytes, words: int, seeds: int, listing: bool) -> None:
@@ -53,7 +53,7 @@ class _Mac(KeyedMac):
         self.tag_size = 8 * words
 
     def start(self) -> Incremental:
-        return _Message(self._key, self.tag_size)
+        return _RunningSum(self._key, self.tag_size)
 
     def tag(self, message: Data) -> bytes:
         data = buffers.view(message)
@@ -77,7 +77,7 @@ class _Mac(KeyedMac):
         return total.tobytes()
 
 
-class Dkema(_Mac):
+class CpuDkema(_CpuReading):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
         super().__init__(dynamic_key, words, seeds, listing=False)
 
@@ -87,7 +87,7 @@ class Dkema(_Mac):
         return _tag_batch(dynamic_keys, messages, words, seeds, listing=False)
 
 
-class DkemaListing(_Mac):
+class CpuDkemaListing(_CpuReading):
     def __init__(self, dynamic_key: bytes) -> None:
         super().__init__(dynamic_key, _LISTING_WORDS, _LISTING_KEYS, listing=True)
 
@@ -97,7 +97,7 @@ class DkemaListing(_Mac):
         return _tag_batch(dynamic_keys, messages, _LISTING_WORDS, _LISTING_KEYS, listing=True)
 
 
-class DkemaStream(KeyedCipher):
+class CpuDkemaStream(KeyedCipher):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
         self._key = _native.DkemaKey(dynamic_key, words, seeds, False)
 
@@ -122,7 +122,7 @@ def _tag_batch(dynamic_keys: Rows, messages: Rows, words: int, seeds: int, listi
     return tags
 
 
-class _Message:
+class _RunningSum:
     """The Sum of the whole blocks so far, and the bytes after them."""
 
     def __init__(self, key: _native.DkemaKey, block_size: int) -> None:

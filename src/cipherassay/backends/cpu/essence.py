@@ -41,7 +41,7 @@ def jump_polynomial(steps: int) -> int:
     return int.from_bytes(_native.essence_jump_polynomial_le(steps), "little")
 
 
-class Essence(KeyedCipher):
+class CpuEssence(KeyedCipher):
     def __init__(self, dynamic_key: bytes, lanes: int, pboxes: int) -> None:
         self._key = _native.EssenceKey(dynamic_key, lanes, pboxes)
         self._lanes = lanes

@@ -6,7 +6,7 @@ from cipherassay.backends.cpu.openssl import Absorber
 from cipherassay.keyed import Incremental, KeyedMac
 
 
-class Hmac(KeyedMac):
+class CpuHmac(KeyedMac):
     def __init__(self, key: bytes, hash_name: str) -> None:
         algorithm = getattr(hashes, hash_name)()
         self.tag_size = algorithm.digest_size

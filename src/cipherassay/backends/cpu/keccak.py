@@ -91,7 +91,7 @@ class Hasher(ABC):
         digests[:] = results.reshape(-1)
 
 
-class Sponge(Hasher):
+class CpuSponge(Hasher):
     """`rate` is in bytes. `suffix` holds the bits that follow the message, and then the padding's first 1."""
 
     def __init__(self, rate: int, suffix: int, digest_size: int) -> None:
@@ -115,7 +115,7 @@ class Sponge(Hasher):
 class _Absorbing:
     """A sponge's message so far."""
 
-    def __init__(self, sponge: Sponge) -> None:
+    def __init__(self, sponge: CpuSponge) -> None:
         self._sponge, self._state, self._filled = sponge, np.zeros(25, np.uint64), 0
 
     def update(self, data: Data, /) -> None:
@@ -132,12 +132,15 @@ class _Absorbing:
         return digest.tobytes()
 
 
-class Tree(Hasher):
+class CpuTree(Hasher):
     """`parallel_hash` of reference/keccak.py. The leaves are a batch for `leaf`, and the root runs on the CPU."""
 
-    def __init__(self, leaf: Sponge, block_size: int, digest_size: int, customization: bytes) -> None:
+    sponge = CpuSponge
+    """The class of its leaves."""
+
+    def __init__(self, leaf: CpuSponge, block_size: int, digest_size: int, customization: bytes) -> None:
         self.leaf, self.block_size, self.digest_size = leaf, block_size, digest_size
-        self.root = Sponge(leaf.rate, _CSHAKE, digest_size)
+        self.root = CpuSponge(leaf.rate, _CSHAKE, digest_size)
         strings = b"".join(_left_encode(8 * len(text)) + text for text in (b"ParallelHash", customization))
         header = _left_encode(leaf.rate) + strings
         self.prefix = header + bytes(-len(header) % leaf.rate) + _left_encode(block_size)
@@ -149,7 +152,7 @@ class Tree(Hasher):
 class _Growing:
     """A tree's message so far. A block that arrives in pieces is absorbed as it comes, so none is ever held."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: CpuTree) -> None:
         self._tree, self._length = tree, 0
         self._root, self._block = tree.root.start(), tree.leaf.start()
         self._root.update(tree.prefix)

@@ -13,14 +13,14 @@ CHUNK = 7 * 1024  # the bytes under one subkey
 TAG = 8
 
 
-class Mac611(KeyedMac):
+class CpuMac611(KeyedMac):
     tag_size = TAG
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
         self._key = _native.Mac611Key(key, nonce)
 
     def start(self) -> Incremental:
-        return _Message(self)
+        return _RunningHash(self)
 
     def tag(self, message: Data) -> bytes:
         data = buffers.view(message)
@@ -41,10 +41,10 @@ class Mac611(KeyedMac):
         return self._key.finish(h, length).to_bytes(TAG, "little")
 
 
-class _Message:
+class _RunningHash:
     """The hash of the whole chunks so far, and the bytes after them."""
 
-    def __init__(self, mac: Mac611) -> None:
+    def __init__(self, mac: CpuMac611) -> None:
         self._mac, self._hash, self._absorbed, self._rest = mac, 0, 0, b""
 
     def update(self, data: Data, /) -> None:

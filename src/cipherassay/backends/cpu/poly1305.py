@@ -6,7 +6,7 @@ from cipherassay.backends.cpu.openssl import Absorber
 from cipherassay.keyed import Incremental, KeyedMac
 
 
-class Poly1305(KeyedMac):
+class CpuPoly1305(KeyedMac):
     tag_size = 16
 
     def __init__(self, one_time_key: bytes) -> None:

@@ -32,7 +32,7 @@ def _launch(kernel: Kernel, source: DeviceArray | None, target: DeviceArray, *ke
     kernel.launch(kernel.blocks_for(ceil_div(target.size, BLOCK)), source, target, target.size, *keying)
 
 
-class Ecb(KeyedBlockCipher):
+class CudaEcb(KeyedBlockCipher):
     def __init__(self, key: bytes) -> None:
         self._key, self._forward = key, aes_keys.forward(key)
 
@@ -63,7 +63,7 @@ class Ecb(KeyedBlockCipher):
         return memory.result(target, out)
 
 
-class Ctr(CudaCipher):
+class CudaCtr(CudaCipher):
     granule = BLOCK
 
     def __init__(self, key: bytes, nonce: bytes, first_counter: int = 0) -> None:
@@ -74,7 +74,7 @@ class Ctr(CudaCipher):
         _launch(self._kernel, source, target, self._nonce, self._first_counter + offset // BLOCK, self._keys)
 
 
-class Gmac(PolynomialMac):
+class CudaGmac(PolynomialMac):
     state_size = BLOCK
 
     _set_up = Kernel("aes_ghash", "ghash_set_up", "16sP", THREADS)
@@ -82,7 +82,7 @@ class Gmac(PolynomialMac):
     _tag = Kernel("aes_ghash", "ghash_tag", "16s16sPPP", threads=1)
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        blocks = bytes(host.Ecb(key).encrypt(bytes(BLOCK) + nonce + (1).to_bytes(4)))  # AES of 0, and of J_0
+        blocks = bytes(host.CpuEcb(key).encrypt(bytes(BLOCK) + nonce + (1).to_bytes(4)))  # AES of 0, and of J_0
         h, self._mask = blocks[:BLOCK], blocks[BLOCK:]
         super().__init__(h)
 
@@ -99,7 +99,7 @@ class Gmac(PolynomialMac):
 class _Authenticator:
     """GCM's tag of one message. Only the ciphertext's last piece may end within a block."""
 
-    def __init__(self, gmac: Gmac, associated: Data = b"") -> None:
+    def __init__(self, gmac: CudaGmac, associated: Data = b"") -> None:
         given = memory.view(associated, "the associated data")
         self._gmac, self._state, self._associated = gmac, memory.zeros(BLOCK), given.size
         self.length = 0
@@ -123,11 +123,11 @@ class _Authenticator:
         return bytes(self._state)
 
 
-class Gcm(KeyedAead):
+class CudaGcm(KeyedAead):
     def __init__(self, key: bytes, nonce: bytes) -> None:
         # GCM counts in 32 bits from 2. Its limit on the length keeps them from wrapping, so 64 bits count alike.
-        self._ctr = Ctr(key, nonce[:8], int.from_bytes(nonce[8:]) << 32 | 2)
-        self._gmac = Gmac(key, nonce)
+        self._ctr = CudaCtr(key, nonce[:8], int.from_bytes(nonce[8:]) << 32 | 2)
+        self._gmac = CudaGmac(key, nonce)
 
     def enqueue(self, source: DeviceArray, target: DeviceArray) -> None:
         """All the GPU's work to encrypt between aligned arrays, with no waiting, for a benchmark."""

@@ -8,7 +8,7 @@ _CONSTANT = b"expand 32-byte k"
 _KERNEL = Kernel("chacha20", "chacha20", "PPQ64s", threads=512)
 
 
-class ChaCha20(CudaCipher):
+class CudaChaCha20(CudaCipher):
     granule = 64
 
     def __init__(self, key: bytes, nonce: bytes) -> None:

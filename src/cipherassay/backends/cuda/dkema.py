@@ -45,7 +45,7 @@ def _shape(kernel: Kernel, items: int, wanted: int) -> tuple[int, int]:
     return max(1, min(ceil_div(wanted, threads), kernel.resident_blocks // items)), threads
 
 
-class _Mac(CudaMac):
+class _CudaReading(CudaMac):
     """Either reading, under one key; or, for `_tag_batch`, under one for each message."""
 
     def __init__(self, dynamic_keys: Rows, words: int, seeds: int | None) -> None:
@@ -78,7 +78,7 @@ class _Mac(CudaMac):
         return bytes(state[: self.tag_size])
 
 
-def _tag_batch(keyed: Callable[[slice], _Mac], rows: Rows, tag_size: int, key_size: int) -> ByteArray:
+def _tag_batch(keyed: Callable[[slice], _CudaReading], rows: Rows, tag_size: int, key_size: int) -> ByteArray:
     """`keyed` gives the MAC for a part of the batch."""
     messages = Messages(rows)
     tags = np.empty((len(rows), tag_size), np.uint8)
@@ -94,17 +94,19 @@ def _tag_batch(keyed: Callable[[slice], _Mac], rows: Rows, tag_size: int, key_si
     return tags
 
 
-class Dkema(_Mac):
+class CudaDkema(_CudaReading):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
         super().__init__([dynamic_key], words, seeds)
 
     @classmethod
     def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int) -> ByteArray:
         """The tag of each message under its own key."""
-        return _tag_batch(lambda part: _Mac(dynamic_keys[part], words, seeds), messages, 8 * words, _key_size(seeds))
+        return _tag_batch(
+            lambda part: _CudaReading(dynamic_keys[part], words, seeds), messages, 8 * words, _key_size(seeds)
+        )
 
 
-class DkemaListing(_Mac):
+class CudaDkemaListing(_CudaReading):
     def __init__(self, dynamic_key: bytes) -> None:
         super().__init__([dynamic_key], _LISTING_WORDS, None)
 
@@ -112,11 +114,13 @@ class DkemaListing(_Mac):
     def batch(cls, dynamic_keys: Rows, messages: Rows) -> ByteArray:
         """The tag of each message under its own key."""
         words = _LISTING_WORDS
-        return _tag_batch(lambda part: _Mac(dynamic_keys[part], words, None), messages, 8 * words, _key_size(None))
+        return _tag_batch(
+            lambda part: _CudaReading(dynamic_keys[part], words, None), messages, 8 * words, _key_size(None)
+        )
 
 
 class PlainListing(CudaMac):
-    """`DkemaListing` by a kernel that is arranged like the paper's: the baseline of the benchmark."""
+    """`CudaDkemaListing` by a kernel that is arranged like the paper's: the baseline of the benchmark."""
 
     tag_size = granule = state_size = 8 * _LISTING_WORDS
     _sum = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
@@ -137,7 +141,7 @@ class RacyListing(PlainListing):
     _sum = Kernel("dkema_plain", "dkema_racy_sum", "PPQQP", threads=1024)
 
 
-class DkemaStream(CudaCipher):
+class CudaDkemaStream(CudaCipher):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
         self._keys, self._words = _keys([dynamic_key], seeds), words
         self.granule = 8 * words

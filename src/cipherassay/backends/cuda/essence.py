@@ -70,7 +70,7 @@ def _launch(keys: Keys, source: DeviceArray | None, target: DeviceArray, pitch: 
     _TUNED.launch(keys.count * blocks, *arguments, threads=threads)
 
 
-class Essence(CudaCipher):
+class CudaEssence(CudaCipher):
     granule = _TILE
 
     def __init__(self, dynamic_key: bytes, lanes: int, pboxes: int) -> None:
@@ -90,7 +90,7 @@ class Essence(CudaCipher):
         return batch.keystreams(dynamic_keys, length, key_size, lambda key: cls(key, lanes, pboxes), together)
 
 
-class PlainEssence(Essence):
+class PlainEssence(CudaEssence):
     """By a kernel that is arranged like the paper's, with a thread for each lane: the baseline of the benchmark."""
 
     def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:

@@ -62,7 +62,7 @@ class _OnEitherSide(cpu.Hasher):
             super()._deliver(results, digests)
 
 
-class Sponge(_OnEitherSide, cpu.Sponge):
+class CudaSponge(_OnEitherSide, cpu.CpuSponge):
     for_short_messages = short_kernel("keccak", "hash_short")
 
     def enqueue(self, data: DeviceArray | None, digests: DeviceArray, length: int) -> None:
@@ -84,7 +84,7 @@ class Sponge(_OnEitherSide, cpu.Sponge):
         size, count = self.digest_size, digests.size // self.digest_size
         if max(length, size) > SHORT and not (pipeline.resident(data) and count >= WARP):
             on_host = isinstance(data, np.ndarray) and isinstance(digests, np.ndarray)
-            (cpu.Sponge if on_host else cpu.Hasher).hash_records(self, data, length, digests)
+            (cpu.CpuSponge if on_host else cpu.Hasher).hash_records(self, data, length, digests)
             return
 
         def part(start: int, stop: int) -> tuple[Memory, Memory]:
@@ -137,5 +137,5 @@ def _joined(messages: Sequence[bytes], sizes: Any) -> tuple[DeviceArray, DeviceA
     return memory.upload(b"".join(messages)), memory.upload(spans)
 
 
-class Tree(_OnEitherSide, cpu.Tree):
-    pass
+class CudaTree(_OnEitherSide, cpu.CpuTree):
+    sponge = CudaSponge

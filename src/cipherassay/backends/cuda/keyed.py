@@ -37,7 +37,7 @@ class CudaMac(KeyedMac):
         return state
 
     def start(self) -> Incremental:
-        return _Message(self)
+        return _Arriving(self)
 
     def tag(self, message: Data | DeviceArray) -> bytes:
         with device.current():
@@ -58,7 +58,7 @@ class CudaMac(KeyedMac):
         return self._finish(bytes(state), position + rest.size)
 
 
-class _Message:
+class _Arriving:
     """Input in pieces. What does not fill a granule waits on the host."""
 
     def __init__(self, mac: CudaMac) -> None:

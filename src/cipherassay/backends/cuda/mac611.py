@@ -13,12 +13,12 @@ _APPLY = Kernel("mac611", "mac611_apply", "PIP")
 _MAP_SIZE = 16
 
 
-class Mac611(CudaMac):
+class CudaMac611(CudaMac):
     tag_size, granule, state_size = host.TAG, host.CHUNK, 8
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
         self._key_words = struct.unpack("<2Q", key)
-        self._host = host.Mac611(key, nonce)
+        self._host = host.CpuMac611(key, nonce)
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         if not piece.size:

@@ -10,7 +10,7 @@ _CLAMP = 0x0FFFFFFC0FFFFFFC0FFFFFFC0FFFFFFF
 _LIMBS, _LIMB_BITS = struct.Struct("<5I"), 26
 
 
-class Poly1305(PolynomialMac):
+class CudaPoly1305(PolynomialMac):
     state_size = _LIMBS.size
 
     _set_up = Kernel("poly1305", "poly1305_set_up", "16sP", THREADS)

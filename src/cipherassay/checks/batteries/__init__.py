@@ -1,10 +1,7 @@
-"""TestU01, PractRand and dieharder, on any scheme, with one kind of result.
+"""TestU01, PractRand and dieharder, on any scheme or file, with one kind of result."""
 
-report = batteries.run("alphabit", mac, size=1 << 16)
-report.verdict, report.headline, report.flagged
-"""
-
-from collections.abc import Iterable
+import math
+from dataclasses import dataclass
 
 from cipherassay.checks.batteries import catalog
 from cipherassay.checks.batteries.catalog import Battery
@@ -15,10 +12,14 @@ from cipherassay.checks.batteries.program import Program
 from cipherassay.checks.batteries.report import Report
 from cipherassay.checks.batteries.runner import Runner
 from cipherassay.checks.batteries.testu01 import TestU01
+from cipherassay.checks.check import Check, Result, Severity
+from cipherassay.errors import Error
 from cipherassay.inputs import streams
-from cipherassay.interface import Scheme
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.guard import SchemeFault
+from cipherassay.support.trials import draw
 
-__all__ = ["Journal", "Report", "Runner", "program", "run"]
+__all__ = ["BatteryCheck", "Journal", "Report", "Runner", "program"]
 
 
 def program(battery: Battery, rng_test: str = "", *, multithreaded: bool = False) -> Program:
@@ -28,20 +29,39 @@ def program(battery: Battery, rng_test: str = "", *, multithreaded: bool = False
     return TestU01() if battery.program == "testu01" else Dieharder()
 
 
-def run(
-    name: str,
-    scheme: Scheme,
-    *,
-    size: int | None = None,
-    source: str = "",
-    view: str = "all",
-    seed: int = 0,
-    tests: Iterable[int] | None = None,
-) -> Report:
-    """One battery under one key drawn from `seed`, on one core. Each test of Rabbit or Alphabit reads `size` bytes."""
-    battery = catalog.battery(name, size)
-    runner = Runner(battery, program(battery), Journal())
-    return Report(
-        battery,
-        runner.on_streams(streams.by_key(scheme, source=source, view=view, seed=seed), [0], battery.selected(tests), 1),
-    )
+@dataclass(frozen=True)
+class BatteryCheck(Check):
+    """One battery on one source of a scheme, under one key. The result's `detail` is the `Report`."""
+
+    name: str
+    source: str = ""
+    size: int | None = None
+    """What each test of Rabbit or Alphabit reads."""
+    tests: tuple[int, ...] = ()
+    view: str = "all"
+    cores: int = 1
+    apart: bool = False
+    """Run each test on its own, so that a stream with a short period is judged and not refused."""
+
+    def applies(self, function: Function) -> bool:
+        return not self.source or self.source in streams.sources(function)
+
+    def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
+        battery = catalog.battery(self.name, self.size)
+        source = self.source or streams.sources(function)[0]
+        looks_for = f"patterns, by {battery.title}, in the stream `{source}`"
+        seed = int.from_bytes(draw(seed, f"{label}/battery", 8)) if label else seed
+        stream, tests = streams.by_key(function, source=source, view=self.view, seed=seed), battery.selected(self.tests)
+        try:
+            runner = Runner(battery, program(battery), Journal())
+            groups = [[test] for test in tests] if self.apart else [tests]
+            report = Report(
+                battery, [run for each in groups for run in runner.on_streams(stream, [0], each, self.cores)]
+            )
+        except SchemeFault:
+            raise
+        except Error as error:
+            return [Result(self.name, looks_for, str(error), p=math.nan)]
+        summary = report.headline if report.verdict == "pass" else f"{report.headline}, in {report.worst.name}"
+        severity = Severity.BREAK if source == "nonces" else Severity.under_one_nonce(function)
+        return [Result(self.name, looks_for, summary, n=report.bytes, p=report.p, severity=severity, detail=report)]

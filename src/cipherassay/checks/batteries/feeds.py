@@ -68,7 +68,9 @@ class Part(Feed):
     def _read(self, target: ByteArray) -> int:
         stream, position = self._stream, self.offset + self.served
         if (count := min(target.size, stream.end - position) // 4 * 4) <= 0:
-            raise InputEnded(f"the stream of {stream.scheme.name} ends at {format_size(stream.end)}, which is too soon")
+            raise InputEnded(
+                f"the stream of {stream.function.name} ends at {format_size(stream.end)}, which is too soon"
+            )
         stream.read(target[:count], position)
         return count
 

@@ -10,6 +10,7 @@ from cipherassay.checks.batteries.catalog import ATTEMPTS, Battery
 from cipherassay.checks.batteries.journal import Run
 from cipherassay.checks.batteries.verdicts import Judged
 from cipherassay.errors import BadInput
+from cipherassay.stats import significance
 from cipherassay.support.parsing import format_size
 
 
@@ -56,6 +57,10 @@ class Report:
         return [each for each in self.statistics if verdicts.tail(each.p) < verdicts.FLAG or each.verdict != "pass"]
 
     @property
+    def worst(self) -> Judged:
+        return min(self.statistics, key=lambda statistic: statistic.corrected)
+
+    @property
     def flags_by_chance(self) -> float:
         return 2 * verdicts.FLAG * len(self.statistics)
 
@@ -70,7 +75,7 @@ class Report:
         if self.graded:  # its grades are powers of ten, corrected for the number of tests in a report
             return {"suspect": 1e-3 * self.keys, "fail": 10**-8.5 * len(self.runs)}
         extreme = 2 * verdicts.EXTREME * ATTEMPTS * len(self.statistics)
-        return {"suspect": verdicts.SUSPECT, "fail": verdicts.FAIL + extreme}
+        return {"suspect": significance.SUSPECT, "fail": significance.FAIL + extreme}
 
     @property
     def headline(self) -> str:

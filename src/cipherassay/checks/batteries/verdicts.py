@@ -9,13 +9,12 @@ from statistics import NormalDist
 
 from cipherassay.checks.batteries.catalog import ATTEMPTS
 from cipherassay.checks.batteries.journal import Run, Statistic
+from cipherassay.stats.significance import fisher, verdict_of
 
 FLAG = 1e-3
 """TestU01 flags a p-value this close to 0 or 1. Such a test is repeated."""
 EXTREME = 1e-10
 """A p-value this close to 0 or 1 fails at once, as in TestU01's paper."""
-SUSPECT, FAIL = 1e-3, 1e-6
-"""Limits on the corrected p-value, and so the rates of false alarms. They are the ledger's."""
 LEAST_KEYS = 10
 VERDICTS = ("pass", "suspect", "fail")
 
@@ -53,8 +52,7 @@ def needs_repeat(attempts: Sequence[Run]) -> bool:
 
 def combined(values: Sequence[float]) -> float:
     """Fisher's combination of two-sided p-values: the chance of so small a product."""
-    product = math.prod(2 * tail(p) for p in values)
-    return product and product * sum((-math.log(product)) ** k / math.factorial(k) for k in range(len(values)))
+    return fisher([2 * tail(p) for p in values])
 
 
 def judge(runs: Iterable[Run]) -> tuple[list[Judged], list[Judged]]:
@@ -75,12 +73,12 @@ def judge(runs: Iterable[Run]) -> tuple[list[Judged], list[Judged]]:
     for test, key, _, each in series:
         values = [statistic.p for statistic in each]
         corrected = min(1.0, chances * combined(values))
-        verdict = "fail" if min(map(tail, values)) < EXTREME else _verdict(corrected)
+        verdict = "fail" if min(map(tail, values)) < EXTREME else verdict_of(corrected)
         statistics.append(Judged(test, each[0].name, key, values[0], (*values[1:],), corrected, verdict, each[0].grade))
     uniformity = []
     for (test, _, name), values in across.items():
         corrected = min(1.0, chances * (p := _uniformity(values)))
-        uniformity.append(Judged(test, name, None, p, (), corrected, _verdict(corrected)))
+        uniformity.append(Judged(test, name, None, p, (), corrected, verdict_of(corrected)))
     return statistics, uniformity
 
 
@@ -117,10 +115,6 @@ def _calibrated(statistic: Statistic) -> Statistic:
         return statistic
     p, normal = statistic.p, NormalDist()
     return Statistic(f"{statistic.name}, rescaled", normal.cdf(normal.inv_cdf(p) / math.sqrt(3)) if 0 < p < 1 else p)
-
-
-def _verdict(corrected: float) -> str:
-    return "fail" if corrected < FAIL else "suspect" if corrected < SUSPECT else "pass"
 
 
 def _verdict_of_grade(grade: str) -> str:

@@ -10,7 +10,7 @@ _LATER = 4096  # an offset in the keystream, past any warming up
 
 
 def bit_relations(search: Search) -> Iterator[Lead]:
-    if search.oracle.is_mac:
+    if search.oracle.gives_tags:
         for size in (MESSAGE_SIZE, 1, 0):
             for structure, relation in search.linear([search.query(size)]):
                 yield Lead(f"The tag of a {size}-byte message {structure}.", relation)

@@ -59,7 +59,7 @@ def positions(search: Search) -> Iterator[Lead]:
     answers = oracle.table(search.keys(POSITION_KEYS * search.effort), [query], oracle.tag_size or _OPENING)[:, 0]
     for what, rate, relation in _biased(_histograms(answers), query):
         yield Lead(f"In the {oracle.output}, {what}.", relation.sized_for(rate))
-    if oracle.is_mac:
+    if oracle.gives_tags:
         return
     streams = oracle.table(search.keys(4), [query], FOLDED_BYTES * search.effort // 4)
     histograms = _histograms(streams.reshape(-1, _FOLDS[-1]))

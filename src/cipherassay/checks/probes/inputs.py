@@ -14,7 +14,7 @@ _EVERY_BIT = 256  # bytes of message; in longer ones, only some bits are flipped
 def ignored(search: Search) -> Iterator[Lead]:
     query = search.query(_EVERY_BIT)
     yield from _ignored(search, query, search.flips(query))
-    if not search.oracle.is_mac:
+    if not search.oracle.gives_tags:
         return
     for size in boundaries(search.reach)[1:]:
         ends = {bit for byte in (0, size - 1) for bit in range(8 * byte, 8 * byte + 8)}

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.checks.probes.oracle import Oracle, Query, xor
-from cipherassay.checks.probes.witness import Parity, Relation, dependencies, surprise
-from cipherassay.support.buffers import ByteArray
+from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.checks.probes.witness import Parity, Relation, surprise
+from cipherassay.stats.gf2 import dependencies
+from cipherassay.support.buffers import ByteArray, xor
 from cipherassay.support.trials import draw
 
 MESSAGE_SIZE = 64
@@ -47,13 +48,11 @@ class Search:
     effort: int
     seed: int
     label: str
-    only_test: int = 0
-    """Of a battery."""
     matrices: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     """What a probe leaves for the page to draw."""
 
     def random(self, what: str, size: int, trial: int = 0) -> bytes:
-        return draw(self.seed, f"audit/search/{self.label}/{what}", size, trial)
+        return draw(self.seed, f"{self.label}/{what}", size, trial)
 
     def keys(self, count: int) -> list[bytes]:
         size = self.oracle.key_size
@@ -71,7 +70,9 @@ class Search:
 
     def query(self, size: int = MESSAGE_SIZE) -> Query:
         """A random nonce and, for a MAC, a random message of `size` bytes."""
-        return Query(self.random("nonce", self.oracle.nonce_size), self.random("message", size * self.oracle.is_mac))
+        return Query(
+            self.random("nonce", self.oracle.nonce_size), self.random("message", size * self.oracle.gives_tags)
+        )
 
     def flips(self, query: Query, *parts: str) -> list[Flip]:
         """Every bit of these inputs, or of all three."""

@@ -7,16 +7,17 @@ probability 2^-r exactly. That makes one test serve every probe, and its false a
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from cipherassay.checks.check import Severity
 from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.stats.gf2 import dependencies
 from cipherassay.stats.ideal import Floats
 from cipherassay.support.parsing import hex_bytes
 from cipherassay.support.trials import draw
@@ -26,25 +27,6 @@ LEVEL = 2.0**-30
 LEAST_KEYS, MOST_KEYS = 32, 1 << 18
 GUESSABLE_BITS = 32
 _MARGIN = 4  # a confirmation is sized for this many times the evidence that it needs
-
-
-class Severity(StrEnum):
-    BREAK = "break"
-    WEAKNESS = "weakness"
-    MISUSE = "misuse"
-
-    @property
-    def meaning(self) -> str:
-        return {
-            "break": "a forgery or a distinguisher, with nonces respected",
-            "weakness": "needs related keys",
-            "misuse": "needs several tags under one nonce",
-        }[self]
-
-    @property
-    def fails(self) -> bool:
-        """Sound schemes, such as GMAC, do not survive misuse either."""
-        return self is not Severity.MISUSE
 
 
 class Parity(NamedTuple):
@@ -97,7 +79,7 @@ class Relation:
         """It follows from what the queries need."""
         if len({query.key_change for query in self.queries}) > 1:
             return Severity.WEAKNESS
-        if not (oracle.is_mac and oracle.nonce_size):
+        if not (oracle.gives_tags and oracle.nonce_size):
             return Severity.BREAK
         # A forger may reuse a nonce in the last query, since the signer never sees that one.
         forges = 8 * oracle.tag_size - self.bits <= min(GUESSABLE_BITS, 4 * oracle.tag_size)
@@ -109,7 +91,7 @@ class Relation:
         masks = [sum(1 << bit for bit in set(parity.bits) if 0 <= bit < 8 * self.length) for parity in self.parities]
         return (
             min(len(self.queries), self.length, self.windows, self.keys) > 0
-            and (not oracle.is_mac or (self.length, self.windows) == (oracle.tag_size, 1))
+            and (not oracle.gives_tags or (self.length, self.windows) == (oracle.tag_size, 1))
             and all(self._fits(query, oracle) for query in self.queries)
             and self.queries[0].feedback is None
             and all(self._apart(*pair, oracle) for pair in itertools.combinations(self.queries, 2))
@@ -127,7 +109,7 @@ class Relation:
     def _apart(self, a: Query, b: Query, oracle: Oracle) -> bool:
         if (a.key_change, a.nonce) != (b.key_change, b.nonce):
             return True
-        if not oracle.is_mac:
+        if not oracle.gives_tags:
             return abs(a.offset - b.offset) >= self.length * self.windows
         return len(a.message) != len(b.message) or (a.message != b.message and a.feedback is b.feedback is None)
 
@@ -170,19 +152,6 @@ def surprise(rate: ArrayLike, bits: int) -> Floats:
     x = np.asarray(rate, float)
     entropy = special.entr(x) + special.entr(1 - x)
     return np.asarray(x * bits * math.log(2) - (1 - x) * math.log1p(-(2.0**-bits)) - entropy)
-
-
-def dependencies(vectors: Iterable[int]) -> Iterator[int]:
-    """Gaussian elimination over GF(2). Each result has a bit for each of some vectors whose XOR is zero."""
-    basis: dict[int, tuple[int, int]] = {}
-    for index, vector in enumerate(vectors):
-        members = 1 << index
-        while pivot := basis.get(vector.bit_length()):
-            vector, members = vector ^ pivot[0], members ^ pivot[1]
-        if vector:
-            basis[vector.bit_length()] = vector, members
-        else:
-            yield members
 
 
 _HEX_FIELDS: Sequence[str] = ("nonce", "message", "key_change")

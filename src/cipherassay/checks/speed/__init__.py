@@ -1,5 +1,5 @@
 """Timing schemes beside the hardware's ceilings. docs/performance.md gives the method.
 
-A `Subject` is a scheme and what it is asked to do. `cpu.CpuBench` and `gpu.GpuBench` check and time subjects, and
+A `Workload` is a scheme and what it is asked to do. `cpu.CpuBench` and `gpu.GpuBench` check and time workloads, and
 return `Timing` rows.
 """

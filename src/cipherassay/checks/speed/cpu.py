@@ -1,6 +1,7 @@
 """Benchmarks on the CPU."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,56 +9,66 @@ import numpy as np
 
 from cipherassay.backends import cpu
 from cipherassay.checks.speed.host import Host, check, in_shares, wipe
-from cipherassay.checks.speed.subjects import Subject
-from cipherassay.checks.speed.timings import COPY, KERNEL, MODES, ORDINARY, READ, Effort, Timing, by_clock
-from cipherassay.report import records
-from cipherassay.support import buffers
+from cipherassay.checks.speed.timings import COPY, KERNEL, MODES, ORDINARY, READ, Effort, Sampler, Timing, by_clock
+from cipherassay.checks.speed.workloads import Workload
+from cipherassay.support import buffers, provenance
 
-Case = tuple[Timing, Callable[[], object]]
+Case = tuple[Timing, Sampler]
 
 
 class CpuBench:
     def __init__(self, effort: Effort, host: Host | None = None) -> None:
         self._effort, self._host = effort, host or Host()
-        self._hardware = records.processor()
+        self._hardware = provenance.processor()
 
     def measure(
         self,
-        subjects: Sequence[Subject],
+        workloads: Sequence[Workload],
         size: int,
         modes: Sequence[str] = MODES,
         cores: int = 1,
         *,
         ceilings: bool = False,
     ) -> list[Timing]:
-        """The subjects side by side, and with them the ceilings if asked."""
-        for subject in subjects:
-            self._check(subject, subject.usable(size), cores)
+        """The workloads side by side, and with them the ceilings if asked."""
+        for workload in workloads:
+            with workload.function.guard(size):
+                self._check(workload, workload.usable(size), cores)
         with _limited_to(cores):
-            cases = [self._case(subject, subject.usable(size), mode, cores) for mode in modes for subject in subjects]
+            cases = [
+                self._case(workload, workload.usable(size), mode, cores) for mode in modes for workload in workloads
+            ]
             cases += self._ceilings(size, cores) if ceilings else []
-            samples = self._effort.take([by_clock(call) for _, call in cases])
+            samples = self._effort.take([sampler for _, sampler in cases])
         return [row.sampled(taken) for (row, _), taken in zip(cases, samples, strict=True)]
 
-    def _check(self, subject: Subject, size: int, cores: int) -> None:
+    def _check(self, workload: Workload, size: int, cores: int) -> None:
         """Against another path's kernel. For OpenSSL and users' schemes, that only shows that a result repeats."""
         slowest, fastest = cpu.paths()[0], cpu.paths()[-1]
         with cpu.forced(fastest if cpu.path() == slowest else slowest):
-            expected = self._host.expected(subject, size)
-        source, target = subject.accepted(self._host.source(size)), self._host.target(subject.target_size(size))
+            expected = self._host.expected(workload, size)
+        source, target = workload.accepted(self._host.source(size)), self._host.target(workload.target_size(size))
         wipe(target)
         with _limited_to(cores):
-            got = subject.first_run(subject.prepare(), source, target)
-        check(f"{subject.name} on {size} bytes", buffers.view(got), expected)
+            got = workload.run(workload.prepare(), source, target)
+        check(f"{workload.name} on {size} bytes", buffers.view(got), expected)
 
-    def _case(self, subject: Subject, size: int, mode: str, cores: int) -> Case:
-        source, target = subject.accepted(self._host.source(size)), self._host.target(subject.target_size(size))
+    def _case(self, workload: Workload, size: int, mode: str, cores: int) -> Case:
+        source, target = workload.accepted(self._host.source(size)), self._host.target(workload.target_size(size))
+        guard = functools.partial(workload.function.guard, size)  # around a whole sample, so that it is not timed
+        with guard():
+            keyed = workload.prepare()
+            setup = None if mode == KERNEL else self._effort.median(workload.prepare_next)
         if mode == KERNEL:
-            keyed = subject.prepare()
-            row = self._row(subject.name, subject.operation, mode, size, cores)
-            return row, lambda: subject.run(keyed, source, target)
-        row = self._row(subject.name, subject.operation, mode, size, cores, self._effort.median(subject.prepare_next))
-        return row, lambda: subject.run(subject.prepare_next(), source, target)
+            sampler = by_clock(lambda: workload.run(keyed, source, target))
+        else:
+            sampler = by_clock(lambda: workload.run(workload.prepare_next(), source, target))
+
+        def sample() -> float:
+            with guard():
+                return sampler()
+
+        return self._row(workload.name, workload.operation, mode, size, cores, setup), sample
 
     def _ceilings(self, size: int, cores: int) -> list[Case]:
         source, target = self._host.source(size), self._host.target(size)
@@ -66,7 +77,7 @@ class CpuBench:
             READ: lambda: in_shares(lambda share: source[share].max(), size),  # NumPy's widest vector loop
             COPY: lambda: in_shares(lambda share: np.copyto(target[share], source[share]), size),
         }
-        return [(self._row(name, name, KERNEL, size, cores), move) for name, move in moves.items()]
+        return [(self._row(name, name, KERNEL, size, cores), by_clock(move)) for name, move in moves.items()]
 
     def _row(self, name: str, operation: str, mode: str, size: int, cores: int, setup: float | None = None) -> Timing:
         return Timing(

@@ -10,7 +10,6 @@ from cipherassay.backends import cuda
 from cipherassay.backends.cuda import ceilings, device, memory
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
 from cipherassay.checks.speed.host import TAG_ROOM, Host, Room, check, in_shares, wipe
-from cipherassay.checks.speed.subjects import Subject
 from cipherassay.checks.speed.timings import (
     COPY,
     DEVICE,
@@ -27,6 +26,7 @@ from cipherassay.checks.speed.timings import (
     Timing,
     by_clock,
 )
+from cipherassay.checks.speed.workloads import Workload
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 
@@ -51,62 +51,62 @@ class GpuBench:
 
     def measure(
         self,
-        subjects: Sequence[Subject],
+        workloads: Sequence[Workload],
         size: int,
         modes: Sequence[str] = MODES,
         memories: Sequence[str] = (PINNED, ORDINARY),
     ) -> list[Timing]:
-        """Each subject in `modes`; end to end, from each of `memories`."""
+        """Each workload in `modes`; end to end, from each of `memories`."""
         rows: list[Timing] = []
-        for subject in subjects:
-            length = subject.usable(size)
-            expected = self._host.expected(subject, length)
+        for workload in workloads:
+            length = workload.usable(size)
+            expected = self._host.expected(workload, length)
             if KERNEL in modes:
-                rows.append(self._kernel(subject, length, expected))
+                rows.append(self._kernel(workload, length, expected))
             if END_TO_END in modes:
-                rows += self._end_to_end(subject, length, expected, memories)
+                rows += self._end_to_end(workload, length, expected, memories)
         return rows
 
     def ceilings(self, size: int, modes: Sequence[str] = MODES) -> list[Timing]:
         measurers = {KERNEL: self._on_device, END_TO_END: self._uploads}
         return [row for mode in modes for row in measurers[mode](size)]
 
-    def _kernel(self, subject: Subject, size: int, expected: ByteArray) -> Timing:
-        keyed, source, target = subject.prepare(), self._source(size), self._wiped(subject.target_size(size))
-        given = subject.accepted(source)
-        launch = subject.launcher(keyed, source, target)
+    def _kernel(self, workload: Workload, size: int, expected: ByteArray) -> Timing:
+        keyed, source, target = workload.prepare(), self._source(size), self._wiped(workload.target_size(size))
+        given = workload.accepted(source)
+        launch = workload.launcher(keyed, source, target)
         if launch and target.size:
             launch()
-            self._check(subject.name, size, target, expected)
+            self._check(workload.name, size, target, expected)
         else:
-            self._check(subject.name, size, memory.view(subject.run(keyed, given, target)), expected)
-        sampler = self._by_events(launch or (lambda: subject.run(keyed, given, target)))
-        return self._timed(subject.name, subject.operation, DEVICE, size, sampler)
+            self._check(workload.name, size, memory.view(workload.run(keyed, given, target)), expected)
+        sampler = self._by_events(launch or (lambda: workload.run(keyed, given, target)))
+        return self._timed(workload.name, workload.operation, DEVICE, size, sampler)
 
     def _end_to_end(
-        self, subject: Subject, size: int, expected: ByteArray, memories: Sequence[str]
+        self, workload: Workload, size: int, expected: ByteArray, memories: Sequence[str]
     ) -> Iterator[Timing]:
         rooms = {PINNED: (self._pinned_source, self._pinned_target), ORDINARY: (self._host.source, self._host.target)}
         for place in memories:
             sources, targets = rooms[place]
-            source, target = subject.accepted(sources(size)), targets(subject.target_size(size))
+            source, target = workload.accepted(sources(size)), targets(workload.target_size(size))
 
             def whole(source: ByteArray = source, target: ByteArray = target) -> object:
-                return subject.run(subject.prepare_next(), source, target)
+                return workload.run(workload.prepare_next(), source, target)
 
             wipe(target)
-            got = buffers.view(subject.run(subject.prepare(), source, target))
-            self._check(f"{subject.name} from {place} memory", size, got, expected)
-            yield self._timed(subject.name, subject.operation, place, size, by_clock(whole), self._setup(subject))
+            got = buffers.view(workload.run(workload.prepare(), source, target))
+            self._check(f"{workload.name} from {place} memory", size, got, expected)
+            yield self._timed(workload.name, workload.operation, place, size, by_clock(whole), self._setup(workload))
 
-    def _setup(self, subject: Subject) -> float:
+    def _setup(self, workload: Workload) -> float:
         def prepare() -> None:
-            subject.prepare_next()
+            workload.prepare_next()
             self._gpu.synchronize()
 
-        if subject.spec not in self._setups:
-            self._setups[subject.spec] = self._effort.median(prepare)
-        return self._setups[subject.spec]
+        if workload.name not in self._setups:
+            self._setups[workload.name] = self._effort.median(prepare)
+        return self._setups[workload.name]
 
     def _on_device(self, size: int) -> Iterator[Timing]:
         original, source, target = self._host.source(size), self._source(size), self._wiped(size)

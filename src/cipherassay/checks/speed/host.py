@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from cipherassay.backends import cpu
-from cipherassay.checks.speed.subjects import Subject
+from cipherassay.backends.cpu.aes import CpuCtr
+from cipherassay.checks.speed.workloads import Workload
 from cipherassay.errors import Unavailable
-from cipherassay.schemes import registry
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.parsing import format_size
@@ -49,9 +49,9 @@ def aligned(size: int) -> ByteArray:
 
 
 def _noise(size: int) -> ByteArray:
-    """Random input, because constant input would flatter table look-ups. ESSENCE makes it fast, on all cores."""
-    data = aligned(size)
-    registry.scheme("essence").keystream(bytes(32), bytes(16), size, out=data)
+    """Random input, because constant input would flatter table look-ups."""
+    data, cipher = aligned(size), CpuCtr(bytes(16), bytes(8))
+    in_shares(lambda share: cipher.keystream(data[share].size, share.start, out=data[share]), size)
     return data
 
 
@@ -60,13 +60,13 @@ class Host:
         self.source = Room(_noise)
         self.target, self._expected = Room(aligned, TAG_ROOM), Room(aligned, TAG_ROOM)
 
-    def expected(self, subject: Subject, size: int) -> ByteArray:
+    def expected(self, workload: Workload, size: int) -> ByteArray:
         """What the CPU makes of the first `size` bytes of the source. It is valid until the next call."""
-        source, target = subject.accepted(self.source(size)), self._expected(subject.target_size(size))
-        keyed = subject.prepare_reference()
-        if not subject.divisible:
-            return buffers.view(subject.first_run(keyed, source, target))
-        in_shares(lambda share: subject.run_share(keyed, source, target, share), size)  # OpenSSL would take one core
+        source, target = workload.accepted(self.source(size)), self._expected(workload.target_size(size))
+        keyed = workload.prepare_reference()
+        if not workload.divisible:
+            return buffers.view(workload.run(keyed, source, target))
+        in_shares(lambda share: workload.run_share(keyed, source, target, share), size)  # OpenSSL would take one core
         return target
 
 

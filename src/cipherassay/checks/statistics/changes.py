@@ -5,8 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.interface import Scheme
-from cipherassay.schemes.builtin.base import DynamicKeyed
+from cipherassay.schemes.function import Function
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.trials import Trials
 
@@ -14,18 +13,12 @@ Nonce: TypeAlias = Literal["fixed", "fresh"]
 """Whether the two outputs that a trial compares share their nonce. A trial with one output has a fresh one."""
 
 
-def keys_and_nonces(scheme: Scheme, trials: Trials) -> tuple[ByteArray, ByteArray]:
-    return trials.rows("key", scheme.key_size), trials.rows("nonce", scheme.nonce_size)
+def keys_and_nonces(function: Function, trials: Trials) -> tuple[ByteArray, ByteArray]:
+    return trials.rows("key", function.key_size), trials.rows("nonce", function.nonce_size)
 
 
-def second_nonces(scheme: Scheme, trials: Trials, nonce: Nonce) -> ByteArray:
-    return trials.rows("nonce" if nonce == "fixed" else "second nonce", scheme.nonce_size)
-
-
-def dynamic_keys(scheme: DynamicKeyed, trials: Trials) -> ByteArray:
-    """The DK that each trial's key and nonce give."""
-    derived = b"".join(scheme.dynamic_key(*pair) for pair in zip(*keys_and_nonces(scheme, trials), strict=True))
-    return np.frombuffer(derived, np.uint8).reshape(trials.count, -1)
+def second_nonces(function: Function, trials: Trials, nonce: Nonce) -> ByteArray:
+    return trials.rows("nonce" if nonce == "fixed" else "second nonce", function.nonce_size)
 
 
 def flipped_places(trials: Trials, size: int) -> NDArray[np.int64]:

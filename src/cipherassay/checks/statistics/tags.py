@@ -1,19 +1,21 @@
-"""Experiments on a MAC's tags. Each yields its trials batch by batch, as one array for each statistic."""
+"""Statistics of tags and digests. An experiment yields its trials batch by batch, as an array for each statistic."""
 
+import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from cipherassay.checks.check import Check, Result, Severity
 from cipherassay.checks.statistics import changes
 from cipherassay.checks.statistics.changes import Nonce
-from cipherassay.interface import Mac
-from cipherassay.schemes.builtin.base import DynamicMac
-from cipherassay.stats import ideal
+from cipherassay.checks.statistics.sample import Sample
+from cipherassay.schemes.function import Function
+from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import LEVELS, Distribution
-from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.trials import Trials
 
@@ -23,6 +25,52 @@ Change: TypeAlias = Literal["message", "key", "dynamic-key", "block"]
 
 BLOCK_BYTES = 32
 WORKING_BYTES = 32 * LEVELS  # for each tag, a few arrays with a number for each byte value
+
+
+TRIALS = 128
+"""For each unit of effort."""
+_NAMES = {
+    "byte": ("histogram", "uneven frequencies of byte values"),
+    "digit": ("hex-digits", "uneven frequencies of hex digits"),
+    "distinct_bytes": ("distinct-bytes", "an unusual number of different bytes in a tag"),
+    "entropy": ("entropy", "unusual entropy, in bits, of a tag"),
+    "differing_bits": ("{}-sensitivity", "an unusual percentage of output bits changed by one {} bit"),
+    "equal_bytes": ("{}-equal-bytes", "an unusual number of output bytes left alone by one {} bit"),
+}
+
+
+@dataclass(frozen=True)
+class TagStatistics(Check):
+    """Of single tags, or with a `change`, of how much they change."""
+
+    change: Change | None = None
+    nonce: Nonce = "fixed"
+    message_size: int = 64
+    name = "tag-statistics"
+
+    def applies(self, function: Function) -> bool:
+        has_input = {"key": function.key_size, "dynamic-key": function.inner}.get(self.change or "", True)
+        has_nonce = self.nonce == "fixed" or (function.nonce_size and self.change != "dynamic-key")
+        return bool(function.tag_size and has_input and has_nonce)
+
+    def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
+        return self.measure(function, Trials(seed, label or self.name, TRIALS * effort))
+
+    def measure(self, function: Function, trials: Trials) -> list[Result]:
+        """`run`, for an exact number of trials."""
+        if self.change is None:
+            batches, severity = random_tags(function, trials, self.message_size), Severity.BREAK
+        else:
+            batches = sensitivity(function, trials, self.message_size, self.change, self.nonce)
+            shared = Severity.under_one_nonce(function) if self.nonce == "fixed" else Severity.BREAK
+            severity = Severity.WEAKNESS if self.change.endswith("key") else shared
+        results = []
+        for statistic, sample in tally(batches).items():
+            p = significance.p_fit(sample, ideal_law := law(statistic, function.tag_size))
+            name, looks_for = (text.format(self.change) for text in _NAMES[statistic])
+            result = Sample(statistic, sample, ideal_law).result(name, looks_for, p, severity)
+            results.append(replace(result, summary="the tag is too short") if math.isnan(p) else result)
+        return results
 
 
 def law(statistic: str, tag_size: int) -> Distribution:
@@ -37,10 +85,10 @@ def law(statistic: str, tag_size: int) -> Distribution:
     }[statistic]()
 
 
-def random_tags(mac: Mac, trials: Trials, message_size: int) -> Iterator[Batch]:
+def random_tags(mac: Function, trials: Trials, message_size: int) -> Iterator[Batch]:
     """One tag for each trial, with its own key, fresh nonce and message. Entropy is that of the first 256 bytes."""
     for batch in trials.batches(message_size + WORKING_BYTES):
-        tags = mac.tag_many(*changes.keys_and_nonces(mac, batch), batch.rows("message", message_size))
+        tags = mac.tags(*changes.keys_and_nonces(mac, batch), batch.rows("message", message_size))
         head = tags[:, :LEVELS]
         yield {
             "byte": tags,
@@ -50,13 +98,9 @@ def random_tags(mac: Mac, trials: Trials, message_size: int) -> Iterator[Batch]:
         }
 
 
-def applies(mac: Mac, change: Change, nonce: Nonce = "fixed") -> bool:
-    """Whether the MAC has the input that the experiment changes."""
-    has_input = {"key": mac.key_size > 0, "dynamic-key": isinstance(mac, DynamicMac)}.get(change, True)
-    return has_input and (nonce == "fixed" or (mac.nonce_size > 0 and change != "dynamic-key"))
-
-
-def sensitivity(mac: Mac, trials: Trials, message_size: int, change: Change, nonce: Nonce = "fixed") -> Iterator[Batch]:
+def sensitivity(
+    mac: Function, trials: Trials, message_size: int, change: Change, nonce: Nonce = "fixed"
+) -> Iterator[Batch]:
     """How much the tag changes."""
     for batch in trials.batches(2 * message_size + WORKING_BYTES):
         before, after = tag_pairs(mac, batch, message_size, change, nonce)
@@ -64,24 +108,24 @@ def sensitivity(mac: Mac, trials: Trials, message_size: int, change: Change, non
 
 
 def tag_pairs(
-    mac: Mac, trials: Trials, message_size: int, change: Change, nonce: Nonce = "fixed"
+    mac: Function, trials: Trials, message_size: int, change: Change, nonce: Nonce = "fixed"
 ) -> tuple[ByteArray, ByteArray]:
     """Each trial's tag before and after the change."""
     messages = trials.rows("message", message_size)
     if change == "dynamic-key":
-        assert isinstance(mac, DynamicMac)
-        keys = changes.dynamic_keys(mac, trials)
+        assert mac.inner
+        keys = mac.inner_keys(*changes.keys_and_nonces(mac, trials))
         flipped = changes.flip_bit(keys, trials, lowest=True)
-        return _tags_under(mac, keys, messages), _tags_under(mac, flipped, messages)
+        return mac.inner.tags(keys, b"", messages), mac.inner.tags(flipped, b"", messages)
     keys, nonces = changes.keys_and_nonces(mac, trials)
-    before = mac.tag_many(keys, nonces, messages)
+    before = mac.tags(keys, nonces, messages)
     if change == "key":
         keys = changes.flip_bit(keys, trials, lowest=True)
     elif change == "message":
         messages = changes.flip_bit(messages, trials, lowest=True)
     else:
         messages = changes.replace_block(messages, trials, min(BLOCK_BYTES, message_size))
-    return before, mac.tag_many(keys, changes.second_nonces(mac, trials, nonce), messages)
+    return before, mac.tags(keys, changes.second_nonces(mac, trials, nonce), messages)
 
 
 def tally(batches: Iterable[Batch]) -> dict[str, Distribution]:
@@ -102,8 +146,3 @@ def hex_digits(tags: ByteArray) -> ByteArray:
 def _byte_counts(rows: ByteArray) -> NDArray[np.intp]:
     places = rows + LEVELS * np.arange(len(rows))[:, None]
     return np.bincount(places.ravel(), minlength=LEVELS * len(rows)).reshape(-1, LEVELS)
-
-
-def _tags_under(mac: DynamicMac, dynamic_keys: ByteArray, messages: ByteArray) -> ByteArray:
-    pairs = zip(dynamic_keys, messages, strict=True)
-    return buffers.stack([mac.prepare_dynamic(key).tag(message) for key, message in pairs], mac.tag_size)

@@ -11,6 +11,7 @@ from cipherassay.support import files
 
 if TYPE_CHECKING:
     from cipherassay.assay.audit.runner import Auditor
+    from cipherassay.schemes.spec import Spec
 
 app = typer.Typer()
 
@@ -43,30 +44,33 @@ def audit(
     """
     from cipherassay.assay.audit.runner import Auditor
     from cipherassay.backends import cpu
+    from cipherassay.schemes.spec import Spec
 
-    auditor = Auditor(effort, seed, tuple(parameters or ()), backend, cores or cpu.threads(), timeout)
+    auditor = Auditor(effort, seed, cores or cpu.threads(), timeout)
+    spec = Spec(name, tuple(parameters or ()), backend)
     if saved:
-        failed = _replay(auditor, name, saved, as_json)
+        failed = _replay(auditor, spec, saved, as_json)
     else:
-        failed = _audit(auditor, name, out or (None if as_json else Path()), as_json)
+        failed = _audit(auditor, spec, out or (None if as_json else Path()), as_json)
     if failed:
         raise typer.Exit(NEGATIVE)
 
 
-def _audit(auditor: "Auditor", spec: str, out: Path | None, as_json: bool) -> bool:
+def _audit(auditor: "Auditor", spec: "Spec", out: Path | None, as_json: bool) -> bool:
     from cipherassay.assay.audit import page, terminal
+    from cipherassay.support.terminal import progress
 
-    with terminal.progress(f"Auditing {spec}") as advance:
+    with progress(f"Auditing {spec}", forks=True) as advance:
         (report,) = auditor.audit([spec], advance)
     if as_json:
         print(json.dumps(report.as_json(), indent=1), flush=True)
     else:
         terminal.print_report(report)
     if out is not None:
-        stem = re.sub(r"[^\w.=-]+", "-", " ".join([Path(spec).name, *report.parameters])).strip("-.")[:100]
+        stem = re.sub(r"[^\w.=-]+", "-", " ".join([Path(report.scheme).name, *spec.flags])).strip("-.")[:100]
         saved, shown = out / "results" / "audit" / f"{stem}.json", out / "figures" / "audit" / f"{stem}.html"
         files.write_json(saved, report.as_json())
-        with terminal.progress("Auditing the baselines") as advance:
+        with progress("Auditing the baselines", forks=True) as advance:
             page.write(shown, report, auditor.baselines(report, advance), saved)
         if not as_json:
             print(f"Page:   {shown}\nJSON:   {saved}")
@@ -75,12 +79,12 @@ def _audit(auditor: "Auditor", spec: str, out: Path | None, as_json: bool) -> bo
     return report.failed
 
 
-def _replay(auditor: "Auditor", spec: str, saved: Path, as_json: bool) -> bool:
+def _replay(auditor: "Auditor", spec: "Spec", saved: Path, as_json: bool) -> bool:
     from cipherassay.assay.audit import replay, terminal
 
     results = replay.replay(auditor, spec, saved)
     if as_json:
-        print(json.dumps({"scheme": spec, "witnesses": [result._asdict() for result in results]}, indent=1))
+        print(json.dumps({"scheme": spec.given, "witnesses": [result._asdict() for result in results]}, indent=1))
     else:
         terminal.print_replay(results)
     return any(result.holds and result.severity.fails for result in results)

@@ -12,7 +12,6 @@ import typer
 
 from cipherassay.cli import NEGATIVE, options, stream_options
 from cipherassay.errors import BadInput
-from cipherassay.schemes import registry
 from cipherassay.support import files, parsing
 
 if TYPE_CHECKING:
@@ -155,8 +154,9 @@ def _on_scheme(
 
 def _file(subject: str) -> Path | None:
     """A scheme's name wins over a file's; ./NAME is always the file."""
-    name, _ = registry.split_spec(subject)
-    if name.lower() in registry.builtins() or registry.source_file(name) or name.endswith(".py"):
+    from cipherassay.schemes.spec import Spec
+
+    if Spec(subject).builtin or Spec(subject).path:
         return None
     return Path(subject) if subject == "-" or Path(subject).is_file() or re.search("[/.]", subject) else None
 

@@ -4,8 +4,6 @@ import typer
 
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, unknown
-from cipherassay.schemes import registry
-from cipherassay.schemes.builtin.base import BACKENDS
 from cipherassay.support import parsing
 
 app = typer.Typer()
@@ -39,11 +37,11 @@ def bench(
     A built-in scheme also takes the parameters key_size=32, output=keystream, record_size=10 (a hash of many messages)
     and kernel=plain (the paper's own GPU kernel). Give them with -p, or to one scheme as in 'aes-ctr[key_size=32]'.
     """
-    from cipherassay.checks.speed import subjects, timings
+    from cipherassay.checks.speed import timings, workloads
     from cipherassay.report import speeds
 
-    if backend not in BACKENDS:
-        raise unknown("backend", backend, BACKENDS)
+    if backend not in _USUAL_SIZE:
+        raise unknown("backend", backend, _USUAL_SIZE)
     if mode not in (None, *timings.MODES):
         raise unknown("mode", str(mode), timings.MODES)
     if cores is not None and backend != "cpu":
@@ -52,10 +50,10 @@ def bench(
         raise BadInput("-p sets a parameter of a scheme, but none is named")
     modes = [mode] if mode else timings.MODES
     lengths = sorted({size for text in sizes or [_USUAL_SIZE[backend]] for size in _sizes(text)})
-    specs = [_with_parameters(name, parameters or []) for name in names or subjects.builtin_specs(backend)]
-    chosen = [subjects.Subject(spec, backend) for spec in dict.fromkeys(specs)]
-    for subject in chosen if names else ():
-        subject.usable(lengths[0])
+    specs = [options.spec(name, parameters, backend) for name in names or workloads.builtin_specs(backend)]
+    chosen = [workloads.Workload.of(spec) for spec in dict.fromkeys(specs)]
+    for workload in chosen if names else ():
+        workload.usable(lengths[0])
 
     rows: list[timings.Timing] = []
     if backend == "cpu":
@@ -67,7 +65,7 @@ def bench(
 
         on_gpu = GpuBench(timings.Effort())
     for size in reversed(lengths):  # the largest first, so that memory is allocated once
-        fitting = [subject for subject in chosen if subject.unit <= size]
+        fitting = [workload for workload in chosen if workload.unit <= size]
         if backend == "cpu":
             rows = on_cpu.measure(fitting, size, modes, count, ceilings=True) + rows
         else:
@@ -94,9 +92,3 @@ def _cores(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= 4096):
         raise BadInput(f"--cores must be 'all' or a number from 1 to 4096, not {text!r}")
     return int(text)
-
-
-def _with_parameters(spec: str, parameters: list[str]) -> str:
-    name, bracketed = registry.split_spec(spec)
-    given = bracketed | parsing.parameters(parameters)
-    return f"{name}[{','.join(f'{key}={value}' for key, value in given.items())}]" if parameters else spec

@@ -41,9 +41,9 @@ def doctor() -> None:
 
 def _cpu() -> str:
     from cipherassay.backends import cpu
-    from cipherassay.report import records
+    from cipherassay.support import provenance
 
-    return f"{records.processor()}; using {cpu.path()} of {', '.join(cpu.paths())}"
+    return f"{provenance.processor()}; using {cpu.path()} of {', '.join(cpu.paths())}"
 
 
 def _openssl() -> str:

@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -6,9 +5,7 @@ import typer
 
 from cipherassay.cli import options
 from cipherassay.interface import Aead, BlockCipher, StreamCipher
-from cipherassay.keyed import KeyedAead, KeyedBlockCipher, KeyedCipher
 from cipherassay.support import buffers, files
-from cipherassay.support.buffers import Data
 
 app = typer.Typer()
 
@@ -28,19 +25,9 @@ def convert(
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:
-    scheme = options.open_scheme(name, parameters, backend, StreamCipher, BlockCipher, Aead)
-    keyed = scheme.prepare(options.read_key(key, key_file), options.read_nonce(nonce))
+    function = options.open_scheme(name, parameters, backend, StreamCipher, BlockCipher, Aead)
+    secrets = options.read_key(key, key_file), options.read_nonce(nonce)
     with files.reading(source) as reader, files.writing(target) as writer:
-        for piece in _converted(keyed, files.pieces(reader), encrypting=context.info_name == "encrypt"):
+        for piece in function.convert(*secrets, files.pieces(reader), inverse=context.info_name == "decrypt"):
             writer.write(buffers.view(piece).data)
-    options.warn_if_unsafe(scheme)
-
-
-def _converted(
-    keyed: KeyedCipher | KeyedBlockCipher | KeyedAead, pieces: Iterator[bytes], *, encrypting: bool
-) -> Iterator[Data]:
-    if isinstance(keyed, KeyedCipher):
-        return (keyed.encrypt(piece, index * files.PIECE) for index, piece in enumerate(pieces))
-    if isinstance(keyed, KeyedBlockCipher):
-        return map(keyed.encrypt if encrypting else keyed.decrypt, pieces)
-    return keyed.encrypt_pieces(pieces) if encrypting else keyed.decrypt_pieces(pieces)
+    options.warn_if_unsafe(function)

@@ -31,7 +31,7 @@ def forge(
     The tag is the same under every key and nonce. For dkema-listing, the end of the file changes places with an earlier
     part; a file under 2080 bytes is extended instead. For dkema, only the padding changes.
     """
-    scheme = options.open_scheme(name, parameters, "cpu", Mac)
+    scheme = options.open_scheme(name, parameters, "cpu", Mac).scheme
     if scheme.name not in ("dkema", "dkema-listing"):
         raise BadInput(f"no forgery of {scheme.name} is known here; `cipherassay audit` looks for one")
     if (append is not None) + (span is not None) > (scheme.name == "dkema-listing"):

@@ -31,12 +31,13 @@ def hash_file(
     """
     if lines and record_size is not None:
         raise BadInput("give either --record-size or --lines, not both")
-    scheme = options.open_scheme(name, parameters, backend, Hash)
+    function = options.open_scheme(name, parameters, backend, Hash)
+    scheme = function.scheme
     with files.reading(file) as source, contextlib.suppress(BrokenPipeError):  # the reader has seen enough
         if record_size is not None:
             batches = hashing.of_records(scheme, source, parsing.size(record_size))
         else:
             batches = (hashing.of_lines if lines else hashing.of_whole)(scheme, source)
-        for digests in batches:
+        for digests in function.guard.each(batches, files.PIECE):
             text = digests.tobytes().hex("\n", digests.shape[1]) + "\n"
             pipes.write_all(sys.stdout.fileno(), buffers.view(text.encode()))

@@ -2,30 +2,25 @@ import inspect
 
 import typer
 
-from cipherassay.interface import KINDS, kind
-from cipherassay.schemes import registry
-
 app = typer.Typer()
 
 
 @app.command("list")
 def list_schemes() -> None:
     """List the built-in schemes, with their usual sizes in bytes."""
-    from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Column
 
-    console = Console(markup=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 200
-    table = Table(
-        Column("Scheme", no_wrap=True), "Kind", "Key", "Nonce", "Runs on", "Parameters", "", box=None, pad_edge=False
-    )
-    order = list(KINDS.values())
-    classes = sorted(registry.builtins().values(), key=lambda cls: order.index(kind(cls)))
+    from cipherassay.schemes.builtin import BUILTINS
+    from cipherassay.schemes.kinds import KINDS, adapter
+    from cipherassay.support import terminal
+
+    console = terminal.console(200)
+    table = terminal.table(Column("Scheme", no_wrap=True), "Kind", "Key", "Nonce", "Runs on", "Parameters", "")
+    classes = sorted(BUILTINS.values(), key=lambda cls: KINDS.index(adapter(cls)))
     for cls in classes:
         table.add_row(
             cls.name + "*" * bool(cls.warning),
-            kind(cls),
+            adapter(cls).kind,
             str(cls.key_size or "-"),
             str(cls.nonce_size or "-"),
             " ".join(cls.backends()),

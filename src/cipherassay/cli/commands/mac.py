@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from cipherassay.cli import options
+from cipherassay.errors import InvalidTag
 from cipherassay.interface import Mac, check_tag
 from cipherassay.support import files, parsing
 
@@ -27,14 +28,18 @@ def mac(
 
     DKEMA is an object of study. It must not protect data.
     """
-    scheme = options.open_scheme(name, parameters, backend, Mac)
+    function = options.open_scheme(name, parameters, backend, Mac)
     claimed = None if verify is None else parsing.hex_bytes(verify, "the tag")
-    state = scheme.prepare(options.read_key(key, key_file), options.read_nonce(nonce)).start()
+    secrets = options.read_key(key, key_file), options.read_nonce(nonce)
     with files.reading(file) as source:
-        for piece in files.pieces(source):
-            state.update(piece)
-    tag = state.finalize()
+        if claimed is not None and function.scheme._defines("verify"):
+            message, tag = source.read(), claimed
+            with function.guard(len(message), verifying=True):
+                if function.scheme.verify(*secrets, message, claimed) is False:
+                    raise InvalidTag("the tag does not match")
+        else:
+            tag = bytes(next(function.convert(*secrets, files.pieces(source))))
     if claimed is not None:
         check_tag(tag, claimed)  # a failed check must not reveal the right tag
     print(tag.hex())
-    options.warn_if_unsafe(scheme)
+    options.warn_if_unsafe(function)

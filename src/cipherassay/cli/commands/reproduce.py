@@ -10,7 +10,6 @@ from cipherassay.backends import cuda
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.interface import BlockCipher, Mac, StreamCipher
-from cipherassay.schemes import registry
 from cipherassay.support.locations import root
 
 app = typer.Typer()
@@ -75,12 +74,11 @@ def _slurm_options() -> list[str]:
 
 def _checked_schemes(specs: list[str]) -> list[str]:
     """Refuse a bad scheme before any job starts. Jobs run in the output folder, so paths become absolute."""
-    for spec in specs:
-        options.open_scheme(spec, None, "cpu", Mac, StreamCipher, BlockCipher)
-    in_file = (registry.source_file(registry.split_spec(spec)[0]) for spec in specs)
-    return list(
-        dict.fromkeys(str(Path.cwd() / spec) if file else spec for spec, file in zip(specs, in_file, strict=True))
-    )
+    checked = []
+    for text in specs:
+        options.open_scheme(text, None, "cpu", Mac, StreamCipher, BlockCipher)
+        checked.append(str(Path.cwd() / text) if options.spec(text, None, "cpu").path else text)
+    return list(dict.fromkeys(checked))
 
 
 def _checked_images(paths: list[Path]) -> list[str]:

@@ -7,7 +7,7 @@ from cipherassay.support.buffers import Data
 
 
 class _Aes(Builtin):
-    family, key_size, key_sizes = "aes", 16, (16, 24, 32)
+    key_size, key_sizes = 16, (16, 24, 32)
 
 
 class AesEcb(_Aes, BlockCipher):
@@ -18,8 +18,7 @@ class AesEcb(_Aes, BlockCipher):
 
     def prepare(self, key: Data, nonce: Data = b"") -> KeyedBlockCipher:
         key, _ = self._checked(key, nonce)
-        keyed: KeyedBlockCipher = self._engine.Ecb(key)
-        return keyed
+        return self._engine(key)
 
 
 class AesCtr(_Aes, BuiltinCipher):
@@ -28,8 +27,7 @@ class AesCtr(_Aes, BuiltinCipher):
     name, nonce_size = "aes-ctr", 8
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
-        keyed: KeyedCipher = self._engine.Ctr(*self._checked(key, nonce))
-        return keyed
+        return self._engine(*self._checked(key, nonce))
 
 
 class AesGcm(_Aes, Aead):
@@ -38,8 +36,7 @@ class AesGcm(_Aes, Aead):
     name, nonce_size, tag_size = "aes-gcm", 12, 16
 
     def prepare(self, key: Data, nonce: Data) -> KeyedAead:
-        keyed: KeyedAead = self._engine.Gcm(*self._checked(key, nonce))
-        return keyed
+        return self._engine(*self._checked(key, nonce))
 
 
 class AesGmac(_Aes, BuiltinMac):
@@ -48,16 +45,14 @@ class AesGmac(_Aes, BuiltinMac):
     name, nonce_size, tag_size = "aes-gmac", 12, 16
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
-        keyed: KeyedMac = self._engine.Gmac(*self._checked(key, nonce))
-        return keyed
+        return self._engine(*self._checked(key, nonce))
 
 
 class AesCmac(_Aes, BuiltinMac):
     """AES-CMAC (SP 800-38B)."""
 
-    name, family, tag_size = "aes-cmac", "cmac", 16
+    name, tag_size = "aes-cmac", 16
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         key, _ = self._checked(key, nonce)
-        keyed: KeyedMac = self._engine.Cmac(key)
-        return keyed
+        return self._engine(key)

@@ -1,17 +1,13 @@
-"""What the schemes in `cipherassay.schemes` share.
-
-A built-in scheme states its sizes and parameters. The work is done by `cipherassay.backends.BACKEND.FAMILY`, and
-every backend's module of one family offers the same classes.
-"""
+"""What the built-in schemes share. Each states its sizes and parameters, and leaves the work to a backend's engine."""
 
 import copy
 import hashlib
-import importlib
 from abc import abstractmethod
-from collections.abc import Sequence
-from pathlib import Path
-from types import ModuleType
-from typing import ClassVar, Self
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cipherassay.errors import BadInput
 from cipherassay.interface import Mac, Scheme, StreamCipher, batch, describe_sizes
@@ -25,21 +21,25 @@ SHORT = 1 << 20
 """Up to this many bytes, the CPU finishes an item of a batch sooner than the GPU would receive it and answer."""
 
 
-class Builtin(Scheme):
-    family: ClassVar[str]
-    """Names the scheme's backend modules, and starts the names of its kernel files."""
+Words: TypeAlias = Callable[[int, int], NDArray[np.uint64]]
+"""Given the first word's number and a count, so many words."""
 
+
+class Builtin(Scheme):
+    engines: ClassVar[dict[str, Any]]
+    """The class that does the work on each backend, from the table in this package's `__init__`."""
     key_sizes: ClassVar[Sequence[int]] = ()
     nonce_sizes: ClassVar[Sequence[int]] = ()
+    parts: ClassVar[Sequence[str]] = ()
+    """Parts of the keystream that `part` can give as streams of their own."""
 
     @classmethod
     def backends(cls) -> list[str]:
-        folder = Path(__file__).parents[2] / "backends"
-        return [name for name in BACKENDS if name == "cpu" or (folder / name / f"{cls.family}.py").exists()]
+        return [name for name in BACKENDS if name in cls.engines]
 
     @property
-    def _engine(self) -> ModuleType:
-        return importlib.import_module(f"cipherassay.backends.{self.backend}.{self.family}")
+    def _engine(self) -> Any:
+        return self.engines[self.backend]
 
     def _on_cpu(self) -> Self:
         twin = copy.copy(self)
@@ -90,6 +90,12 @@ class DynamicKeyed(Builtin):
     key_size, nonce_size, dynamic_key_size = 32, 16, 64
     key_sizes, nonce_sizes = range(16, 65), range(1, 65)
     warning = "an object of study with known weaknesses; it must not protect data"
+
+    def _under_dynamic_key(self) -> Self:
+        """The same scheme with DK as its key, and no nonce."""
+        inner = copy.copy(self)
+        vars(inner).update(key_size=self.dynamic_key_size, nonce_size=0, dynamic_key=lambda key, _: bytes(key))
+        return inner
 
     def dynamic_key(self, key: Data, nonce: Data) -> bytes:
         """DK = SHA-512(key ^ nonce), with both extended by zeros to 64 bytes."""

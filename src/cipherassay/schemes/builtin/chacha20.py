@@ -8,22 +8,20 @@ from cipherassay.support.buffers import Data
 class ChaCha20(BuiltinCipher):
     """ChaCha20, with its block counter starting at 0."""
 
-    name = family = "chacha20"
+    name = "chacha20"
     key_size, nonce_size, nonce_sizes = 32, 8, (8, 12)
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
-        keyed: KeyedCipher = self._engine.ChaCha20(*self._checked(key, nonce))
-        return keyed
+        return self._engine(*self._checked(key, nonce))
 
 
 class Poly1305(BuiltinMac):
     """Poly1305 under a one-time key from ChaCha20."""
 
-    name = family = "poly1305"
+    name = "poly1305"
     key_size, nonce_size, tag_size = 32, 12, 16
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         # RFC 8439, section 2.6
         one_time_key = ChaCha20().keystream(*self._checked(key, nonce), 32)
-        keyed: KeyedMac = self._engine.Poly1305(bytes(one_time_key))
-        return keyed
+        return self._engine(bytes(one_time_key))

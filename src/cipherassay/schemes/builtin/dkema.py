@@ -8,14 +8,12 @@ from cipherassay.support.buffers import ByteArray, Data, Rows
 class _Equations(DynamicKeyed):
     """The parameters of the paper's equations 1 and 2."""
 
-    family = "dkema"
-
     def __init__(self, words: int = 4, seeds: int = 256) -> None:
         self.words = self._parameter("words", words, (2, 4, 8, 16))
         self.seeds = self._parameter("seeds", seeds, range(1, 2**20 + 1))
 
 
-class Dkema(_Equations, DynamicMac):
+class DkemaMac(_Equations, DynamicMac):
     """DKEMA as its paper's equations define it."""
 
     name = "dkema"
@@ -25,37 +23,34 @@ class Dkema(_Equations, DynamicMac):
         self.tag_size = 8 * self.words
 
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedMac:
-        keyed: KeyedMac = self._engine.Dkema(self._checked_dynamic(dynamic_key), self.words, self.seeds)
-        return keyed
+        return self._engine(self._checked_dynamic(dynamic_key), self.words, self.seeds)
 
     def _tag_batch(self, dynamic_keys: list[bytes], messages: Rows) -> ByteArray:
-        tags: ByteArray = self._engine.Dkema.batch(dynamic_keys, messages, self.words, self.seeds)
-        return tags
+        return self._engine.batch(dynamic_keys, messages, self.words, self.seeds)
 
 
-class DkemaListing(DynamicMac):
+class DkemaListingMac(DynamicMac):
     """DKEMA as its paper's Algorithm 4 computes it."""
 
-    name, family, tag_size = "dkema-listing", "dkema", 32
+    name, tag_size = "dkema-listing", 32
 
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedMac:
-        keyed: KeyedMac = self._engine.DkemaListing(self._checked_dynamic(dynamic_key))
-        return keyed
+        return self._engine(self._checked_dynamic(dynamic_key))
 
     def _tag_batch(self, dynamic_keys: list[bytes], messages: Rows) -> ByteArray:
-        tags: ByteArray = self._engine.DkemaListing.batch(dynamic_keys, messages)
-        return tags
+        return self._engine.batch(dynamic_keys, messages)
+
+    def plain(self, key: Data, nonce: Data) -> KeyedMac:
+        return self.engines["plain"](self.dynamic_key(key, nonce))
 
 
-class DkemaStream(_Equations, DynamicCipher):
+class DkemaCipher(_Equations, DynamicCipher):
     """DKEMA's compression function on zero blocks."""
 
     name = "dkema-stream"
 
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedCipher:
-        keyed: KeyedCipher = self._engine.DkemaStream(self._checked_dynamic(dynamic_key), self.words, self.seeds)
-        return keyed
+        return self._engine(self._checked_dynamic(dynamic_key), self.words, self.seeds)
 
     def _keystream_batch(self, dynamic_keys: list[bytes], length: int) -> ByteArray:
-        streams: ByteArray = self._engine.DkemaStream.batch(dynamic_keys, length, self.words, self.seeds)
-        return streams
+        return self._engine.batch(dynamic_keys, length, self.words, self.seeds)

@@ -1,23 +1,33 @@
 """ESSENCE, by Couturier, Noura and Chehab. An object of study: it must not protect data."""
 
-from cipherassay.keyed import KeyedCipher
-from cipherassay.schemes.builtin.base import DynamicCipher
+from cipherassay.backends.cpu.essence import CpuEssence
+from cipherassay.errors import BadInput
+from cipherassay.keyed import KEYSTREAM_END, KeyedCipher
+from cipherassay.schemes.builtin.base import DynamicCipher, Words
 from cipherassay.support.buffers import ByteArray, Data
 
 
-class Essence(DynamicCipher):
+class EssenceCipher(DynamicCipher):
     """ESSENCE as its paper's Algorithm 3 computes it."""
 
-    name = family = "essence"
+    name, parts = "essence", ("lane:N",)
 
     def __init__(self, lanes: int = 1024, pboxes: int = 16) -> None:
         self.lanes = self._parameter("lanes", lanes, range(32, 2**24 + 1, 32), "a multiple of 32, up to 2^24")
         self.pboxes = self._parameter("pboxes", pboxes, (16, 32))
 
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedCipher:
-        keyed: KeyedCipher = self._engine.Essence(self._checked_dynamic(dynamic_key), self.lanes, self.pboxes)
-        return keyed
+        return self._engine(self._checked_dynamic(dynamic_key), self.lanes, self.pboxes)
 
     def _keystream_batch(self, dynamic_keys: list[bytes], length: int) -> ByteArray:
-        streams: ByteArray = self._engine.Essence.batch(dynamic_keys, length, self.lanes, self.pboxes)
-        return streams
+        return self._engine.batch(dynamic_keys, length, self.lanes, self.pboxes)
+
+    def plain(self, key: Data, nonce: Data) -> KeyedCipher:
+        return self.engines["plain"](self.dynamic_key(key, nonce), self.lanes, self.pboxes)
+
+    def part(self, name: str, key: Data, nonce: Data) -> tuple[Words, int]:
+        number = name.removeprefix("lane:")
+        if not (number.isascii() and number.isdigit() and (lane := int(number)) < self.lanes):
+            raise BadInput(f"name a lane from lane:0 to lane:{self.lanes - 1}, not {name!r}")
+        cipher = CpuEssence(self.dynamic_key(key, nonce), self.lanes, self.pboxes)
+        return lambda first, count: cipher.lane(lane, count, first), KEYSTREAM_END // self.lanes

@@ -8,13 +8,12 @@ from cipherassay.support.buffers import Data
 
 
 class _Hmac(BuiltinMac):
-    family, key_size, key_sizes = "hmac", 32, range(2**31)
+    key_size, key_sizes = 32, range(2**31)
     _hash: ClassVar[str]
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         key, _ = self._checked(key, nonce)
-        keyed: KeyedMac = self._engine.Hmac(key, self._hash)
-        return keyed
+        return self._engine(key, self._hash)
 
 
 class HmacSha256(_Hmac):

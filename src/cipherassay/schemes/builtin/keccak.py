@@ -19,7 +19,6 @@ _DIGEST_SIZES = range(1, 2**26 + 1)
 
 
 class _Keccak(Builtin, Hash):
-    family = "keccak"
     _capacity: ClassVar[int]
     _suffix: ClassVar[int] = _SHA3
 
@@ -29,8 +28,7 @@ class _Keccak(Builtin, Hash):
         return (1600 - self._capacity) // 8
 
     def _hasher(self) -> "Hasher":
-        hasher: Hasher = self._engine.Sponge(self._rate, self._suffix, self.digest_size)
-        return hasher
+        return self._engine(self._rate, self._suffix, self.digest_size)
 
     def digest(self, data: Data) -> bytes:
         return self._hasher().digest(data)
@@ -110,9 +108,8 @@ class _ParallelHash(_Shake):
         self.customization = buffers.view(customization, f"{self.name}: customization").tobytes()
 
     def _hasher(self) -> "Hasher":
-        leaf = self._engine.Sponge(self._rate, self._suffix, self._capacity // 8)
-        hasher: Hasher = self._engine.Tree(leaf, self.block_size, self.digest_size, self.customization)
-        return hasher
+        leaf = self._engine.sponge(self._rate, self._suffix, self._capacity // 8)
+        return self._engine(leaf, self.block_size, self.digest_size, self.customization)
 
 
 class ParallelHash128(_ParallelHash):

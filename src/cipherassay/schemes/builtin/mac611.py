@@ -5,12 +5,11 @@ from cipherassay.schemes.builtin.base import BuiltinMac
 from cipherassay.support.buffers import Data
 
 
-class Mac611(BuiltinMac):
+class Mac611Mac(BuiltinMac):
     """Polynomials modulo 2^61 - 1, then Noekeon."""
 
-    name = family = "mac611"
+    name = "mac611"
     key_size, nonce_size, tag_size = 16, 8, 8
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
-        keyed: KeyedMac = self._engine.Mac611(*self._checked(key, nonce))
-        return keyed
+        return self._engine(*self._checked(key, nonce))

@@ -1,0 +1,186 @@
+"""A scheme as the checks see it. Each kind has one adapter in `kinds/`, and nothing else asks for the kind."""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay.errors import BadInput, InvalidTag
+from cipherassay.interface import Scheme
+from cipherassay.keyed import KeyedCipher
+from cipherassay.schemes.builtin.base import Builtin, DynamicKeyed
+from cipherassay.schemes.loaders.guard import Guard
+from cipherassay.support import buffers, files
+from cipherassay.support.buffers import ByteArray, Data
+from cipherassay.support.parsing import format_size
+
+Input = ByteArray | bytes
+"""An array with a row for each call, or one value for all calls."""
+
+LONGEST_WHOLE = 1 << 30
+"""The longest input, in bytes, for a scheme that cannot take it in pieces."""
+
+
+class Function:
+    """A batched call from a key, a nonce, a message and associated data to an output.
+
+    The output is a ciphertext as long as the message if the function `encrypts`, and then `tag_size` bytes.
+    """
+
+    kind: ClassVar[str]
+    """Its name for people."""
+    base: ClassVar[type[Scheme]]
+    own_sizes: ClassVar[tuple[str, ...]] = ()
+    """The sizes that a scheme of this kind must set, beside those of its key and nonce."""
+    operation: ClassVar[str] = "encrypt"
+    """The method of `prepare`'s result that turns a message into the output."""
+    encrypts: ClassVar[bool] = True
+    takes_associated: ClassVar[bool] = False
+    has_keystream: ClassVar[bool] = False
+
+    tag_size = 0
+    block_size = 1
+    """A message is a whole number of these."""
+    usual_size = 32
+    """The length of a message, where a check has no reason to choose another."""
+    trial_sizes: tuple[int, ...] = (1, 0, 16, 33, 1000)
+    """The lengths on which the contract is checked."""
+    invertible = False
+
+    def __init__(self, scheme: Any, guard: Guard | None = None, name: str = "") -> None:
+        self.scheme, self.guard, self.name = scheme, guard or Guard(), name or scheme.name
+        self.key_size: int = scheme.key_size
+        self.nonce_size: int = scheme.nonce_size
+        self.builtin = isinstance(scheme, Builtin)
+        self.calls = Counter[str]()
+        """How often each direction has run. Copies and views of the function count here too."""
+
+    def __call__(self, keys: Input, nonces: Input, messages: Input, associated: Input = b"") -> ByteArray:
+        """A row of output for each call."""
+        columns = _side_by_side(keys, nonces, messages, associated)
+        count, size = columns[2].shape
+        self.calls["forward"] += count
+        with self.guard(count * (size + columns[3].shape[1])):
+            outputs = np.asarray(self._many(*columns))
+        if outputs.shape != (count, self.output_size(size)) or outputs.dtype != np.uint8:
+            found = f"{outputs.dtype} of shape {outputs.shape}"
+            raise BadInput(f"{self.name} returned {found} for a batch of {count} times {self.output_size(size)} bytes")
+        return outputs
+
+    def inverse(
+        self, keys: Input, nonces: Input, outputs: Input, associated: Input = b""
+    ) -> tuple[ByteArray, NDArray[np.bool_]]:
+        """The messages, and which of the outputs were accepted."""
+        columns = _side_by_side(keys, nonces, outputs, associated)
+        self.calls["inverse"] += len(columns[2])
+        with self.guard(columns[2].size + columns[3].size):
+            return self._inverses(*columns)
+
+    def tags(self, keys: Input, nonces: Input, messages: Input) -> ByteArray:
+        """The output's fixed part alone. Where there is associated data, the messages go in as that."""
+        return self.as_tags()(keys, nonces, messages)
+
+    def as_tags(self) -> "Function":
+        """The function that `tags` calls."""
+        return self
+
+    def ciphertexts(self, keys: Input, nonces: Input, messages: ByteArray) -> ByteArray:
+        """Ciphertexts as long as the messages, which are extended with zeros to whole blocks."""
+        size = messages.shape[-1]
+        if lacking := -size % self.block_size:
+            messages = np.pad(np.atleast_2d(messages), ((0, 0), (0, lacking)))
+        return self(keys, nonces, messages)[:, :size]
+
+    def convert(self, key: bytes, nonce: bytes, pieces: Iterator[bytes], *, inverse: bool = False) -> Iterator[Data]:
+        """The output, or with `inverse` the message, for one input of any length."""
+        with self.guard(0):
+            keyed = self.prepare(key, nonce)
+        return self.guard.each(self._converted(keyed, pieces, inverse), files.PIECE, verifying=inverse)
+
+    def output_size(self, size: int) -> int:
+        return size * self.encrypts + self.tag_size
+
+    def shaped(self, shape: tuple[int, ...]) -> Self:
+        """The function for messages that are images of shape (planes, rows, columns). Most kinds do not care."""
+        return self
+
+    @property
+    def inner(self) -> Self | None:
+        """For a scheme that first derives one key from its key and nonce: the function of that key."""
+        if not isinstance(self.scheme, DynamicKeyed):
+            return None
+        return type(self)(self.scheme._under_dynamic_key())
+
+    def inner_keys(self, keys: ByteArray, nonces: ByteArray) -> ByteArray:
+        derived = [self.scheme.dynamic_key(*pair) for pair in zip(keys, nonces, strict=True)]
+        return buffers.stack(derived, self.scheme.dynamic_key_size)
+
+    def from_start(self) -> Self:
+        """A copy that keeps a user's keystream, since many reach an offset only by running up to it."""
+        return self
+
+    # What an adapter may override. All of it runs inside `guard`.
+
+    def prepare(self, key: Data, nonce: Data) -> Any:
+        """The scheme under one key, as in `cipherassay.keyed`."""
+        return self.scheme.prepare(key, nonce)
+
+    def keystream(self, key: Data, nonce: Data) -> KeyedCipher:
+        raise BadInput(f"{self.name} has no keystream")
+
+    def settle(self) -> None:
+        """Find out what a user's scheme can do, before its first use."""
+
+    def _many(self, keys: ByteArray, nonces: ByteArray, messages: ByteArray, associated: ByteArray) -> Any:
+        outputs = [run() for run in self._each(self.operation, keys, nonces, messages, associated)]
+        return buffers.stack(outputs, self.output_size(messages.shape[1]))
+
+    def _inverses(
+        self, keys: ByteArray, nonces: ByteArray, outputs: ByteArray, associated: ByteArray
+    ) -> tuple[ByteArray, NDArray[np.bool_]]:
+        messages = np.zeros((len(outputs), max(0, outputs.shape[1] - self.tag_size)), np.uint8)
+        accepted = np.ones(len(outputs), bool)
+        for row, run in enumerate(self._each("decrypt", keys, nonces, outputs, associated)):
+            try:
+                messages[row] = buffers.view(run())
+            except InvalidTag:
+                accepted[row] = False
+        return messages, accepted
+
+    def _converted(self, keyed: Any, pieces: Iterator[bytes], inverse: bool) -> Iterator[Data]:
+        yield getattr(keyed, "decrypt" if inverse else self.operation)(self._whole(pieces))
+
+    def _each(
+        self, method: str, keys: ByteArray, nonces: ByteArray, data: ByteArray, associated: ByteArray
+    ) -> Iterator[Callable[[], Data]]:
+        """The calls of a batch, one by one. A key that all share is prepared once."""
+        shared = one_key(keys, nonces)
+        for row in range(len(data)):
+            self.guard.beat(data.shape[1] + associated.shape[1])
+            if not (row and shared):
+                run = getattr(self.prepare(keys[row], nonces[row]), method)
+            yield functools.partial(run, data[row], *([associated[row]] if self.takes_associated else []))
+
+    def _whole(self, pieces: Iterator[bytes]) -> bytes:
+        whole = bytearray()
+        for piece in pieces:
+            whole += piece
+            if len(whole) > LONGEST_WHOLE:
+                raise BadInput(
+                    f"{self.name} takes its input whole, and the limit for that is {format_size(LONGEST_WHOLE)}"
+                )
+        return bytes(whole)
+
+
+def one_key(keys: ByteArray, nonces: ByteArray) -> bool:
+    """Whether all calls of a batch were given the same key and nonce."""
+    return len(keys) > 1 and all(not column.strides[0] or not column.shape[1] for column in (keys, nonces))
+
+
+def _side_by_side(*inputs: Input) -> list[ByteArray]:
+    columns = [np.atleast_2d(buffers.view(each) if isinstance(each, bytes) else each) for each in inputs]
+    (count,) = np.broadcast_shapes(*(len(column) for column in columns))
+    return [np.broadcast_to(column, (count, column.shape[1])) for column in columns]

@@ -1,0 +1,22 @@
+"""The kinds of scheme. A new one takes an adapter in this folder, and a line in `KINDS`."""
+
+from cipherassay.errors import BadInput
+from cipherassay.interface import Scheme
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.kinds import aead, block, hash, image, mac, stream
+
+KINDS: list[type[Function]] = [
+    mac.MacFunction,
+    stream.StreamFunction,
+    block.BlockFunction,
+    aead.AeadFunction,
+    hash.HashFunction,
+    image.ImageFunction,
+]
+
+
+def adapter(cls: type[Scheme]) -> type[Function]:
+    for kind in KINDS:
+        if issubclass(cls, kind.base):
+            return kind
+    raise BadInput(f"{cls.__name__} must be a subclass of one of {', '.join(kind.base.__name__ for kind in KINDS)}")

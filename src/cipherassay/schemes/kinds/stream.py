@@ -1,0 +1,76 @@
+"""A stream cipher: XOR with a keystream, unless it defines an encryption of its own."""
+
+import contextlib
+import copy
+import inspect
+from collections.abc import Iterator
+from typing import Any, Self
+
+from cipherassay.errors import BadInput
+from cipherassay.interface import StreamCipher, _OwnCipher, _sized
+from cipherassay.keyed import KeyedCipher
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.guard import SchemeRaised
+from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
+from cipherassay.support import files
+from cipherassay.support.buffers import ByteArray, Data
+from cipherassay.support.trials import draw
+
+_OFFSETS = (1, 64, 1000, 4099)
+
+
+class StreamFunction(Function):
+    kind, base, has_keystream = "stream cipher", StreamCipher, True
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._own = self.scheme._defines("encrypt", "decrypt")
+        self.invertible = self.scheme._defines("decrypt") or not self._own
+        self.seeks: bool = getattr(self.scheme, "seeks", True)
+        """Whether the keystream can start at an offset. If not, it is made from its start, up to `LONGEST_STREAM`."""
+        self._takes_offset = True
+
+    def keystream(self, key: Data, nonce: Data) -> KeyedCipher:
+        if self.seeks:
+            keyed: KeyedCipher = self.scheme.prepare(key, nonce)
+            return keyed
+        checked_key, checked_nonce = self.scheme._checked(key, nonce)
+        return KeptPrefix(lambda length: self._opening(checked_key, checked_nonce, length), LONGEST_STREAM)
+
+    def prepare(self, key: Data, nonce: Data) -> Any:
+        return _OwnCipher(self.scheme, *self.scheme._checked(key, nonce)) if self._own else self.keystream(key, nonce)
+
+    def from_start(self) -> Self:
+        twin = copy.copy(self)
+        twin.seeks = self.builtin
+        return twin
+
+    def settle(self) -> None:
+        key, nonce = draw(0, "contract/key", self.key_size), draw(0, "contract/nonce", self.nonce_size)
+        try:
+            inspect.signature(self.scheme.keystream).bind(key, nonce, 0, 0)
+        except TypeError:
+            self.seeks = self._takes_offset = False
+        if self.seeks:
+            self.seeks = False
+            with contextlib.suppress(SchemeRaised), self.guard(2 * max(_OFFSETS)):
+                whole, keyed = self._opening(key, nonce, 2 * max(_OFFSETS)).tobytes(), self.scheme.prepare(key, nonce)
+                self.seeks = all(bytes(keyed.keystream(100, at)) == whole[at : at + 100] for at in _OFFSETS)
+
+    def _opening(self, key: bytes, nonce: bytes, length: int) -> ByteArray:
+        stream = self.scheme.keystream(key, nonce, length, *([0] if self._takes_offset else []))
+        return _sized(stream, length, f"the keystream of {self.name}")
+
+    def _many(self, keys: ByteArray, nonces: ByteArray, messages: ByteArray, associated: ByteArray) -> Any:
+        if self._own or not self.scheme._defines("keystream_many"):
+            return super()._many(keys, nonces, messages, associated)
+        return self.scheme.keystream_many(keys, nonces, messages.shape[1]) ^ messages
+
+    def _converted(self, keyed: Any, pieces: Iterator[bytes], inverse: bool) -> Iterator[Data]:
+        if self._own:  # it may chain from byte to byte, so it cannot be given pieces
+            yield from super()._converted(keyed, pieces, inverse)
+            return
+        for index, piece in enumerate(pieces):
+            if not self.seeks and index * files.PIECE + len(piece) > LONGEST_STREAM:
+                raise BadInput(f"{self.name} cannot start at an offset, so it takes at most {LONGEST_STREAM >> 30} GiB")
+            yield keyed.encrypt(piece, index * files.PIECE)

@@ -1,0 +1,98 @@
+"""Running a user's code so that whatever goes wrong in it costs one line, and what it prints spoils no output.
+
+This guards against accidents. It is no sandbox: the code runs with the user's rights.
+"""
+
+import contextlib
+import ctypes
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from cipherassay.errors import BadInput, Error, InvalidTag
+from cipherassay.schemes.loaders import pulse
+from cipherassay.schemes.loaders.python import Neighbourhood, is_users
+from cipherassay.support.locations import PACKAGE
+
+T = TypeVar("T")
+
+_TURN = threading.RLock()  # a user's scheme may keep state that threads must not share
+_LIBC = ctypes.CDLL(None)
+
+
+class SchemeFault(BadInput):
+    """A user's scheme gave a wrong answer, or none."""
+
+
+class SchemeRaised(SchemeFault):
+    """It raised an exception, or tried to exit."""
+
+
+class Guard:
+    """`with guard(size):` surrounds calls for `size` bytes. Without a name it does nothing, for our own schemes."""
+
+    def __init__(self, name: str = "", neighbourhood: Neighbourhood | None = None) -> None:
+        self.name, self._neighbourhood = name, neighbourhood
+
+    def __call__(self, size: int, *, verifying: bool = False) -> contextlib.AbstractContextManager[None]:
+        """While `verifying`, the scheme may raise `InvalidTag`."""
+        return self._guarding(size, verifying) if self.name else contextlib.nullcontext()
+
+    def beat(self, size: int) -> None:
+        """Inside `with`, say that one more call begins. A worker's patience is for one call, not for a batch."""
+        if self.name:
+            pulse.current.beat(size)
+
+    def each(self, items: Iterator[T], size: int, *, verifying: bool = False) -> Iterator[T]:
+        """Guard the making of each item, but not what is done with it."""
+        while True:
+            with self(size, verifying=verifying):
+                if (item := next(items, None)) is None:
+                    return
+            yield item
+
+    @contextlib.contextmanager
+    def _guarding(self, size: int, verifying: bool) -> Iterator[None]:
+        with _TURN, _printing_to_stderr(), self._neighbourhood or contextlib.nullcontext():
+            before = pulse.current.size
+            pulse.current.enter(self.name, size)
+            try:
+                yield
+            except (Exception, SystemExit) as error:
+                if isinstance(error, SchemeFault) or (verifying and isinstance(error, InvalidTag)):
+                    raise
+                raise _blamed(error) from error.__cause__
+            finally:
+                pulse.current.beat(before)
+
+
+def _blamed(error: BaseException) -> BaseException:
+    """The error as the scheme's fault, unless it is one that our own code raised on purpose."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = next((frame for frame in reversed(frames) if is_users(Path(frame.filename))), None)
+    if Path(frames[-1].filename).is_relative_to(PACKAGE) and isinstance(error, Error | OSError | SystemExit):
+        return SchemeFault(str(error)) if isinstance(error, BadInput) else error
+    where = f", at {Path(place.filename).name}:{place.lineno}" if place else ""
+    if isinstance(error, SystemExit):
+        return SchemeRaised(pulse.current.says(f"exited with status {error.code}") + where)
+    return SchemeRaised(f"{pulse.current.says(f'raised {type(error).__name__}')}{where}: {error}".removesuffix(": "))
+
+
+@contextlib.contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """For Python's `print`, and for C's `printf`, which has a buffer of its own."""
+    sys.stdout.flush()
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        _LIBC.fflush(None)
+        os.dup2(output, 1)
+        os.close(output)

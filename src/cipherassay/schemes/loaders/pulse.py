@@ -1,0 +1,74 @@
+"""What a process is asking of a user's scheme, in memory that its parent can read even after a crash."""
+
+import ctypes
+import mmap
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+OUTSIDE, LOADING = -1, -2
+_SET_PARENT_DEATH_SIGNAL = 1  # from Linux's prctl.h
+
+
+class Pulse:
+    def __init__(self) -> None:
+        memory = memoryview(mmap.mmap(-1, 1024))
+        self._cells, self._name = memory[:16].cast("q"), memory[16:]
+        self.beat(OUTSIDE)
+
+    def enter(self, name: str, size: int) -> None:
+        self._name[:] = os.fsencode(name)[: len(self._name)].ljust(len(self._name), b"\0")
+        self.beat(size)
+
+    def beat(self, size: int) -> None:
+        """A call for `size` bytes begins."""
+        self._cells[0] += 1
+        self._cells[1] = size
+
+    @property
+    def calls(self) -> int:
+        return self._cells[0]
+
+    @property
+    def size(self) -> int:
+        return self._cells[1]
+
+    @property
+    def inside(self) -> bool:
+        return self.size != OUTSIDE
+
+    def says(self, what: str) -> str:
+        """'Mine crashed in a call for 33 bytes'."""
+        phases = {OUTSIDE: "between calls", LOADING: "while loading"}
+        phase = phases.get(self.size, f"in a call for {self.size:,} byte{'s' * (self.size != 1)}")
+        name = os.fsdecode(self._name.tobytes().rstrip(b"\0")) or "a worker"
+        return f"{name} {what} {phase}"
+
+    def ended(self, status: int) -> str:
+        """What to say of a process that ended with this exit code."""
+        return self.says(f"crashed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}")
+
+
+current = Pulse()
+"""This process's pulse. A parent gives each of its workers a new one."""
+
+
+def end_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def supervise(complain: Callable[[str], int]) -> None:
+    """Go on in a child process. If a scheme ends the child, the parent says so and exits with what `complain` returns.
+
+    Call it before any thread or the GPU is started.
+    """
+    sys.stdout.flush()
+    if not (child := os.fork()):
+        end_with_parent()
+        return
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: os.kill(child, received))
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    os._exit(complain(current.ended(status)) if current.inside else status if status >= 0 else 128 - status)

@@ -1,0 +1,190 @@
+"""Where a scheme comes from. Every command and the workflow reach a scheme through a `Spec`."""
+
+import contextlib
+import inspect
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from cipherassay.backends import cuda
+from cipherassay.errors import BadInput, Error, unknown
+from cipherassay.interface import Scheme
+from cipherassay.schemes import contract, kinds
+from cipherassay.schemes.builtin import BUILTINS
+from cipherassay.schemes.builtin.base import BACKENDS, Builtin
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders import folder, library, pulse
+from cipherassay.schemes.loaders.guard import Guard
+from cipherassay.schemes.loaders.python import Neighbourhood
+from cipherassay.support import parsing, sources
+
+_BRACKETS = re.compile(r"(.+)\[([^\[\]]*=[^\[\]]*)\]")
+_FILE = re.compile(r"(.+\.(?:py|so(?:\.\d+)*|dylib))(?::(\w*))?")
+
+
+@dataclass(frozen=True)
+class Spec:
+    given: str | Scheme | type[Scheme]
+    """A built-in name, FILE.py:CLASS, LIBRARY.so or a C folder, with any `[NAME=VALUE,...]`; or a class or object."""
+    flags: tuple[str, ...] = ()
+    """Further parameters, each as NAME=VALUE."""
+    backend: str = "cpu"
+    name: str = ""
+    """What tables and figures call it, if not by the scheme's own name."""
+
+    def __str__(self) -> str:
+        """As a configuration writes it."""
+        return (self.source if isinstance(self.source, str) else self.source.name) + self.brackets
+
+    @property
+    def brackets(self) -> str:
+        """'[lanes=64]', or nothing for a scheme without parameters."""
+        if self.flags:
+            return f"[{','.join(f'{name}={value}' for name, value in self.parameters.items())}]"
+        return f"[{match[2]}]" if (match := self._match) else ""
+
+    @property
+    def source(self) -> str | Scheme | type[Scheme]:
+        return match[1] if (match := self._match) else self.given
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return parsing.parameters([*(match[2].split(",") if (match := self._match) else ()), *self.flags])
+
+    @property
+    def builtin(self) -> type[Builtin] | None:
+        return BUILTINS.get(self.source.lower()) if isinstance(self.source, str) else None
+
+    @property
+    def path(self) -> Path | None:
+        """The file or folder that a user named."""
+        if self.builtin or not isinstance(self.source, str):
+            return None
+        if match := _FILE.fullmatch(self.source):
+            return Path(match[1])
+        return Path(self.source) if folder.is_folder(Path(self.source)) else None
+
+    def with_parameter(self, name: str, value: object) -> Self:
+        return replace(self, flags=(*self.flags, f"{name}={value}"))
+
+    def without(self, *names: str) -> Self:
+        kept = tuple(f"{name}={value}" for name, value in self.parameters.items() if name not in names)
+        return replace(self, given=self.source, flags=kept)
+
+    def preferring(self, backend: str) -> Self:
+        """On `backend` if the scheme runs there, and else on the CPU."""
+        return replace(self, backend=backend if self.builtin and backend in self.builtin.backends() else "cpu")
+
+    def open(self, *, thorough: bool = False) -> Function:
+        """The scheme, ready for checks. A user's is guarded, and must first keep the contract."""
+        function = self._function()
+        if not function.builtin:
+            contract.check(function, self._function(), thorough=thorough)
+        return function
+
+    def sources(self) -> set[Path]:
+        """The files that decide what the scheme computes. Of one that does not load, those that are known."""
+        if cls := self.builtin:
+            engines = (cls.engines.get(backend, cls.engines["cpu"]) for backend in ("cpu", self.backend))
+            return sources.of_scheme(cls.__module__, {engine.__module__ for engine in engines})
+        if (path := self.path) is None:
+            module = sys.modules.get(self.source.__module__)
+            file = Path(getattr(module, "__file__", None) or "")
+            return Neighbourhood(file).sources() if file.is_file() else set()
+        with contextlib.suppress(Error):
+            if path.is_dir():
+                return folder.sources(path, _macros(self.parameters))
+            if path.suffix == ".py" and path.is_file():
+                neighbourhood = Neighbourhood(path)
+                with contextlib.suppress(Error):
+                    function = self._function(neighbourhood)
+                    contract.check(function, function)  # so that what it imports or reads on first use is seen
+                return neighbourhood.sources()
+        return {path} if path.is_file() else set()
+
+    @property
+    def _match(self) -> re.Match[str] | None:
+        return _BRACKETS.fullmatch(self.given) if isinstance(self.given, str) else None
+
+    def _function(self, neighbourhood: Neighbourhood | None = None) -> Function:
+        instance, guard = self._load(self.parameters, neighbourhood)
+        function = kinds.adapter(type(instance))(instance, guard, self.name)
+        if not function.builtin:
+            function.settle()
+        return function
+
+    def _load(self, parameters: dict[str, Any], neighbourhood: Neighbourhood | None = None) -> tuple[Scheme, Guard]:
+        if self.backend not in BACKENDS:
+            raise unknown("backend", self.backend, BACKENDS)
+        if isinstance(self.source, Builtin) and not parameters:
+            return self.source, Guard()
+        if isinstance(self.source, str) and not (self.builtin or self.path):
+            raise unknown("scheme", self.source, BUILTINS)
+        if self.backend not in (self.builtin.backends() if self.builtin else ["cpu"]):
+            raise BadInput(f"{self} runs on the cpu backend only, not on {self.backend}")
+        if self.builtin:
+            instance = _constructed(self.builtin, parameters)
+            instance.backend = self.backend
+            if self.backend == "cuda":
+                cuda.require()
+            return instance, Guard()
+        if (path := self.path) and not path.exists():
+            raise BadInput(f"{path}: no such file")
+        if path and path.suffix == ".py":
+            neighbourhood = neighbourhood or Neighbourhood(path)
+        guard = Guard(self.source if isinstance(self.source, str) else self.source.name, neighbourhood)
+        with guard(pulse.LOADING):
+            return _users(*self._find(parameters, neighbourhood)), guard
+
+    def _find(self, parameters: dict[str, Any], neighbourhood: Neighbourhood | None) -> tuple[Any, dict[str, Any]]:
+        """A user's class or object, and the parameters that are left for its constructor."""
+        if (path := self.path) is None:
+            return self.source, parameters
+        if path.is_dir():
+            macros = _macros(parameters)
+            return folder.load(path, macros), {name: parameters[name] for name in parameters if name not in macros}
+        member = str(self.source).removeprefix(_FILE.sub(r"\1", str(self.source))).removeprefix(":")
+        if not neighbourhood:
+            return library.load(path, member), parameters
+        if not member:
+            raise BadInput(f"name the class too, as in {path}:CLASS")
+        return neighbourhood.load(member), parameters
+
+
+def scheme(name: str, /, backend: str = "cpu", **parameters: Any) -> Any:
+    """The scheme called `name`: a built-in one, a user's `FILE.py:CLASS`, `LIBRARY.so[:FUNCTION]` or a C folder.
+
+    DKEMA and ESSENCE are objects of study. They must not protect data.
+    """
+    spec = Spec(name, backend=backend)
+    instance, _ = spec._load(spec.parameters | parameters)
+    if (path := spec.path) and path.suffix == ".py" and (place := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(place)  # the caller runs its methods outside any guard, and they may import its neighbours
+    return instance
+
+
+def _macros(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if name.isupper()}
+
+
+def _constructed(cls: type[Scheme], parameters: dict[str, Any]) -> Scheme:
+    accepted = inspect.signature(cls).parameters
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
+        for name in parameters.keys() - accepted.keys():
+            raise unknown(f"parameter of {cls.name}:", name, accepted)
+    if missing := sorted(cls.__abstractmethods__):
+        raise BadInput(f"{cls.name} must define {', '.join(missing)}")
+    return cls(**parameters)
+
+
+def _users(found: Scheme | type[Scheme], parameters: dict[str, Any]) -> Scheme:
+    if isinstance(found, Scheme) and parameters:
+        raise BadInput(f"{found.name} is an object, so it takes no parameters; name its class instead")
+    instance = found if isinstance(found, Scheme) else _constructed(found, parameters)
+    least = {"key_size": 0, "nonce_size": 0} | dict.fromkeys(kinds.adapter(type(instance)).own_sizes, 1)
+    for size, minimum in least.items():
+        if not isinstance(value := getattr(instance, size, None), int) or value < minimum:
+            raise BadInput(f"{instance.name} must set {size} to a number of bytes, not {value!r}")
+    return instance
