@@ -15,16 +15,20 @@ plan = Plan(config)
 call = plan.call
 JOB = str(ROOT / "analysis" / "job.py")
 RESULTS, FIGURES, LOGS = plan.results, plan.figures, plan.logs
+ON_GPU = plan.backend == "cuda"
 BRIEF = {"mem_mb": 1000, "runtime": 15}  # the resources of a rule that is over in seconds; run times are in minutes
 
 if "gpu" not in workflow.global_resources and not workflow.remote_exec:
     workflow.register_resource("gpu", 1)
 
-for rules_file in sorted(ROOT.glob("analysis/*/*.smk")):
 
-    include: rules_file
-
-
+include: "analysis/shared/batteries/rules.smk"
+include: "analysis/comparisons/rules.smk"
+include: "analysis/dkema/rules.smk"
+include: "analysis/essence/rules.smk"
+include: "analysis/keccak/rules.smk"
+include: "analysis/mac611/rules.smk"
+include: "analysis/fpga/rules.smk"
 include: "analysis/report.smk"
 
 

@@ -1,7 +1,7 @@
 """The script behind every rule: it calls the function that the rule names in `params: call(...)`.
 
-The function gets the rule's settings, named inputs and named outputs as keyword arguments, files as `Path`. It also
-gets `threads` and the wildcards, if it has parameters of those names.
+The function gets those of the rule's settings, named inputs, named outputs, wildcards and `threads` for which it has
+a parameter; files come as `Path`. A topic's `judge` returns its rows, and its `draw` first gets the `Exhibits` to fill.
 """
 
 import gc
@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from cipherassay.errors import Error
+from cipherassay.report import ledger
+from cipherassay.report.exhibits import Exhibits
 from cipherassay.support.locations import root
 from cipherassay.workflow import FAILURE
 
@@ -22,14 +24,20 @@ from cipherassay.workflow import FAILURE
 def run(job: Any) -> None:
     call = job.params[0]
     module, _, name = call["function"].partition(":")
-    function = getattr(importlib.import_module(module), name)
+    function = getattr(importlib.import_module(module), name or module.rpartition(".")[2])
     files = {
         key: Path(value) if isinstance(value, str) else [Path(item) for item in value]
         for key, value in [*job.input.items(), *job.output.items()]
     }
-    offered = {"threads": job.threads, **dict(job.wildcards.items())}
+    offered = {"threads": job.threads, **dict(job.wildcards.items())} | call["settings"] | files
     wanted = {key: value for key, value in offered.items() if key in inspect.signature(function).parameters}
-    function(**(wanted | call["settings"] | files))
+    if job.rule == "judge":
+        ledger.write(offered["part"], list(function(**wanted)))
+    elif job.rule == "draw":
+        with Exhibits(offered["manifest"]) as exhibits:
+            function(exhibits, **wanted)
+    else:
+        function(**wanted)
 
 
 def cost() -> str:

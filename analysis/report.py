@@ -25,11 +25,7 @@ def paper_ledger(claims: Path, parts: list[Path], manifests: list[Path], merged:
 def _unjudged(claim_id: str, claim: all_claims.Claim) -> Row:
     if claim.kind in all_claims.ILLUSTRATIONS:
         return Row(id=claim_id, verdict=Verdict.ILLUSTRATION, note=claim.note)
-    return Row(
-        id=claim_id,
-        verdict=Verdict.NOT_RUN,
-        note="No rule measures this claim; docs/extending.md shows how to add one.",
-    )
+    return ledger.not_run(claim_id, "No rule measures this claim; docs/extending.md shows how to add one.")
 
 
 def _place(exhibit: exhibits.Exhibit) -> tuple[int, int]:
@@ -38,21 +34,20 @@ def _place(exhibit: exhibits.Exhibit) -> tuple[int, int]:
     return (int(numbered[1] == "Table"), int(numbered[2] or 0)) if numbered else (2, 0)
 
 
-def report_page(ledgers: list[Path], indexes: list[Path], merged: Path, page: Path, profile: str, seed: int) -> None:
+def report_page(
+    ledgers: list[Path], comparisons: list[Path], merged: Path, page: Path, profile: str, seed: int
+) -> None:
     """Covers this run's papers, and those whose ledger an earlier run left."""
     present = {path.parent.name: path for path in (*merged.parent.glob("*/claims.csv"), *ledgers)}
     rows = [row for paper in all_claims.papers() if paper in present for row in ledger.read(present[paper])]
     ledger.write(merged, rows)
-    comparisons = [
-        exhibit for index in indexes if index.parent.name == "comparisons" for exhibit in exhibits.read(index)
-    ]
     html.write(
         page,
         "report.html",
         profile=profile,
         seed=seed,
         sections=sections(rows, page.parent),
-        comparisons=comparisons,
+        comparisons=[exhibit for manifest in comparisons for exhibit in exhibits.read(manifest)],
         meanings=ledger.MEANINGS,
         chance=ledger.doubtful_by_chance(rows),
         ledger_file=str(merged),

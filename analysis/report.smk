@@ -1,4 +1,11 @@
-"""The last rules: each paper's ledger from its parts, then the whole ledger, the report and the typeset study."""
+"""The last rules: judging and drawing each topic, each paper's ledger, the report and the typeset study."""
+
+COMPARISONS = [topic.manifest for topic in plan.topics_of("comparisons")]
+
+
+wildcard_constraints:
+    paper="[a-z0-9_]+",
+    topic="|".join(sorted({name for _, name in plan.topics})),
 
 
 rule configuration:
@@ -6,7 +13,6 @@ rule configuration:
         saved=plan.configuration,
     log:
         f"{LOGS}/configuration.log",
-    threads: 1
     resources:
         **BRIEF,
     params:
@@ -15,19 +21,50 @@ rule configuration:
         JOB
 
 
+# Runs analysis/PAPER/TOPIC/judge.py.
+rule judge:
+    input:
+        unpack(plan.inputs),
+    output:
+        part=f"{RESULTS}/{{paper}}/ledger/{{topic}}.csv",
+    log:
+        f"{LOGS}/judge/{{paper}}-{{topic}}.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        plan.step("judge"),
+    script:
+        JOB
+
+
+# Runs analysis/PAPER/TOPIC/draw.py.
+rule draw:
+    input:
+        unpack(plan.inputs),
+    output:
+        manifest=f"{FIGURES}/{{paper}}/{{topic}}.json",
+    log:
+        f"{LOGS}/draw/{{paper}}-{{topic}}.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        plan.step("draw"),
+    script:
+        JOB
+
+
 rule paper_ledger:
     input:
-        parts=lambda wildcards: plan.ledger_parts[wildcards.paper],
-        manifests=lambda wildcards: plan.manifests[wildcards.paper],
+        parts=lambda wildcards: [topic.part for topic in plan.topics_of(wildcards.paper)],
+        manifests=lambda wildcards: [topic.manifest for topic in plan.topics_of(wildcards.paper)],
         claims=lambda wildcards: ROOT / "paper" / "claims" / f"{wildcards.paper}.yaml",
     output:
         merged=f"{RESULTS}/{{paper}}/claims.csv",
         index=f"{FIGURES}/{{paper}}/index.json",
     log:
         f"{LOGS}/{{paper}}_ledger.log",
-    wildcard_constraints:
-        paper="[a-z0-9_]+",
-    threads: 1
     resources:
         **BRIEF,
     params:
@@ -39,13 +76,13 @@ rule paper_ledger:
 rule report_page:
     input:
         ledgers=[f"{RESULTS}/{paper}/claims.csv" for paper in config["papers"]],
-        indexes=[f"{FIGURES}/{paper}/index.json" for paper in config["papers"]] + plan.manifests["comparisons"],
+        indexes=[f"{FIGURES}/{paper}/index.json" for paper in config["papers"]],
+        comparisons=COMPARISONS,
     output:
         merged=f"{RESULTS}/claims.csv",
         page=plan.report,
     log:
         f"{LOGS}/report_page.log",
-    threads: 1
     resources:
         **BRIEF,
     params:
@@ -63,12 +100,11 @@ rule report_page:
 rule typeset_paper:
     input:
         merged=rules.report_page.output.merged,
-        comparisons=plan.manifests["comparisons"],
+        comparisons=COMPARISONS,
     output:
         pdf=plan.paper,
     log:
         f"{LOGS}/typeset_paper.log",
-    threads: 1
     resources:
         **BRIEF,
     params:

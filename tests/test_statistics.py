@@ -10,14 +10,15 @@ from PIL import Image
 from analysis.dkema.tags import judge as tag_judge
 from analysis.dkema.tags import measure as tag_measure
 from analysis.essence import bounds
-from analysis.essence.images import figures as image_figures
+from analysis.essence.images import draw as image_draw
 from analysis.essence.images import judge as image_judge
 from analysis.essence.images import measure as image_measure
-from analysis.evidence import Evidence, follows
+from analysis.shared.evidence import Evidence, follows
 from cipherassay.checks.statistics import tags
 from cipherassay.inputs import images
 from cipherassay.report import ledger
 from cipherassay.schemes.spec import Spec
+from cipherassay.report.exhibits import Exhibits
 from cipherassay.stats import ideal
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.trials import Trials
@@ -51,7 +52,7 @@ def by_id(path):
 def judge_tags(folder, seed, *others):
     outputs = [folder / name for name in ("samples.csv", "series.csv", "digits.csv", "generators.csv")]
     tag_measure.measure(*outputs, ["dkema", "dkema-listing", "aes-cmac", *others], "cpu", seed, 100, 1000, 64)
-    tag_judge.judge(outputs[0], folder / "ledger.csv")
+    ledger.write(folder / "ledger.csv", tag_judge.judge(outputs[0]))
     return by_id(folder / "ledger.csv")
 
 
@@ -140,7 +141,7 @@ def flips(tmp_path_factory):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_verdicts_on_images(tmp_path, flips, seed):
     measured = [measure_image(tmp_path / "camera", "camera", ["essence"], seed)]
-    image_judge.judge(measured, flips, tmp_path / "ledger.csv")
+    ledger.write(tmp_path / "ledger.csv", image_judge.judge(measured, flips))
     others = {claim: row.verdict for (claim, _), row in by_id(tmp_path / "ledger.csv").items()}
     assert {claim: verdict for claim, verdict in others.items() if verdict != "reproduced"} == {
         "fig5.plain": "different-setup",
@@ -158,7 +159,7 @@ def test_an_image_with_lenas_contrast_reproduces_the_psnr(tmp_path, flips):
         "like": saved(tmp_path / "like.png", np.tile([79, 80], (128, 64))),  # 48 from mid-grey
     }
     measured = [measure_image(tmp_path / name, source, ["essence"]) for name, source in sources.items()]
-    image_judge.judge(measured, flips, tmp_path / "ledger.csv")
+    ledger.write(tmp_path / "ledger.csv", image_judge.judge(measured, flips))
     row = by_id(tmp_path / "ledger.csv")["fig8a", "essence"]
     assert row.verdict == "reproduced" and float(row.measured) == pytest.approx(9.23, abs=0.03)
 
@@ -167,12 +168,13 @@ def test_a_one_pixel_image_and_a_broken_cipher_are_judged_and_drawn(tmp_path, fl
     name, schemes = "=$\\x$ 照片_&.png", ["essence", f"{broken}:Transparent"]
     sources = [saved(tmp_path / "flat.png", np.full((20, 70), 7)), saved(tmp_path / name, [[0]])]
     measured = [measure_image(tmp_path / f"image{number}", source, schemes) for number, source in enumerate(sources)]
-    image_judge.judge(measured, flips, tmp_path / "ledger.csv")
+    ledger.write(tmp_path / "ledger.csv", image_judge.judge(measured, flips))
     rows = by_id(tmp_path / "ledger.csv")
     assert rows["fig5.plain", ""].measured == rows["fig8a", schemes[1]].measured == "undefined"
     assert rows["fig3", schemes[1]].p_ideal < 1e-20
 
-    image_figures.draw(measured, flips, tmp_path / "drawn.json")
+    with Exhibits(tmp_path / "drawn.json") as exhibits:
+        image_draw.draw(exhibits, measured, flips)
     drawn = {exhibit["name"] for exhibit in json.loads((tmp_path / "drawn.json").read_text())}
     assert {row.artifact for row in rows.values()} <= drawn | {""}
     with (tmp_path / "image_metrics.csv").open(encoding="utf-8") as file:

@@ -2,8 +2,8 @@
 
 import math
 
-from cipherassay.report import claims
-from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row
 from cipherassay.schemes import registry
 from reference.essence import jump
 
@@ -18,16 +18,11 @@ def row() -> Row:
         f"2^{sizes['period_bits']} − 1; {', '.join(map(str, sizes['key_bits']))}; {sizes['dynamic_key_bits']}"
         for sizes in (stated, ours)
     )
-    return Row(
-        id="essence.text.bounds",
-        scheme="essence",
-        paper_value=paper_value,
-        measured=measured,
-        verdict=Verdict.exact(ours == stated),
-        source=Source.DERIVED,
-        note="The period is checked by jumping ahead by it, and by each of its largest divisors. The sizes are the "
-        "costs of a blind search, and say nothing of other attacks.",
+    note = (
+        "The period is checked by jumping ahead by it, and by each of its largest divisors. The sizes are the "
+        "costs of a blind search, and say nothing of other attacks."
     )
+    return ledger.exact("essence.text.bounds", paper_value, measured, ours == stated, note, scheme="essence")
 
 
 def has_period(period: int, primes: list[int]) -> bool:

@@ -9,6 +9,7 @@ import pytest
 
 import cipherassay
 from analysis.dkema.attacks import forgery, games
+from analysis.shared.games import Challenger, play
 from cipherassay import BadInput, cli
 from cipherassay.support import files
 from reference.dkema import Dkema, DkemaListing
@@ -74,12 +75,14 @@ def test_repadding_keeps_the_equations_tag(words, message):
     ],
 )
 def test_which_attack_wins_against_which_mac(name, nonces, broken_by):
-    wins = {attack: games.play(attack, cipherassay.scheme(name), nonces, 1, 5).successes for attack in games.ATTACKS}
+    wins = {
+        title: play(attack, cipherassay.scheme(name), nonces, 1, 5).successes for title, attack in games.ATTACKS.items()
+    }
     assert wins == {attack: 5 * (attack in broken_by) for attack in games.ATTACKS}
 
 
 def test_a_replayed_message_is_no_forgery():
-    oracle = games.Oracle(cipherassay.scheme("dkema"), "fixed", 1, 0)
+    oracle = Challenger(cipherassay.scheme("dkema"), "fixed", 1, 0)
     assert not oracle.accepts(b"asked", oracle.tag(b"asked"))
 
 

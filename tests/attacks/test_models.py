@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 import cipherassay
-from analysis import narrow
 from analysis.dkema.attacks import dkema_model
 from analysis.essence.attacks import essence_bias, essence_model
+from analysis.shared import narrow
 from cipherassay.backends.cpu import essence
 from cipherassay.stats import gf2
 from cipherassay.support.trials import Trials
@@ -23,7 +23,7 @@ TRIALS = Trials(1, "test", 40)
 
 def test_the_dkema_model_at_full_width_is_dkema():
     real, message = Dkema(DK), hashlib.shake_128(b"message").digest(3200)
-    model = dkema_model.Model(64, np.array([real.s1, real.s2], np.uint64), np.array(real.seed, np.uint64))
+    model = dkema_model.NarrowDkema(64, np.array([real.s1, real.s2], np.uint64), np.array(real.seed, np.uint64))
     assert model.tag(np.frombuffer(message, "<u8").reshape(-1, 4)).tobytes() == real.tag(message)
 
 

@@ -9,6 +9,7 @@ from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import CHECKS, Auditor
 from cipherassay.assay.audit.surveys import SURVEYS
 from cipherassay.schemes.spec import Spec
+from cipherassay.report.exhibits import Exhibits
 from cipherassay.support import files
 from cipherassay.support.buffers import xor
 
@@ -120,8 +121,9 @@ def test_results_do_not_depend_on_the_cores(listing):
 
 def test_the_workflows_tables(tmp_path):
     checks = tmp_path / "audit.csv"
-    measure.audit(checks, ["aes-ecb"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
-    draw.exhibits(checks, tmp_path / "audit.json", effort=1)
+    measure.measure(checks, ["aes-ecb"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
+    with Exhibits(tmp_path / "audit.json") as saved:
+        draw.draw(saved, checks, effort=1)
     flaw, total = files.read_frame(tmp_path / "audit_flaws.csv").fillna("").to_dict("records")
     assert (flaw["PSNR"], flaw["TestU01"], flaw["Probes that catch it"]) == ("–", "", "nonce-overlap")
     assert (total["Entropy"], total["Probes that catch it"]) == ("0 of 1", "1 of 1")

@@ -5,13 +5,14 @@ import dataclasses
 import pytest
 
 import cipherassay
-from analysis.batteries import judge, measure, plan
-from analysis.batteries.plan import Entry
+from analysis.essence.batteries.judge import judge
+from analysis.shared.batteries import measure, plan
+from analysis.shared.batteries.plan import Entry
 from cipherassay.checks.batteries import Journal, catalog, journal, testu01_build
 from cipherassay.checks.batteries.feeds import Part
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.inputs import streams
-from cipherassay.report import ledger, records
+from cipherassay.report import records
 from cipherassay.support import files
 from cipherassay.support.locations import published
 from cipherassay.workflow import settings
@@ -35,13 +36,12 @@ def record(folder, scheme, tests, p=0.5, seed=0):
 
 
 def rows(folder, *journals, short=()):
-    statistics, missing, part = folder / "short.csv", folder / "missing", folder / "essence/ledger/part.csv"
+    statistics, missing = folder / "short.csv", folder / "missing"
     if not missing.exists():
         files.write_rows(statistics, measure.COLUMNS, [])
         missing.touch()
     campaign = [dataclasses.asdict(Entry("bigcrush", name, name)) for name in ("essence", "aes-ctr", "lcg")]
-    judge.verdicts(statistics, missing, [*journals], [part], folder / "a", folder / "b", campaign, [*short], [])
-    return ledger.read(part)
+    return list(judge(statistics, missing, [*journals], campaign, [*short]))
 
 
 @pytest.mark.parametrize(

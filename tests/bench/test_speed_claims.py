@@ -1,7 +1,5 @@
 """The speed rows of the ledger, from timings that are made up so that the answers are known."""
 
-import dataclasses
-
 import pytest
 
 from analysis.comparisons.speed import measure, runs, tables
@@ -44,23 +42,27 @@ def made_up():
     yield from rows("read", 50, [1 << 20], **host)
 
 
+def recorded(file, rows):
+    file.write_text(timings.to_json(rows))
+    records.stamp(file, command="none", hardware="Toy")
+    return runs.SpeedRun.load([file])
+
+
 @pytest.fixture
 def run(tmp_path):
-    file = tmp_path / "bench-cuda.json"
-    file.write_text(timings.to_json(made_up()))
-    records.stamp(file, command="none", hardware="Toy")
-    return runs.Run.of_gpu([file])
+    return recorded(tmp_path / "bench-cuda.json", made_up())
 
 
 def judged(here, with_gpu):
-    return {(row.id, row.scheme): row for row in (*dkema.rows(here, with_gpu), *essence.rows(with_gpu))}
+    gpu = [with_gpu.file] if with_gpu else []
+    return {(row.id, row.scheme): row for row in (*dkema.judge(here.file, gpu), *essence.judge(gpu))}
 
 
 def changed(run, scheme, seconds):
     rows = [
         row.sampled([seconds(row)] * 3) if (row.scheme, row.backend) == (scheme, "cuda") else row for row in run.rows
     ]
-    return dataclasses.replace(run, rows=rows)
+    return recorded(run.file.with_name("changed.json"), rows)
 
 
 @pytest.mark.parametrize("with_gpu", [True, False])
@@ -75,7 +77,7 @@ def test_every_performance_claim_gets_a_row_and_says_how_to_run_what_is_missing(
 
 
 def test_ratios_come_from_the_rows_of_one_machine(run):
-    slow = dataclasses.replace(run, rows=[row.sampled([1, 1, 1]) for row in run.rows])
+    slow = recorded(run.file.with_name("slow.json"), [row.sampled([1, 1, 1]) for row in run.rows])
     rows = judged(slow, run)
     assert rows["dkema.fig17bc.without_transfer", "dkema"].measured == "240"
     assert rows["dkema.fig17bc.with_transfer", "dkema"].measured == "4.00"
@@ -100,14 +102,14 @@ def test_the_papers_own_arithmetic_is_checked_without_a_gpu(run):
     rows = judged(run, None)
     titan, v100, cited = (rows[f"essence.{name}", ""] for name in ("fig9.table2", "fig9.table3", "text.phast"))
     assert (titan.measured, titan.verdict, titan.source) == ("1.58 to 2.03", Verdict.CONTRADICTED, Source.DERIVED)
-    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.REPRODUCED)
+    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.CONTRADICTED)
     assert cited.verdict is Verdict.REPRODUCED
     assert rows["dkema.fig17bc.cpu", "dkema-listing"].paper_value == "0.25 and 0.30 GB/s"
 
 
 def test_a_published_record_is_labelled_as_recorded(run, monkeypatch):
     monkeypatch.setattr(records, "published", lambda: run.file.parent)
-    rows = judged(run, runs.Run.of_gpu([run.file]))
+    rows = judged(run, runs.SpeedRun.load([run.file]))
     assert rows["essence.table3", "essence"].source is Source.RECORDED
     assert "Recorded on" in rows["dkema.fig16b", "dkema"].note
     assert rows["dkema.fig18a", "aes-cmac"].source is Source.MEASURED

@@ -4,9 +4,9 @@ import pytest
 
 from analysis.mac611 import emulator
 from analysis.mac611.cortex_m import draw, judge
-from analysis.mac611.cortex_m.results import Costs
+from analysis.mac611.cortex_m.results import load
 from analysis.mac611.emulator.programs import PROGRAMS
-from cipherassay.report import exhibits, ledger
+from cipherassay.report import exhibits
 from cipherassay.report.ledger import Source, Verdict
 from cipherassay.support.locations import published
 
@@ -15,7 +15,7 @@ TABLES = {"mac611.table.field", "mac611.table.m0", "mac611.table.m4"}
 
 
 def test_the_misprints_are_found_without_any_measurement():
-    rows = {row.id.removeprefix("mac611.table."): row for row in judge.rows(None)}
+    rows = {row.id.removeprefix("mac611.table."): row for row in judge.judge([])}
     wrong = {name: row for name, row in rows.items() if row.verdict is Verdict.CONTRADICTED}
     assert {name: row.measured for name, row in wrong.items()} == {"m0.memory": "16KB", "m0.totals": 8, "m0.slopes": 8}
     assert wrong["m0.slopes"].note.count("CBC-MAC") == wrong["m0.totals"].note.count("MAC611") == 2
@@ -27,8 +27,9 @@ def test_no_cycle_count_passes_for_a_measurement(tmp_path, source):
     for file in RECORD.parent.glob("cortex_m.*"):
         (tmp_path / file.name).write_bytes(file.read_bytes())
     found = RECORD if source is Source.RECORDED else tmp_path / RECORD.name
-    draw.judge_and_draw([found], tmp_path / "ledger.csv", tmp_path / "exhibits.json")
-    rows = [row for row in ledger.read(tmp_path / "ledger.csv") if row.source is not Source.DERIVED]
+    with exhibits.Exhibits(tmp_path / "exhibits.json") as saved:
+        draw.draw(saved, [found])
+    rows = [row for row in judge.judge([found]) if row.source is not Source.DERIVED]
     drawn = exhibits.read(tmp_path / "exhibits.json")
     assert {row.id.rpartition(".")[0] for row in rows} == TABLES
     assert {row.artifact for row in rows} <= {exhibit.name for exhibit in drawn}
@@ -42,4 +43,4 @@ def test_the_record_matches_the_code(program):
     """The inner loops are assembly, so another compiler moves the figure only a little."""
     from analysis.mac611.cortex_m.measure import benchmark
 
-    assert benchmark(program)["long"] == pytest.approx(Costs(RECORD)[program]["long"], rel=0.02)
+    assert benchmark(program)["long"] == pytest.approx(load([RECORD])[program]["long"], rel=0.02)

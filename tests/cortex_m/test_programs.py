@@ -13,8 +13,8 @@ if not emulator.available():
     pytest.skip("needs the embedded extra", allow_module_level=True)
 
 from analysis.mac611.cortex_m.measure import CHUNK, REFERENCES
-from analysis.mac611.emulator.machine import SCRATCH, STATE, Device
-from analysis.mac611.emulator.programs import PROGRAMS, Core, Program
+from analysis.mac611.emulator.machine import SCRATCH, STATE, Board
+from analysis.mac611.emulator.programs import PROGRAMS, Cortex, Firmware
 from cipherassay.errors import BadInput
 from reference import mac611, noekeon, rivals
 from reference.mac611 import P
@@ -35,7 +35,7 @@ def check(device, program, key, nonce, message, offset=0):
 
 @each("mac611")
 def test_the_authors_vectors(program):
-    device = Device(program)
+    device = Board(program)
     for case in vectors.load("mac611"):
         device.setup(case.key)
         assert device.tag(case.nonce, case.message) == case.tag, case.length
@@ -43,7 +43,7 @@ def test_the_authors_vectors(program):
 
 @each()
 def test_every_short_length_at_every_alignment(program):
-    algorithm, device = program.algorithm, Device(program)
+    algorithm, device = program.algorithm, Board(program)
     for offset in range(4 if algorithm.granule == 1 else 1):
         draw = random.Random(offset).randbytes
         key = draw(algorithm.key_size)
@@ -55,7 +55,7 @@ def test_every_short_length_at_every_alignment(program):
 @each("mac611")
 def test_unaligned_messages_across_changes_of_subkey(program):
     """One prepared key serves them all, so a long message must leave it as it was."""
-    device, key, draw = Device(program), bytes(range(16)), random.Random(0).randbytes
+    device, key, draw = Board(program), bytes(range(16)), random.Random(0).randbytes
     device.setup(key)
     for length in (2 * CHUNK + 30, CHUNK - 14, CHUNK - 7, CHUNK - 6, CHUNK, CHUNK + 1, CHUNK + 7, 3):
         message = draw(length)
@@ -65,7 +65,7 @@ def test_unaligned_messages_across_changes_of_subkey(program):
 
 @each()
 def test_the_largest_key_and_message(program):
-    algorithm, device = program.algorithm, Device(program)
+    algorithm, device = program.algorithm, Board(program)
     key, nonce = b"\xff" * algorithm.key_size, b"\xff" * algorithm.nonce_size
     device.setup(key)
     check(device, program, key, nonce, b"\xff" * 512)
@@ -74,7 +74,7 @@ def test_the_largest_key_and_message(program):
 @each("mac611")
 def test_subkeys_near_p(program):
     """No key is known to give these, so they go straight to the inner loop, with blocks that overflow it soonest."""
-    device, x = Device(program), SCRATCH
+    device, x = Board(program), SCRATCH
     for k in (0, 1, 2, 2**32 - 1, 2**32, 2**60, P - 2**32, P - 2**29, P - 256, P - 3, P - 2, P - 1):
         device.call("mac611_prepare", STATE, 0, k % 2**32, k >> 32)  # a 64-bit argument takes r2 and r3
         for start, byte, count, offset in itertools.product((0, P - 1), (0, 255), (1, 4, 67), (0, 1)):
@@ -90,7 +90,7 @@ def test_subkeys_near_p(program):
 @each("mac611")
 def test_hashes_at_both_ends_of_the_field(program):
     """The last reduction must turn p + 1 into 1, and leave p - 1. Two blocks are solved for, to give such a hash."""
-    device, key, draw = Device(program), bytes(16), random.Random(0).randbytes
+    device, key, draw = Board(program), bytes(16), random.Random(0).randbytes
     device.setup(key)
     k = mac611.subkeys(key)(0)
     for target in (0, 1, 2, 7, 8, P - 2, P - 1):
@@ -104,7 +104,7 @@ def test_hashes_at_both_ends_of_the_field(program):
 @each("poly1305")
 def test_poly1305_near_its_prime(program):
     """Under r = 1 the hash is the sum of the padded blocks, and here that runs from p - 3 to p + 11."""
-    device, key = Device(program), bytes(16) + (1).to_bytes(16, "little")
+    device, key = Board(program), bytes(16) + (1).to_bytes(16, "little")
     device.setup(key)
     for excess in range(-3, 12):
         blocks = (2**127, 2**127 - 5 + excess, 0)
@@ -113,7 +113,7 @@ def test_poly1305_near_its_prime(program):
 
 @each("poly1305")
 def test_poly1305_with_many_keys(program):
-    device, draw = Device(program), random.Random(0).randbytes
+    device, draw = Board(program), random.Random(0).randbytes
     for _ in range(200):
         key, nonce, message = draw(32), draw(16), b"\xff" * 16 + draw(48)
         device.setup(key)
@@ -122,7 +122,7 @@ def test_poly1305_with_many_keys(program):
 
 @each("cbc-mac")
 def test_noekeon(program):
-    device = Device(program)
+    device = Board(program)
     for block in (bytes(16), b"\xff" * 16):
         device.setup(block)
         assert device.tag(b"", block) == noekeon.encrypt(block, block)
@@ -131,7 +131,7 @@ def test_noekeon(program):
 @each()
 def test_no_branch_depends_on_a_secret(program):
     """For each length and alignment, every key and message takes the same instructions and the same cycles."""
-    algorithm, device = program.algorithm, Device(program, timed=True)
+    algorithm, device = program.algorithm, Board(program, timed=True)
     shapes = [(48, 0)] if algorithm.granule > 1 else [(64, 0), (61, 1)]
     if program.name == "mac611":
         shapes.append((CHUNK + 1, 0))
@@ -150,7 +150,7 @@ def test_no_branch_depends_on_a_secret(program):
 
 
 def test_wrong_sizes_are_refused():
-    device = Device(Program(Core.M4, "mac611", "small"))
+    device = Board(Firmware(Cortex.M4, "mac611", "small"))
     with pytest.raises(BadInput, match="mac611 needs a key of 16 bytes, not 15"):
         device.setup(bytes(15))
     with pytest.raises(BadInput, match="mac611 needs a nonce of 8 bytes, not 12"):
@@ -158,4 +158,4 @@ def test_wrong_sizes_are_refused():
     with pytest.raises(BadInput, match="at most"):
         device.tag(bytes(8), bytes(1 << 22))
     with pytest.raises(BadInput, match="a multiple of 8 bytes"):
-        Device(Program(Core.M4, "gf64", "4-bit")).tag(b"", bytes(9))
+        Board(Firmware(Cortex.M4, "gf64", "4-bit")).tag(b"", bytes(9))

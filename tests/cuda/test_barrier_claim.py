@@ -2,14 +2,17 @@
 
 import pytest
 
-from analysis.dkema import barrier
-from cipherassay.report import exhibits, ledger, records
+from analysis.dkema.barrier import measure as barrier
+from analysis.dkema.barrier.draw import draw
+from analysis.dkema.barrier.judge import judge
+from cipherassay.report import exhibits, records
 from cipherassay.support import files
 
 
 def judged(folder, *counts):
-    barrier.judge_and_draw(list(counts), folder / "ledger.csv", folder / "exhibits.json")
-    [row] = ledger.read(folder / "ledger.csv")
+    with exhibits.Exhibits(folder / "exhibits.json") as saved:
+        draw(saved, [*counts])
+    [row] = judge([*counts])
     return row, exhibits.read(folder / "exhibits.json")
 
 

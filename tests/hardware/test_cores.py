@@ -11,11 +11,11 @@ pytest.importorskip("amaranth", reason="needs the fpga extra")
 from amaranth import ClockDomain, Module
 from amaranth.sim import Simulator
 
+from analysis.fpga.cores.measure import encrypting, nist_script, openssl_cases, run
 from analysis.fpga.hardware import VARIANTS, Variant, designs
 from analysis.fpga.hardware.designs import fpga
 from analysis.fpga.hardware.simulation import Bench
 from analysis.fpga.hardware.traffic import Message, answers, beats
-from analysis.fpga.simulate import encrypting, nist_script, openssl_cases, run
 from reference import aes, gcm, gf128
 
 STALLS = random.Random(1).randbytes(211)

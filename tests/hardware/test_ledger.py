@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
-from analysis.fpga.draw import draw
-from analysis.fpga.judge import judge, prints_as
-from cipherassay.report import claims, exhibits, ledger, records
+from analysis.fpga.cores.draw import draw
+from analysis.fpga.cores.judge import judge
+from cipherassay.report import claims, exhibits, records
 from cipherassay.report.ledger import Source, Verdict
+from cipherassay.stats.printed import prints_as
 from cipherassay.support import files
 from cipherassay.support.locations import published
 
@@ -19,11 +20,6 @@ def inputs(folder):
     return {argument: [folder / f"{name}.csv"] for argument, name in NAMES.items()}
 
 
-def judged(tmp_path, found):
-    judge(tmp_path / "ledger.csv", **found)
-    return ledger.read(tmp_path / "ledger.csv")
-
-
 def test_the_records_match_the_designs():
     assert {record.path.stem: record.stale for record in records.find(published() / "fpga")} == dict.fromkeys(
         NAMES.values(), False
@@ -31,16 +27,17 @@ def test_the_records_match_the_designs():
 
 
 def test_every_claim_has_a_row_and_every_row_its_exhibit(tmp_path):
-    rows = judged(tmp_path, inputs(published() / "fpga"))
+    rows = judge(**inputs(published() / "fpga"))
     assert {PAPER[row.id].says for row in rows} == {c.says for c in PAPER.claims.values() if c.kind != "diagram"}
     assert Verdict.NOT_RUN not in {row.verdict for row in rows}
     assert {row.source for row in rows if row.id.startswith(("fpga.text.gcm", "fpga.text.area"))} == {Source.RECORDED}
-    draw(tmp_path / "exhibits.json", **inputs(published() / "fpga"))
+    with exhibits.Exhibits(tmp_path / "exhibits.json") as saved:
+        draw(saved, **inputs(published() / "fpga"))
     assert {row.artifact for row in rows} - {""} == {shown.name for shown in exhibits.read(tmp_path / "exhibits.json")}
 
 
-def test_with_no_records_each_row_names_the_remedy(tmp_path):
-    missing = [row for row in judged(tmp_path, {name: [] for name in NAMES}) if row.verdict is Verdict.NOT_RUN]
+def test_with_no_records_each_row_names_the_remedy():
+    missing = [row for row in judge(**{name: [] for name in NAMES}) if row.verdict is Verdict.NOT_RUN]
     assert {"fpga.text.gcm", "fpga.text.protocol", "fpga.fig7"} < {row.id for row in missing}
     assert all("cipherassay reproduce fpga" in row.note for row in missing)
 
@@ -57,7 +54,7 @@ def test_with_no_records_each_row_names_the_remedy(tmp_path):
 def test_other_measurements_would_contradict_the_paper(tmp_path, name, column, value, claim):
     folder = shutil.copytree(published() / "fpga", tmp_path / "fpga")
     files.write_frame(folder / f"{name}.csv", files.read_frame(folder / f"{name}.csv").assign(**{column: value}))
-    assert {row.verdict for row in judged(tmp_path, inputs(folder)) if row.id == claim} == {Verdict.CONTRADICTED}
+    assert {row.verdict for row in judge(**inputs(folder)) if row.id == claim} == {Verdict.CONTRADICTED}
 
 
 def test_a_printed_figure_may_be_rounded_or_cut_off():

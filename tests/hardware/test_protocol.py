@@ -4,8 +4,8 @@ import pytest
 
 pytest.importorskip("amaranth", reason="needs the fpga extra")
 
-from analysis.fpga.attacks import GREETING, SCENARIOS, find_key
-from analysis.fpga.protocol import TRANSFERS, Link, image_of, numbers_in
+from analysis.fpga.cores.attacks import GREETING, SCENARIOS, find_key
+from analysis.fpga.cores.protocol import TRANSFERS, Link, image_of, numbers_in
 
 SUCCEEDING = {
     "clear": {"works", "eavesdrop", "replay", "tamper"},

@@ -11,10 +11,10 @@ import pytest
 
 pytest.importorskip("amaranth", reason="needs the fpga extra")
 
-from analysis.fpga.attacks import key_in_verilog
+from analysis.fpga.cores.attacks import key_in_verilog
+from analysis.fpga.cores.measure import nist_script, nist_vectors, openssl_cases
 from analysis.fpga.hardware import ARCHITECTURES, SBOXES, VARIANTS, Variant, traffic
 from analysis.fpga.hardware.simulation import expected_outputs
-from analysis.fpga.simulate import nist_script, nist_vectors, openssl_cases
 from cipherassay import cli
 
 VECTOR = nist_vectors()[0]

@@ -4,13 +4,15 @@ import dataclasses
 
 import pytest
 
-from analysis.comparisons.speed.runs import Run
-from analysis.keccak import definitions, draw, judge, measure
-from analysis.keccak.paper import PAPER, SIZES
+from analysis.keccak.definitions import draw as definitions_draw
+from analysis.keccak.definitions import judge as definitions
+from analysis.keccak.speed import draw, judge, measure
+from analysis.keccak.speed.paper import PAPER, SIZES
 from cipherassay import Unavailable
+from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.cpu import CpuBench
 from cipherassay.checks.speed.timings import Effort
-from cipherassay.report import exhibits, ledger
+from cipherassay.report import exhibits, records
 from cipherassay.report.ledger import Source, Verdict
 from cipherassay.support.locations import published
 
@@ -26,8 +28,10 @@ def on_cpu(tmp_path_factory):
 
 @pytest.mark.parametrize("record", [[], [RECORD]], ids=["no record", "record"])
 def test_every_claim_has_a_row_and_every_row_its_exhibit(on_cpu, tmp_path, record):
-    draw.judge_and_draw(on_cpu, record, tmp_path / "part.csv", tmp_path / "all.json")
-    rows = {row.id: row for row in ledger.read(tmp_path / "part.csv")}
+    with exhibits.Exhibits(tmp_path / "all.json") as saved:
+        definitions_draw.draw(saved)
+        draw.draw(saved, on_cpu, record)
+    rows = {row.id: row for row in (*definitions.judge(), *judge.judge(on_cpu, record))}
     assert {PAPER[claim_id].says for claim_id in rows} == {claim.says for claim in PAPER.claims.values()}
     assert {row.artifact for row in rows.values()} - {""} <= {
         each.name for each in exhibits.read(tmp_path / "all.json")
@@ -43,20 +47,20 @@ def test_every_claim_has_a_row_and_every_row_its_exhibit(on_cpu, tmp_path, recor
 
 
 def test_only_the_misprints_and_the_programs_padding_are_contradicted():
-    verdicts = {row.id.rpartition(".")[2]: row.verdict for row in definitions.rows()}
+    verdicts = {row.id.rpartition(".")[2]: row.verdict for row in definitions.judge()}
     assert verdicts == dict.fromkeys(["table1", "corrected"], Verdict.REPRODUCED) | dict.fromkeys(
         ["rho", "iota", "padding", "program"], Verdict.CONTRADICTED
     )
 
 
-def test_the_speed_up_is_said_to_hold_only_from_where_it_stays():
-    run = Run.of_gpu([RECORD])
-
+def test_the_speed_up_is_said_to_hold_only_from_where_it_stays(tmp_path):
     def timed(row):
         slow = row.backend == "cpu" and row.bytes != SIZES[3]
         return dataclasses.replace(row, samples=[5.0 if slow else 1.0] * 3)
 
-    rows = {row.id: row for row in judge.rows(run, dataclasses.replace(run, rows=list(map(timed, run.rows))))}
+    (changed := tmp_path / RECORD.name).write_text(timings.to_json(map(timed, timings.load(RECORD))))
+    records.stamp(changed, command="")
+    rows = {row.id: row for row in judge.judge(RECORD, [changed])}
     assert rows["keccak.text.speedup"].measured == "1.00 to 5.00"
     assert f"from {SIZES[4]:,} bytes" in rows["keccak.text.speedup"].note
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from analysis.mac611.bounds import formulas, judge, measure
-from analysis.mac611.bounds.hashes import Field, Hash
+from analysis.mac611.bounds.hashes import Field, SmallHash
 from cipherassay.support import files
 from reference import mac611
 
@@ -27,10 +27,13 @@ def test_the_tables_are_those_of_a_field(size):
 @pytest.mark.parametrize(
     ("family", "reference"),
     [
-        (Hash("polynomial", "addition", 7, 6), lambda keys, blocks: mac611.polynomial(keys[0], blocks, 7)),
-        (Hash("sum", "xor", 7, 2, 3), lambda keys, blocks: mac611.polynomial_sum(keys.__getitem__, blocks, 2, 7)),
-        (Hash("xpoly", "addition", 7, 2, 3), lambda keys, blocks: mac611.xpoly(keys.__getitem__, blocks, 2, 7)),
-        (Hash("xpoly", "addition", 7, 3, 2, False), lambda keys, blocks: mac611.xpoly(keys.__getitem__, blocks, 3, 7)),
+        (SmallHash("polynomial", "addition", 7, 6), lambda keys, blocks: mac611.polynomial(keys[0], blocks, 7)),
+        (SmallHash("sum", "xor", 7, 2, 3), lambda keys, blocks: mac611.polynomial_sum(keys.__getitem__, blocks, 2, 7)),
+        (SmallHash("xpoly", "addition", 7, 2, 3), lambda keys, blocks: mac611.xpoly(keys.__getitem__, blocks, 2, 7)),
+        (
+            SmallHash("xpoly", "addition", 7, 3, 2, False),
+            lambda keys, blocks: mac611.xpoly(keys.__getitem__, blocks, 3, 7),
+        ),
     ],
 )
 def test_small_hashes_match_the_reference_under_every_key(family, reference):
@@ -50,7 +53,7 @@ def test_no_pair_is_worse_than_the_chosen_one(family):
 
 def test_pairs_are_not_searched_by_their_difference_under_xor():
     with pytest.raises(ValueError, match="XOR"):
-        Hash("sum", "xor", 7, 2, 2).every_pair()
+        SmallHash("sum", "xor", 7, 2, 2).every_pair()
 
 
 def test_the_reference_has_the_stated_parameters():
@@ -85,7 +88,7 @@ def test_bounds_at_points_where_one_term_leads(mode, queries, bits):
 
 
 def test_verdicts_follow_the_counts(tmp_path):
-    measure.universality(tmp_path / "cases.csv", tmp_path / "witnesses.json", seed=1)
+    measure.measure(tmp_path / "cases.csv", tmp_path / "witnesses.json", seed=1)
     cases, witnesses = files.read_frame(tmp_path / "cases.csv"), json.loads((tmp_path / "witnesses.json").read_text())
 
     def contradicted(cases, witnesses):

@@ -47,13 +47,13 @@ def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monk
     )
     ledger.write(part, [Row(id="dkema.table3.mean", scheme=HOSTILE, verdict=Verdict.DOUBTFUL, artifact="table3")])
     with exhibits.Exhibits(manifest) as saved:
-        saved.table("table3", pd.DataFrame({"Scheme": [HOSTILE]}), label="Table 3", caption=HOSTILE, data=[part])
+        saved.add("table3", pd.DataFrame({"Scheme": [HOSTILE]}), label="Table 3", caption=HOSTILE, data=[part])
         figure, axes = style.grid()
         axes[0, 0].set_title(style.text(HOSTILE))
-        saved.figure("fig12", figure, label="Fig. 12", caption="", data=[part])
+        saved.add("fig12", figure, label="Fig. 12", caption="", data=[part])
     index = manifest.with_name("index.json")
     report.paper_ledger(root() / "paper/claims/dkema.yaml", [part], [manifest], merged, index)
-    report.report_page([merged], [index], Path("results/claims.csv"), Path("figures/report.html"), "quick", 1)
+    report.report_page([merged], [], Path("results/claims.csv"), Path("figures/report.html"), "quick", 1)
 
     rows = {row.id: row for row in ledger.read(Path("results/claims.csv"))}
     assert len(rows) == len(claims.load("dkema").claims)

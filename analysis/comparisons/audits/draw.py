@@ -22,32 +22,27 @@ FAMILIAR = {
 """The tests by which such papers judge a scheme. Every other check counts as a probe."""
 
 
-def exhibits(checks: Path, manifest: Path, effort: int) -> None:
+def draw(exhibits: Exhibits, checks: Path, effort: int) -> None:
     rows = files.read_frame(checks).fillna({"flaw": "", "measured": ""})
     planted, others = rows[rows["flaw"] != ""], rows[rows["flaw"] == ""]
     method = f"The audit ran at effort {effort}; the command's default is {DEFAULT_EFFORT}."
-    with Exhibits(manifest) as saved:
-        flaws = pd.DataFrame(_flaw(scheme) for _, scheme in planted.groupby("scheme", sort=False))
-        caught = {test: f"{(flaws[test] == 'caught').sum()} of {(flaws[test] != '').sum()}" for test in FAMILIAR}
-        caught["Probes that catch it"] = f"{(flaws['Probes that catch it'] != '').sum()} of {len(flaws)}"
-        saved.table(
-            "audit_flaws",
-            pd.concat([flaws, pd.DataFrame([{"Scheme": "Caught", **caught}])]),
-            label="Which test catches which flaw",
-            caption="Each scheme has one planted flaw. A dash is a test that ran and missed it. An empty cell is "
-            f"one that was not run, or does not apply, as the image tests do not to a MAC. The flaws and the probes "
-            f"were written together, so this shows what the statistics miss, not how much an audit finds. {method}",
-            data=[checks],
-        )
-        saved.table(
-            "audit_schemes",
-            pd.DataFrame(_summary(scheme) for _, scheme in others.groupby("scheme", sort=False)),
-            label="The audit of each scheme",
-            caption="The checks that gave a finding, confirmed on fresh keys. They know nothing of any scheme. "
-            + " ".join(f"{severity.capitalize()}: {severity.meaning}." for severity in Severity)
-            + f" {method} {CAVEAT}",
-            data=[checks],
-        )
+    flaws = pd.DataFrame(_flaw(scheme) for _, scheme in planted.groupby("scheme", sort=False))
+    caught = {test: f"{(flaws[test] == 'caught').sum()} of {(flaws[test] != '').sum()}" for test in FAMILIAR}
+    caught["Probes that catch it"] = f"{(flaws['Probes that catch it'] != '').sum()} of {len(flaws)}"
+    caption = (
+        "Each scheme has one planted flaw. A dash is a test that ran and missed it. An empty cell is "
+        f"one that was not run, or does not apply, as the image tests do not to a MAC. The flaws and the probes "
+        f"were written together, so this shows what the statistics miss, not how much an audit finds. {method}"
+    )
+    table = pd.concat([flaws, pd.DataFrame([{"Scheme": "Caught", **caught}])])
+    exhibits.add("audit_flaws", table, "Which test catches which flaw", caption, [checks])
+    caption = (
+        "The checks that gave a finding, confirmed on fresh keys. They know nothing of any scheme. "
+        + " ".join(f"{severity.capitalize()}: {severity.meaning}." for severity in Severity)
+        + f" {method} {CAVEAT}"
+    )
+    table = pd.DataFrame(_summary(scheme) for _, scheme in others.groupby("scheme", sort=False))
+    exhibits.add("audit_schemes", table, "The audit of each scheme", caption, [checks])
 
 
 def _flaw(checks: pd.DataFrame) -> dict[str, str]:

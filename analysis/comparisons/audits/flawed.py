@@ -23,18 +23,18 @@ def _counter_mode(key: bytes, first_block: bytes, length: int) -> ByteArray:
     return np.frombuffer(bytearray(stream), np.uint8)
 
 
-class _Mac(cipherassay.Mac):
+class _FlawedMac(cipherassay.Mac):
     key_size, nonce_size, tag_size = 16, 0, 16
 
 
-class ZeroPadding(_Mac):
+class ZeroPadding(_FlawedMac):
     """Pads with zeros, and forgets the length."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
         return _prf(key, message + bytes(-len(message) % 16))
 
 
-class WrappingIndex(_Mac):
+class WrappingIndex(_FlawedMac):
     """Sums its blocks, whose index wraps after 16 KiB."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
@@ -44,14 +44,14 @@ class WrappingIndex(_Mac):
         return _prf(key, b"\xff" + len(message).to_bytes(8) + total.to_bytes(24))
 
 
-class LostTail(_Mac):
+class LostTail(_FlawedMac):
     """Reads only the first 64 KiB."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
         return _prf(key, len(message).to_bytes(8) + message[: 1 << 16])
 
 
-class PlainCbc(_Mac):
+class PlainCbc(_FlawedMac):
     """CBC-MAC without a final step."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
@@ -59,7 +59,7 @@ class PlainCbc(_Mac):
         return Cipher(algorithms.AES(key), modes.CBC(bytes(16))).encryptor().update(padded)[-16:]
 
 
-class FoldedKey(_Mac):
+class FoldedKey(_FlawedMac):
     """XORs the halves of its key."""
 
     key_size = 32
@@ -68,7 +68,7 @@ class FoldedKey(_Mac):
         return _prf(xor(key[:16], key[16:]), message)
 
 
-class ParityBit(_Mac):
+class ParityBit(_FlawedMac):
     """Every tag has even parity."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
@@ -76,14 +76,14 @@ class ParityBit(_Mac):
         return (tag ^ tag.bit_count() % 2).to_bytes(16)
 
 
-class NarrowState(_Mac):
+class NarrowState(_FlawedMac):
     """Hashes the message to 24 bits first."""
 
     def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
         return _prf(key, _prf(key, message, 3))
 
 
-class MaskedChecksum(_Mac):
+class MaskedChecksum(_FlawedMac):
     """A CRC under a one-time pad."""
 
     nonce_size, tag_size = 12, 4
@@ -92,7 +92,7 @@ class MaskedChecksum(_Mac):
         return xor(_prf(key, nonce, 4), zlib.crc32(message).to_bytes(4))
 
 
-class _Cipher(cipherassay.StreamCipher):
+class _FlawedCipher(cipherassay.StreamCipher):
     """AES in counter mode, which `_spoil` then changes in whole 64-byte rows."""
 
     key_size, nonce_size = 16, 8
@@ -109,7 +109,7 @@ class _Cipher(cipherassay.StreamCipher):
         pass
 
 
-class ShortCounter(_Cipher):
+class ShortCounter(_FlawedCipher):
     """Its counter wraps after 256 KiB."""
 
     def _start(self, key: bytes, nonce: bytes, length: int) -> ByteArray:
@@ -117,41 +117,41 @@ class ShortCounter(_Cipher):
         return period if length == period.size else np.resize(period, length)
 
 
-class NonceAsCounter(_Cipher):
+class NonceAsCounter(_FlawedCipher):
     """Counts up from its nonce."""
 
     nonce_size = 16
 
 
-class LostNonceBit(_Cipher):
+class LostNonceBit(_FlawedCipher):
     """Drops one bit of its nonce."""
 
     def _start(self, key: bytes, nonce: bytes, length: int) -> ByteArray:
         return super()._start(key, nonce[:-1] + bytes([nonce[-1] & 0x7F]), length)
 
 
-class BiasedBit(_Cipher):
+class BiasedBit(_FlawedCipher):
     """One bit in 512 is set 53% of the time."""
 
     def _spoil(self, rows: ByteArray) -> None:
         rows[:, 63] |= rows[:, 62] < 16
 
 
-class DependentByte(_Cipher):
+class DependentByte(_FlawedCipher):
     """One byte in 64 is the XOR of two others."""
 
     def _spoil(self, rows: ByteArray) -> None:
         rows[:, 29] = rows[:, 3] ^ rows[:, 17]
 
 
-class SevenBits(_Cipher):
+class SevenBits(_FlawedCipher):
     """Each byte's top bit is clear: a control, and not subtle."""
 
     def _spoil(self, rows: ByteArray) -> None:
         rows &= 0x7F
 
 
-PLANTED = [*_Mac.__subclasses__(), *_Cipher.__subclasses__()]
+PLANTED = [*_FlawedMac.__subclasses__(), *_FlawedCipher.__subclasses__()]
 
 
 def spec(name: str) -> str:

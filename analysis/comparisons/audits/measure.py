@@ -11,7 +11,7 @@ from cipherassay.support import files
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
 
 
-def audit(checks: Path, schemes: list[str], flaws: list[str], effort: int, seed: int, threads: int) -> None:
+def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, seed: int, threads: int) -> None:
     """No `flaws` means all of them. A scheme that cannot be audited gets one row that says why."""
     planted = {cls.name: (cls.__doc__ or "").partition("\n")[0] for cls in flawed.PLANTED}
     for name in set(flaws) - planted.keys():

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from analysis.comparisons.speed.runs import Curve, Run
+from analysis.comparisons.speed.runs import Curve
 from cipherassay.report import style
-from cipherassay.report.exhibits import Exhibits
 from cipherassay.support.parsing import format_size
 
 _MARKERS = {"dkema": "o", "dkema-listing": "s", "aes-gmac": "^", "hmac-sha256": "x", "aes-cmac": "+"}
@@ -112,12 +110,3 @@ def legend_below(figure: Figure, columns: int) -> None:
         text: handle for axes in figure.axes for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
-
-
-def add(exhibits: Exhibits, run: Run, name: str, content: Figure | pd.DataFrame, label: str, caption: str) -> None:
-    """Save a figure or a table, marked with where its timings come from."""
-    about: dict[str, Any] = {"label": label, "caption": f"{caption} {run.where}", "data": [run.file]}
-    if isinstance(content, Figure):
-        exhibits.figure(name, content, source=run.source, **about)
-    else:
-        exhibits.table(name, content, source=run.source, **about)

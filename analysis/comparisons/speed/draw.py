@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from analysis.comparisons.speed import charts, tables
 from analysis.comparisons.speed.measure import GPU_CIPHERS, GPU_MACS
-from analysis.comparisons.speed.runs import Run, last, speed
+from analysis.comparisons.speed.runs import SpeedRun, last, speed
 from cipherassay.checks.speed.timings import COPY, READ
 from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
@@ -18,77 +18,50 @@ _PANELS = {READ: "Schemes that only read", COPY: "Schemes that read and write"}
 _SPREAD = "A ± gives half the distance between the samples' quartiles."
 
 
-def draw(cpu: Path, gpu: list[Path], manifest: Path) -> None:
-    with Exhibits(manifest) as exhibits:
-        if run := Run.of_gpu(gpu):
-            _gpu_exhibits(exhibits, run)
-            _cpu_exhibits(exhibits, run, "host", "the GPU's host")
-        _cpu_exhibits(exhibits, Run.of_cpu(cpu), "cpu", "this machine")
+def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
+    if run := SpeedRun.load(gpu):
+        _gpu_exhibits(exhibits, run)
+        _cpu_exhibits(exhibits, run, "host", "the GPU's host")
+    _cpu_exhibits(exhibits, SpeedRun.of_cpu(cpu), "cpu", "this machine")
 
 
-def _gpu_exhibits(exhibits: Exhibits, run: Run) -> None:
+def _gpu_exhibits(exhibits: Exhibits, run: SpeedRun) -> None:
     size = format_size(run.largest)
-    charts.add(
-        exhibits,
-        run,
-        "ceilings",
-        _against_ceilings(run),
-        "Every scheme against the GPU's ceilings",
+    caption = (
         f"Kernel speed on {size} that is already on the GPU. A ceiling is a kernel that only moves the data. "
-        f"Hatched bars follow the papers' listings. {tables.answer(run)}",
+        f"Hatched bars follow the papers' listings. {tables.answer(run)}"
     )
-    charts.add(
-        exhibits,
-        run,
-        "speed-by-size",
-        _by_size(run),
-        "Kernel speed by size",
-        "Each launch starts with a cold cache. On small messages the launch itself takes most of the time.",
-    )
-    charts.add(
-        exhibits,
-        run,
-        "gpu-speed",
-        pd.DataFrame(tables.gpu_speeds(run)),
-        "Speed on the GPU",
+    exhibits.add_from(run, "ceilings", _against_ceilings(run), "Every scheme against the GPU's ceilings", caption)
+    caption = "Each launch starts with a cold cache. On small messages the launch itself takes most of the time."
+    exhibits.add_from(run, "speed-by-size", _by_size(run), "Kernel speed by size", caption)
+    caption = (
         f"GB/s of the kernel on {size}, and end to end on {format_size(run.transferred)} of pinned or ordinary host "
         "memory, with key set-up and all transfers. The last column is the data that the kernel covers in the time of "
-        f"one set-up. {_SPREAD}",
+        f"one set-up. {_SPREAD}"
     )
-    charts.add(
-        exhibits,
-        run,
-        "gpu-goals",
+    exhibits.add_from(run, "gpu-speed", pd.DataFrame(tables.gpu_speeds(run)), "Speed on the GPU", caption)
+    goals, caption = (
         pd.DataFrame(tables.gpu_goals(run)),
-        "The GPU kernels against this project's goals",
         f"Measured on {size}. The goals are set for an H100 and 2 GiB.",
     )
+    exhibits.add_from(run, "gpu-goals", goals, "The GPU kernels against this project's goals", caption)
 
 
-def _cpu_exhibits(exhibits: Exhibits, run: Run, prefix: str, machine: str) -> None:
-    charts.add(
-        exhibits,
-        run,
-        f"{prefix}-speed",
-        pd.DataFrame(tables.cpu_speeds(run)),
-        f"Speed on one core of {machine}",
+def _cpu_exhibits(exhibits: Exhibits, run: SpeedRun, prefix: str, machine: str) -> None:
+    speeds, goals = pd.DataFrame(tables.cpu_speeds(run)), pd.DataFrame(tables.cpu_ratios(run))
+    caption = (
         f"GB/s on {format_size(run.cpu_size)}, with the schemes taking turns. This project's kernels use the "
-        f"{run.path} path, and the standard schemes are OpenSSL's. {_SPREAD}",
+        f"{run.path} path, and the standard schemes are OpenSSL's. {_SPREAD}"
     )
-    charts.add(
-        exhibits,
-        run,
-        f"{prefix}-goals",
-        pd.DataFrame(tables.cpu_ratios(run)),
-        f"DKEMA and ESSENCE over OpenSSL, on {machine}",
-        "OpenSSL has its key prepared. The goals are set for one core on the avx512 path and 1 MiB.",
-    )
+    exhibits.add_from(run, f"{prefix}-speed", speeds, f"Speed on one core of {machine}", caption)
+    caption = "OpenSSL has its key prepared. The goals are set for one core on the avx512 path and 1 MiB."
+    exhibits.add_from(run, f"{prefix}-goals", goals, f"DKEMA and ESSENCE over OpenSSL, on {machine}", caption)
     if run.cores > 1:
         frame = pd.DataFrame(tables.cpu_scaling(run))
-        charts.add(exhibits, run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", "With a prepared key.")
+        exhibits.add_from(run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", "With a prepared key.")
 
 
-def _against_ceilings(run: Run) -> Figure:
+def _against_ceilings(run: SpeedRun) -> Figure:
     groups = {ceiling: tables.largest_kernels(run, ceiling) for ceiling in _PANELS}
     counts = [len(rows) + 0.5 for rows in groups.values()]
     figure, grid = style.grid(2, 1, height=1.0 + 0.21 * sum(counts), sharex=True, height_ratios=counts)
@@ -114,7 +87,7 @@ def _against_ceilings(run: Run) -> Figure:
     return figure
 
 
-def _by_size(run: Run) -> Figure:
+def _by_size(run: SpeedRun) -> Figure:
     figure, grid = style.grid(1, 2, height=3.2)
     for axes, ceiling, schemes in zip(grid.flat, _PANELS, (GPU_MACS, GPU_CIPHERS), strict=True):
         charts.speeds(axes, run.on_gpu(ceiling), label=f"{ceiling} ceiling", **style.IDEAL)

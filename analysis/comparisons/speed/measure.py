@@ -32,7 +32,7 @@ TRANSFERRED_PART = 8
 
 
 @dataclass(frozen=True)
-class Settings:
+class BenchSettings:
     """The configuration's section `bench`."""
 
     sizes: list[int]
@@ -69,7 +69,7 @@ def compile_kernels(built: Path, threads: int) -> None:
 
 
 def on_cpu(rows: Path, schemes: list[str], bench: dict[str, Any]) -> None:
-    settings = Settings(**bench)
+    settings = BenchSettings(**bench)
     _save(rows, _cpu_rows(settings, Host(), settings.cpu_largest, schemes))
 
 
@@ -79,18 +79,15 @@ def on_gpu(rows: Path, bench: dict[str, Any], profile: str) -> None:
 
     from cipherassay.backends.cuda import build
 
-    settings, host = Settings(**bench), Host()
+    settings, host = BenchSettings(**bench), Host()
     _save(rows, itertools.chain(_gpu_rows(settings, host), _cpu_rows(settings, host, settings.largest, [])))
-    tools = cuda.describe()
     kernels = {f"kernels/cuda/{file.name}" for name in build.names() for file in build.sources(name)}
     records.stamp(
         rows,
         command=f"cipherassay reproduce dkema essence --profile {profile} --backend cuda --measure-only",
         kernels=[*sorted(kernels), "kernels/cpu/dkema*", "kernels/cpu/essence*"],
-        hardware=tools["device"],
-        versions={name: tools[name] for name in ("driver", "compiler", "pycuda")}
-        | {"openssl": openssl.openssl_version_text()},
-        gpu={name: tools[name] for name in ("architecture", "multiprocessors", "memory")},
+        gpu=cuda.describe(),
+        versions={"openssl": openssl.openssl_version_text()},
         cpu_path=cpu.path(),
         settings=bench,
     )
@@ -110,7 +107,7 @@ def _on_cpu(*specs: str) -> list[Subject]:
     return [Subject(spec, "cpu") for spec in dict.fromkeys(specs)]
 
 
-def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
+def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
     from cipherassay.backends.cuda import device
     from cipherassay.checks.speed.gpu import GpuBench
 
@@ -142,7 +139,7 @@ def _gpu_rows(settings: Settings, host: Host) -> Iterator[Timing]:
         yield from bench.ceilings(size, [KERNEL] if only_an_image else MODES)
 
 
-def _cpu_rows(settings: Settings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:
+def _cpu_rows(settings: BenchSettings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:
     bench = CpuBench(settings.effort, host)
     core_counts = sorted({1, cpu.threads()})
 

@@ -1,15 +1,16 @@
 """Looking things up in a benchmark's rows."""
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from analysis.comparisons.speed.measure import TRANSFERRED_PART
 from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.timings import DEVICE, END_TO_END, KERNEL, Timing
-from cipherassay.report.ledger import Row, Source, Verdict
-from cipherassay.report.records import Record
+from cipherassay.report import ledger
+from cipherassay.report.ledger import Row, Source
+from cipherassay.report.records import Measurement
 from cipherassay.report.speeds import figures
 from cipherassay.support.parsing import format_size
 
@@ -17,32 +18,19 @@ Curve: TypeAlias = dict[int, Timing]
 """One scheme's rows by size, smallest first."""
 
 
-@dataclass(frozen=True)
-class Run:
-    """The rows that one machine gave."""
-
-    file: Path
-    rows: list[Timing]
-    source: Source
-    where: str
-    """A sentence that names the machine, for a caption."""
+class SpeedRun(Measurement):
+    """The timings that one machine gave. Those of a GPU are a record, which `load` opens."""
 
     @classmethod
-    def of_cpu(cls, file: Path) -> "Run":
-        rows = timings.load(file)
-        return cls(file, rows, Source.MEASURED, f"Run on {rows[0].hardware}.")
+    def of_cpu(cls, file: Path) -> Self:
+        return cls(file, Source.MEASURED, f"Run on {timings.load(file)[0].hardware}.")
 
-    @classmethod
-    def of_gpu(cls, found: list[Path]) -> "Run | None":
-        """From what `Plan.record` has found."""
-        if not found:
-            return None
-        record = Record.load(found[0])
-        return cls(record.path, timings.load(record.path), record.source(), record.describe())
+    @functools.cached_property
+    def rows(self) -> list[Timing]:
+        return timings.load(self.file)
 
-    @property
-    def gpu(self) -> str:
-        return next(row.hardware for row in self.rows if row.backend == "cuda")
+    def hardware(self, backend: str) -> str:
+        return next(row.hardware for row in self.rows if row.backend == backend)
 
     @property
     def largest(self) -> int:
@@ -80,28 +68,6 @@ class Run:
         names = (row.scheme for row in self.rows if row.scheme.startswith("essence[lanes="))
         return next(name for name in names if ("kernel=plain" in name) == plain)
 
-    def row(
-        self,
-        claim_id: str,
-        scheme: str,
-        paper_value: str | None,
-        measured: str,
-        artifact: str,
-        note: str,
-        verdict: Verdict = Verdict.DIFFERENT_SETUP,
-    ) -> Row:
-        """A row of the ledger. Another machine's speed cannot contradict a paper's."""
-        return Row(
-            id=claim_id,
-            scheme=scheme,
-            paper_value=paper_value,
-            measured=measured,
-            verdict=verdict,
-            source=self.source,
-            artifact=artifact,
-            note=f"{note} {self.where}".lstrip(),
-        )
-
 
 def _curve(rows: list[Timing]) -> Curve:
     """If a size was timed twice, the later row counts: the side-by-side comparison comes last."""
@@ -138,4 +104,4 @@ def without_gpu(paper: str, *claim_ids: str) -> list[Row]:
         "This needs an NVIDIA GPU, or the record results/published/bench-cuda.json, which --no-recorded leaves out. "
         f"On a machine with a GPU, run: cipherassay reproduce {paper} --backend cuda"
     )
-    return [Row(id=f"{paper}.{claim_id}", verdict=Verdict.NOT_RUN, note=remedy) for claim_id in claim_ids]
+    return [ledger.not_run(f"{paper}.{claim_id}", remedy) for claim_id in claim_ids]

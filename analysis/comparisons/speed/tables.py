@@ -10,19 +10,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from analysis.comparisons.speed.measure import DKEMAS, KEYSTREAMS
-from analysis.comparisons.speed.runs import Run, last
-from cipherassay.checks.speed.timings import (
-    COPY,
-    DEVICE,
-    KERNEL,
-    ORDINARY,
-    PINNED,
-    PLAIN_UPLOAD,
-    READ,
-    UPLOAD,
-    YARDSTICKS,
-    Timing,
-)
+from analysis.comparisons.speed.runs import SpeedRun, last
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.timings import COPY, DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD, Timing
 from cipherassay.report.speeds import duration, figures
 from cipherassay.support.parsing import format_size
 
@@ -35,17 +25,19 @@ _OF_UPLOAD, _OF_PLAIN_UPLOAD = 0.9, 3
 _OVER_HMAC, _OVER_AES_PREPARED, _OVER_AES_WITH_SETUP = 8, 1.5, 1
 
 
-def largest_kernels(run: Run, ceiling: str) -> list[Timing]:
+def largest_kernels(run: SpeedRun, ceiling: str) -> list[Timing]:
     """The schemes that this ceiling bounds, fastest first."""
     rows = (row for row in run.rows if (row.memory, row.bytes) == (DEVICE, run.largest))
-    return sorted((row for row in rows if row.ceiling == ceiling and row.scheme not in YARDSTICKS), key=_slowness)
+    return sorted(
+        (row for row in rows if row.ceiling == ceiling and row.scheme not in timings.YARDSTICKS), key=_slowness
+    )
 
 
 def _slowness(row: Timing) -> float:
     return row.seconds / row.bytes
 
 
-def answer(run: Run) -> str:
+def answer(run: SpeedRun) -> str:
     """Whether a standard primitive is as fast as the papers' schemes."""
     sentences = []
     for studied, kind, ceiling in (("dkema", "MAC", READ), ("essence", "cipher", COPY)):
@@ -61,7 +53,7 @@ def _is_standard(row: Timing) -> bool:
     return row.scheme in ("aes-gmac", "poly1305", "aes-ctr", "aes-gcm", "chacha20")  # those that run on a GPU
 
 
-def gpu_speeds(run: Run) -> Table:
+def gpu_speeds(run: SpeedRun) -> Table:
     """The last column says what one key set-up costs, as the data that the kernel would cover meanwhile."""
 
     def cells(name: str, kernel: Timing | None, pinned: Timing | None, ordinary: Timing | None) -> dict[str, str]:
@@ -88,17 +80,19 @@ def gpu_speeds(run: Run) -> Table:
     return [*table, cells("upload alone", None, whole(UPLOAD, PINNED), whole(PLAIN_UPLOAD, ORDINARY))]
 
 
-def cpu_speeds(run: Run) -> Table:
+def cpu_speeds(run: SpeedRun) -> Table:
     size = run.cpu_size
     side_by_side = {
-        row.scheme: row for row in run.rows if (row.cores, row.mode, row.bytes, row.path) == (1, KERNEL, size, run.path)
+        row.scheme: row
+        for row in run.rows
+        if (row.cores, row.mode, row.bytes, row.path) == (1, timings.KERNEL, size, run.path)
     }
     table = []
     for row in sorted(side_by_side.values(), key=lambda row: (row.ceiling != READ, _slowness(row))):
         whole = run.on_cpu(row.scheme, setup=True).get(size)
         table.append(
             {
-                "Scheme": f"{row.scheme} ceiling" if row.scheme in YARDSTICKS else row.scheme,
+                "Scheme": f"{row.scheme} ceiling" if row.scheme in timings.YARDSTICKS else row.scheme,
                 "Prepared key, GB/s": _speed(row),
                 "With set-up": _speed(whole),
                 "Set-up": duration(whole.setup_seconds) if whole and whole.setup_seconds else "",
@@ -107,7 +101,7 @@ def cpu_speeds(run: Run) -> Table:
     return table
 
 
-def cpu_scaling(run: Run) -> Table:
+def cpu_scaling(run: SpeedRun) -> Table:
     """Each scheme at the largest size that it ran at."""
     table = []
     for scheme in (*DKEMAS, "essence"):
@@ -117,7 +111,7 @@ def cpu_scaling(run: Run) -> Table:
     return table
 
 
-def cpu_ratios(run: Run) -> Table:
+def cpu_ratios(run: SpeedRun) -> Table:
     def rate(scheme: str, setup: bool) -> float:
         return run.on_cpu(scheme, setup=setup)[run.cpu_size].gb_per_s
 
@@ -135,11 +129,7 @@ def cpu_ratios(run: Run) -> Table:
     ]
 
 
-def gpu_goals(run: Run) -> Table:
-    return list(_gpu_goals(run))
-
-
-def _gpu_goals(run: Run) -> Iterator[dict[str, str]]:
+def gpu_goals(run: SpeedRun) -> Iterator[dict[str, str]]:
     for scheme, goal in _SHARES_OF_CEILING.items():
         if (row := run.on_gpu(scheme).get(run.largest)) and (share := row.share_of_ceiling(run.rows)):
             yield _goal(f"{scheme} kernel, of the {row.ceiling} ceiling", f"{share:.1%}", f"{goal:.0%}", share >= goal)
@@ -165,16 +155,15 @@ def _speed(row: Timing | None) -> str:
     return "" if row is None else f"{figures(row.gb_per_s)} ± {row.spread / 2:.1%}"
 
 
-def markdown(run: Run) -> str:
+def markdown(run: SpeedRun) -> str:
+    sizes = f"kernels at {format_size(run.largest)}, end to end at {format_size(run.transferred)}"
     sections = {
-        f"On the GPU: kernels at {format_size(run.largest)}, end to end at {format_size(run.transferred)}": gpu_speeds(
-            run
-        ),
+        f"On the GPU: {sizes}": gpu_speeds(run),
         f"On one core of its host, at {format_size(run.cpu_size)} ({run.path} path)": cpu_speeds(run),
         "On all cores of its host": cpu_scaling(run),
-        "Against the project's goals": gpu_goals(run) + cpu_ratios(run),
+        "Against the project's goals": [*gpu_goals(run), *cpu_ratios(run)],
     }
-    lines = ["", f"{run.where} A ± gives half the distance between the samples' quartiles.", "", answer(run)]
+    lines = ["", f"{run.remark} A ± gives half the distance between the samples' quartiles.", "", answer(run)]
     for title, table in sections.items():
         header = list(table[0])
         rows = [header, ["---", *["---:"] * (len(header) - 1)], *(row.values() for row in table)]
@@ -183,6 +172,6 @@ def markdown(run: Run) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or not Path(sys.argv[1]).is_file() or not (given := Run.of_gpu([Path(sys.argv[1])])):
+    if len(sys.argv) != 2 or not Path(sys.argv[1]).is_file() or not (given := SpeedRun.load([Path(sys.argv[1])])):
         sys.exit("usage: python -m analysis.comparisons.speed.tables FILE, where FILE is a bench-cuda.json")
     print(markdown(given))

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from analysis import narrow
-from analysis.narrow import Words
+from analysis.shared import narrow
+from analysis.shared.narrow import Words
 from cipherassay.support.trials import Trials
 
 WORDS = 4
@@ -20,7 +20,7 @@ _GAMMA, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB1331
 
 
 @dataclass(frozen=True)
-class Model:
+class NarrowDkema:
     """One key. With 64 bits and DKEMA's own tables this is `dkema`. Up to 16 bits, each S-box takes half a word."""
 
     width: int
@@ -130,10 +130,10 @@ def birthday_rate(width: int, messages: int) -> float:
     return -math.expm1(-math.comb(messages, 2) * copies_rate(width, 2))
 
 
-def _models(trials: Trials, width: int, seeds: int) -> Iterator[tuple[Model, Trials]]:
+def _models(trials: Trials, width: int, seeds: int) -> Iterator[tuple[NarrowDkema, Trials]]:
     for number in trials.numbers:
         trial = Trials(trials.seed, f"{trials.label}/{width}", 1, number)
-        yield Model.draw(trial, width, seeds), trial
+        yield NarrowDkema.draw(trial, width, seeds), trial
 
 
 def _random(trial: Trials, width: int, messages: int, blocks: int) -> Words:
@@ -141,7 +141,7 @@ def _random(trial: Trials, width: int, messages: int, blocks: int) -> Words:
     return (drawn & narrow.mask(width)).reshape(messages, blocks, WORDS)
 
 
-def _forgeries(model: Model, numbers: Words, original: Words, forged: Words) -> int:
+def _forgeries(model: NarrowDkema, numbers: Words, original: Words, forged: Words) -> int:
     """Untouched blocks add the same to both Sums, so only the candidates need their whole tags computed."""
     candidates = np.flatnonzero((model.sum(original, numbers) == model.sum(forged, numbers)).all(axis=-1))
     return sum(model.confirms(numbers, original[index], forged[index]) for index in candidates)

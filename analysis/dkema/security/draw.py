@@ -15,36 +15,26 @@ from cipherassay.report.ledger import Source
 from cipherassay.support import files
 
 
-def draw(games: Path, sums: Path, model: Path, image: Path, manifest: Path) -> None:
+def draw(exhibits: Exhibits, games: Path, sums: Path, model: Path, image: Path) -> None:
     scores, tallies = files.read_frame(games), files.read_frame(model)
-    with Exhibits(manifest) as exhibits:
-        exhibits.figure(
-            "forged_image",
-            forged_image(image),
-            label="A forged image",
-            caption="The forgery of dkema-listing on the pixels of an image. It uses no key, and the tag is the same "
-            "under every key and nonce. The stripes are the index corrections.",
-            data=[image],
-        )
-        exhibits.table(
-            "attacks",
-            attack_table(scores),
-            label="Attacks",
-            caption=f"Successes in {scores['keys'].max():,} keys, with one attempt under each. A fixed nonce is one "
-            "DK kept for several messages, which the paper allows and GMAC forbids. A scheme without a nonce is "
-            "listed under fresh.",
-            data=[games],
-        )
-        exhibits.figure(
-            "narrow_model",
-            narrow_model(tallies),
-            label="Forging the equations",
-            caption="Forgeries of dkema on a model with narrower words, with two standard errors. (a) The exchange "
-            "succeeds at the rate of a one-word tag, although the tag has four. (b) On 16-bit words, a chosen message "
-            "with corrected copies of one block raises the rate in proportion to their number.",
-            data=[model, sums],
-            source=Source.MODELLED,
-        )
+    caption = (
+        "The forgery of dkema-listing on the pixels of an image. It uses no key, and the tag is the same "
+        "under every key and nonce. The stripes are the index corrections."
+    )
+    exhibits.add("forged_image", forged_image(image), "A forged image", caption, [image])
+    caption = (
+        f"Successes in {scores['keys'].max():,} keys, with one attempt under each. A fixed nonce is one "
+        "DK kept for several messages, which the paper allows and GMAC forbids. A scheme without a nonce is "
+        "listed under fresh."
+    )
+    exhibits.add("attacks", attack_table(scores), "Attacks", caption, [games])
+    caption = (
+        "Forgeries of dkema on a model with narrower words, with two standard errors. (a) The exchange "
+        "succeeds at the rate of a one-word tag, although the tag has four. (b) On 16-bit words, a chosen message "
+        "with corrected copies of one block raises the rate in proportion to their number."
+    )
+    figure = narrow_model(tallies)
+    exhibits.add("narrow_model", figure, "Forging the equations", caption, [model, sums], Source.MODELLED)
 
 
 def attack_table(scores: pd.DataFrame) -> pd.DataFrame:
@@ -72,9 +62,8 @@ def narrow_model(tallies: pd.DataFrame) -> Figure:
     exchange, copies = (tallies[tallies.attack == name] for name in ("exchange", "copies"))
     _rates(left, exchange.width, exchange)
     left.plot(exchange.width, exchange.width.map(dkema_model.exchange_rate), label="predicted, $3/2^w$", **style.IDEAL)
-    left.plot(
-        exchange.width, 2.0 ** (-dkema_model.WORDS * exchange.width), label="an ideal tag, $1/2^{4w}$", **style.PAPER
-    )
+    ideal = 2.0 ** (-dkema_model.WORDS * exchange.width)
+    left.plot(exchange.width, ideal, label="an ideal tag, $1/2^{4w}$", **style.PAPER)
     left.set(title="(a) Exchanging two blocks", xlabel="Bits in a word, $w$", xticks=exchange.width)
     _rates(right, copies.blocks, copies)
     counts = np.geomspace(copies.blocks.min(), copies.blocks.max())

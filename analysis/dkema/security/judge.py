@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis.dkema.attacks import dkema_model
 from analysis.dkema.attacks.games import ATTACKS
-from analysis.games import game_row
+from analysis.shared.games import game_row
 from cipherassay.report import ledger
 from cipherassay.report.ledger import Row, Source, Verdict
 from cipherassay.support import files
@@ -33,10 +33,9 @@ AIMS = (
 )
 
 
-def judge(games: Path, sums: Path, model: Path, image: Path, part: Path) -> None:
+def judge(games: Path, sums: Path, model: Path, image: Path) -> list[Row]:
     tallies = list(files.read_frame(model).itertuples())
-    rows = [*_games(files.read_frame(games)), _image(image), *_narrow(tallies, files.read_frame(sums))]
-    ledger.write(part, rows)
+    return [*_games(files.read_frame(games)), _image(image), *_narrow(tallies, files.read_frame(sums))]
 
 
 def _games(scores: pd.DataFrame) -> Iterator[Row]:
@@ -46,23 +45,15 @@ def _games(scores: pd.DataFrame) -> Iterator[Row]:
             judged = score.scheme in aimed_at and (score.nonce == "fixed") == ATTACKS[attack].repeats_nonce
             if not judged and (score.scheme in BOTH or score.nonce == "fixed"):
                 continue  # the table shows these
-            yield game_row(f"dkema.security.{claim}", score, note, judged=judged)
+            yield game_row(f"dkema.security.{claim}", ATTACKS[attack], score, note, judged=judged)
 
 
 def _image(image: Path) -> Row:
     with np.load(image) as saved:
         changed, (first, second) = np.mean(np.not_equal(*saved["images"])), saved["tags"]
-    return Row(
-        id="dkema.security.forgery.image",
-        scheme="dkema-listing",
-        paper_value="tags differ",
-        measured="tags equal" if first == second else "tags differ",
-        n=1,
-        verdict=Verdict.exact(first != second),
-        source=Source.MEASURED,
-        artifact="forged_image",
-        note=f"{changed:.1%} of the pixels changed.",
-    )
+    found, note = "tags equal" if first == second else "tags differ", f"{changed:.1%} of the pixels changed."
+    cells = {"scheme": "dkema-listing", "n": 1, "source": Source.MEASURED, "artifact": "forged_image"}
+    return ledger.exact("dkema.security.forgery.image", "tags differ", found, first != second, note, **cells)
 
 
 def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:

@@ -7,7 +7,8 @@ import numpy as np
 import skimage.data
 
 from analysis.dkema.attacks import dkema_model, forgery
-from analysis.dkema.attacks import games as attacks
+from analysis.dkema.attacks.games import ATTACKS
+from analysis.shared.games import Score, play
 from cipherassay.backends.cpu.dkema import Dkema
 from cipherassay.schemes import registry
 from cipherassay.support import files
@@ -22,11 +23,11 @@ def measure(games: Path, sums: Path, model: Path, image: Path, schemes: list[str
     scores = []
     for spec in schemes:
         mac = registry.from_spec(spec)
-        for name, attack in attacks.ATTACKS.items():
-            scores.append(attacks.play(name, mac, "fresh", seed, keys))
+        for attack in ATTACKS.values():
+            scores.append(play(attack, mac, "fresh", seed, keys))
             if attack.repeats_nonce and mac.nonce_size:
-                scores.append(attacks.play(name, mac, "fixed", seed, keys))
-    files.write_rows(games, attacks.Score._fields, scores)
+                scores.append(play(attack, mac, "fixed", seed, keys))
+    files.write_rows(games, Score._fields, scores)
     files.write_rows(sums, ("key", "distinct_words", "zero"), exchanged_sums(Trials(seed, "exchanged sums", keys)))
     files.write_rows(model, dkema_model.Tally._fields, narrow_model(Trials(seed, "narrow dkema", keys)))
     forged_image(image, seed)

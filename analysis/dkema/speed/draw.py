@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.charts import SECONDARY, look
 from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
-from analysis.comparisons.speed.runs import Run, speed_ups
+from analysis.comparisons.speed.runs import SpeedRun, speed_ups
 from analysis.dkema.speed.judge import PAPER, TRANSFERS, short_message_leads
 from cipherassay.checks.speed.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
 from cipherassay.report import style
@@ -16,33 +16,33 @@ from cipherassay.report.exhibits import Exhibits
 _TRANSFER_TITLES = ("(b) Without transfer", "(c) With transfer and set-up")
 
 
-def figures(manifest: Path, here: Run, with_gpu: Run | None) -> None:
-    with Exhibits(manifest) as exhibits:
+def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
+    here, run = SpeedRun.of_cpu(cpu), SpeedRun.load(gpu)
+    caption = (
+        f"MACs on one core, with a prepared key. The standard ones are OpenSSL's, and DKEMA takes the {here.path} "
+        "path. The paper shows HMAC and CMAC only."
+    )
+    exhibits.add_from(here, "fig18a", _fig18a(here), "Fig. 18a", caption)
+    if run:
         caption = (
-            f"MACs on one core, with a prepared key. The standard ones are OpenSSL's, and DKEMA takes the {here.path} "
-            "path. The paper shows HMAC and CMAC only."
+            "DKEMA on the GPU. The plain kernel follows the paper's listing, with its missing barriers added. The "
+            "ceiling is a kernel that only reads, or in (c) an upload alone. Dashed lines are the paper's peaks."
         )
-        charts.add(exhibits, here, "fig18a", _fig18a(here), "Fig. 18a", caption)
-        if run := with_gpu:
-            caption = (
-                "DKEMA on the GPU. The plain kernel follows the paper's listing, with its missing barriers added. The "
-                "ceiling is a kernel that only reads, or in (c) an upload alone. Dashed lines are the paper's peaks."
-            )
-            charts.add(exhibits, run, "fig16", _fig16(run), "Fig. 16", caption)
-            caption = (
-                f"The time of an upload, and the GPU's speed over the same scheme's on its host's CPU ({run.path} "
-                "path). Transfers in (c) are from pinned memory."
-            )
-            charts.add(exhibits, run, "fig17", _fig17(run), "Fig. 17", caption)
-        if run and short_message_leads(run, "dkema", CHAINED_MACS[0], PINNED):
-            caption = (
-                "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
-                "is the faster."
-            )
-            charts.add(exhibits, run, "fig18bc", _fig18bc(run), "Fig. 18b, c", caption)
+        exhibits.add_from(run, "fig16", _fig16(run), "Fig. 16", caption)
+        caption = (
+            f"The time of an upload, and the GPU's speed over the same scheme's on its host's CPU ({run.path} "
+            "path). Transfers in (c) are from pinned memory."
+        )
+        exhibits.add_from(run, "fig17", _fig17(run), "Fig. 17", caption)
+    if run and short_message_leads(run, "dkema", CHAINED_MACS[0], PINNED):
+        caption = (
+            "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
+            "is the faster."
+        )
+        exhibits.add_from(run, "fig18bc", _fig18bc(run), "Fig. 18b, c", caption)
 
 
-def _fig16(run: Run) -> Figure:
+def _fig16(run: SpeedRun) -> Figure:
     figure, ((time, kernel, whole),) = style.grid(1, 3, height=3.0)
     for scheme in (*DKEMAS, PLAIN_LISTING):
         charts.milliseconds(time, run.on_gpu(scheme), **look(scheme))
@@ -66,7 +66,7 @@ def _fig16(run: Run) -> Figure:
     return figure
 
 
-def _fig17(run: Run) -> Figure:
+def _fig17(run: SpeedRun) -> Figure:
     figure, ((transfer, *panels),) = style.grid(1, 3, height=3.1)
     charts.milliseconds(transfer, run.on_gpu(UPLOAD, PINNED), label="upload from pinned memory", **style.IDEAL)
     ordinary = style.IDEAL | {"linestyle": ":", "label": "upload from ordinary memory"}
@@ -87,7 +87,7 @@ def _fig17(run: Run) -> Figure:
     return figure
 
 
-def _fig18a(run: Run) -> Figure:
+def _fig18a(run: SpeedRun) -> Figure:
     figure, ((axes,),) = style.grid()
     swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)  # users' too
     for scheme in dict.fromkeys((*DKEMAS, *CHAINED_MACS, *swept)):
@@ -99,7 +99,7 @@ def _fig18a(run: Run) -> Figure:
     return figure
 
 
-def _fig18bc(run: Run) -> Figure:
+def _fig18bc(run: SpeedRun) -> Figure:
     figure, (panels,) = style.grid(1, 2)
     for axes, title, memory in zip(panels, _TRANSFER_TITLES, TRANSFERS.values(), strict=True):
         for rival in (*CHAINED_MACS, "aes-gmac"):

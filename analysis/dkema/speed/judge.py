@@ -6,11 +6,12 @@ other hardware, but not contradicted there.
 
 import itertools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
-from analysis.comparisons.speed.runs import Run, last, peak, speed, speed_at, speed_ups, without_gpu
+from analysis.comparisons.speed.runs import SpeedRun, last, peak, speed, speed_at, speed_ups, without_gpu
 from cipherassay.checks.speed.timings import DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
-from cipherassay.report import claims
+from cipherassay.report import claims, ledger
 from cipherassay.report.ledger import Row, Verdict
 from cipherassay.report.speeds import duration, figures
 from cipherassay.support.parsing import format_size
@@ -25,14 +26,15 @@ TRANSFERS = {"without_transfer": DEVICE, "with_transfer": PINNED}
 _PEAK_CLAIMS = {"without_transfer": "fig16b", "with_transfer": "fig16c"}
 
 
-def rows(here: Run, with_gpu: Run | None) -> Iterator[Row]:
+def judge(cpu: Path, gpu: list[Path]) -> Iterator[Row]:
+    here, with_gpu = SpeedRun.of_cpu(cpu), SpeedRun.load(gpu)
     yield from _chained_macs(here)
     yield _implied_cpu(here)
     if with_gpu is None:
         yield from without_gpu("dkema", "fig16a", "fig16b", "fig16c", "fig17a", "fig17bc", "fig18bc")
         return
-    for judge in (_kernel_time, _kernel_speed, _with_transfer, _transfer_time, _over_cpu, _over_chained_macs):
-        yield from judge(with_gpu)
+    for rows in (_kernel_time, _kernel_speed, _with_transfer, _transfer_time, _over_cpu, _over_chained_macs):
+        yield from rows(with_gpu)
 
 
 def rises(values: Sequence[float]) -> bool:
@@ -41,7 +43,7 @@ def rises(values: Sequence[float]) -> bool:
     return len(values) > 1 and steady and values[-1] > NOISE * values[0]
 
 
-def short_message_leads(run: Run, scheme: str, rival: str, memory: str) -> dict[int, float]:
+def short_message_leads(run: SpeedRun, scheme: str, rival: str, memory: str) -> dict[int, float]:
     """The GPU over one core of OpenSSL, at the sizes of Fig. 18."""
     stated = PAPER["fig18bc"].values
     leads = speed_ups(run.on_gpu(scheme, memory), run.on_cpu(rival))
@@ -56,7 +58,7 @@ def _peaks(claim_id: str) -> str:
     return ", ".join(f"{value} GB/s ({gpu})" for gpu, value in PAPER[claim_id].values["gb_per_s"].items())
 
 
-def _kernel_time(run: Run) -> Iterator[Row]:
+def _kernel_time(run: SpeedRun) -> Iterator[Row]:
     for scheme in DKEMAS:
         curve = run.on_gpu(scheme)
         times = [row.seconds for row in curve.values()]
@@ -66,7 +68,7 @@ def _kernel_time(run: Run) -> Iterator[Row]:
         yield run.row("dkema.fig16a", scheme, "rises", measured, "fig16", note, _shape(rises(times)))
 
 
-def _kernel_speed(run: Run) -> Iterator[Row]:
+def _kernel_speed(run: SpeedRun) -> Iterator[Row]:
     stated_size = PAPER["fig16b"].values["peak_at_mb"] * MIB
     for scheme in (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305"):
         if not (curve := run.on_gpu(scheme)):
@@ -77,13 +79,11 @@ def _kernel_speed(run: Run) -> Iterator[Row]:
             note += (
                 f" The paper's speed peaks at {format_size(stated_size)}, where ours is {speed(curve[stated_size])}."
             )
-        if scheme.startswith("dkema"):
-            yield run.row("dkema.fig16b", scheme, _peaks("fig16b"), speed_at(best), "fig16", note)
-        else:
-            yield run.row("dkema.fig16b", scheme, None, speed_at(best), "fig16", note, Verdict.BASELINE)
+        theirs = _peaks("fig16b") if scheme.startswith("dkema") else None
+        yield run.row("dkema.fig16b", scheme, theirs, speed_at(best), "fig16", note)
 
 
-def _with_transfer(run: Run) -> Iterator[Row]:
+def _with_transfer(run: SpeedRun) -> Iterator[Row]:
     for scheme in DKEMAS:
         best = peak(run.on_gpu(scheme, PINNED))
         note = (
@@ -94,7 +94,7 @@ def _with_transfer(run: Run) -> Iterator[Row]:
         yield run.row("dkema.fig16c", scheme, _peaks("fig16c"), speed_at(best), "fig16", note)
 
 
-def _transfer_time(run: Run) -> Iterator[Row]:
+def _transfer_time(run: SpeedRun) -> Iterator[Row]:
     """Time is linear in size where the speed is level."""
     least = min(PAPER["fig17a"].values["crossover_mb"] * MIB, run.largest)
     rates = [row.gb_per_s for size, row in run.on_gpu(UPLOAD, PINNED).items() if size >= least]
@@ -107,7 +107,7 @@ def _transfer_time(run: Run) -> Iterator[Row]:
     yield run.row("dkema.fig17a", "", "about linear", measured, "fig17", note, _shape(linear))
 
 
-def _over_cpu(run: Run) -> Iterator[Row]:
+def _over_cpu(run: SpeedRun) -> Iterator[Row]:
     for scheme, (case, memory) in itertools.product(DKEMAS, TRANSFERS.items()):
         on_gpu = run.on_gpu(scheme, memory)
         one, every = (max(speed_ups(on_gpu, run.on_cpu(scheme, cores)).values()) for cores in (1, run.cores))
@@ -120,7 +120,7 @@ def _over_cpu(run: Run) -> Iterator[Row]:
         yield run.row(f"dkema.fig17bc.{case}", scheme, str(PAPER["fig17bc"].values[case]), figures(one), "fig17", note)
 
 
-def _implied_cpu(run: Run) -> Row:
+def _implied_cpu(run: SpeedRun) -> Row:
     """The paper never gives the speed of its CPU version, but each of its two speed-ups implies it."""
     stated = {
         case: (PAPER[claim].values["gb_per_s"]["A100"], PAPER["fig17bc"].values[case])
@@ -137,7 +137,7 @@ def _implied_cpu(run: Run) -> Row:
     return run.row("dkema.fig17bc.cpu", "dkema-listing", paper_value, speed_at(ours), "fig18a", note)
 
 
-def _chained_macs(run: Run) -> Iterator[Row]:
+def _chained_macs(run: SpeedRun) -> Iterator[Row]:
     stated = PAPER["fig18a"].values
     for scheme in CHAINED_MACS:
         curve = run.on_cpu(scheme)
@@ -148,17 +148,15 @@ def _chained_macs(run: Run) -> Iterator[Row]:
         )
         yield run.row("dkema.fig18a", scheme, f"< {stated['below_gb_per_s']} GB/s", speed_at(best), "fig18a", note)
     note = "A standard MAC that is not chained, which the paper leaves out."
-    yield run.row(
-        "dkema.fig18a", "aes-gmac", None, speed_at(peak(run.on_cpu("aes-gmac"))), "fig18a", note, Verdict.BASELINE
-    )
+    yield run.row("dkema.fig18a", "aes-gmac", None, speed_at(peak(run.on_cpu("aes-gmac"))), "fig18a", note)
 
 
-def _over_chained_macs(run: Run) -> Iterator[Row]:
+def _over_chained_macs(run: SpeedRun) -> Iterator[Row]:
     for (case, memory), rival in itertools.product(TRANSFERS.items(), CHAINED_MACS):
         claim_id = f"dkema.fig18bc.{case}_{rival.replace('-', '_')}"
         for scheme in DKEMAS:
             if not (leads := short_message_leads(run, scheme, rival, memory)):
-                yield Row(id=claim_id, scheme=scheme, verdict=Verdict.NOT_RUN, note="Add its sizes to bench.sizes.")
+                yield ledger.not_run(claim_id, "Add its sizes to bench.sizes.", scheme=scheme)
                 continue
             values = list(leads.values())
             note = f"Its speed over {rival}'s on one core, from {format_size(min(leads))} to {format_size(max(leads))}."

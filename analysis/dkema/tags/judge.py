@@ -6,22 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, ROW_OF_TABLE_5, Samples
-from analysis.evidence import Evidence, sentences
+from analysis.shared.evidence import Evidence, sentences
 from cipherassay.report import claims, ledger
-from cipherassay.report.ledger import Row, Source, Verdict, shown_p
+from cipherassay.report.ledger import Row, Verdict, shown_p
 from cipherassay.schemes import registry
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
+from cipherassay.stats.printed import printed_range
 
 PAPER = claims.load("dkema")
 PAPERS_TAG_BYTES = 32
 WHOLE_ROW = "The percentage of tags with no {} byte; both tests cover the whole row."
 
 
-def judge(samples: Path, judged: Path) -> None:
+def judge(samples: Path) -> list[Row]:
     found = Samples(samples)
     parts = (_generator, _uniformity, _entropy, _distinct_bytes, _sensitivity, _table4, _table5, _block_replacement)
-    ledger.write(judged, [*_bounds(), *(row for part in parts for row in part(found))])
+    return [*_bounds(), *(row for part in parts for row in part(found))]
 
 
 def listing_law(statistic: str) -> Distribution:
@@ -51,15 +52,9 @@ def _bounds() -> Iterator[Row]:
         mac = registry.scheme(scheme)
         sizes = {"key_bits": mac.key_size, "dynamic_key_bits": mac.dynamic_key_size, "birthday_bits": mac.tag_size // 2}
         stated, ours = PAPER["text.bounds"].values, {name: 8 * size for name, size in sizes.items()}
-        yield Row(
-            id="dkema.text.bounds",
-            scheme=scheme,
-            paper_value=", ".join(f"2^{stated[name]}" for name in sizes),
-            measured=", ".join(f"2^{ours[name]}" for name in sizes),
-            verdict=Verdict.exact(ours == stated),
-            source=Source.DERIVED,
-            note="These are the costs of a blind search, from the sizes alone. They say nothing of other attacks.",
-        )
+        printed, found = (", ".join(f"2^{bits[name]}" for name in sizes) for bits in (stated, ours))
+        note = "These are the costs of a blind search, from the sizes alone. They say nothing of other attacks."
+        yield ledger.exact("dkema.text.bounds", printed, found, ours == stated, note, scheme=scheme)
 
 
 def _generator(found: Samples) -> Iterator[Row]:
@@ -135,7 +130,7 @@ def _table4(found: Samples) -> Iterator[Row]:
 
 def _misfit(statistic: significance.Statistic, printed: str, bits: int, n: int) -> str:
     """Why a printed number cannot belong to a tag of this length, if it cannot."""
-    low, high = (percent * bits / 100 for percent in significance.printed_range(printed))
+    low, high = (percent * bits / 100 for percent in printed_range(printed))
     if statistic in ("min", "max") and math.ceil(low) > high:
         return f"{printed}% is not a whole number of bits out of {bits}."
     if statistic == "sd" and bits != 8 * PAPERS_TAG_BYTES:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES
 from analysis.dkema.tags.results import IN_TABLE_4, ROW_OF_TABLE_4, ROW_OF_TABLE_5, SENSITIVITIES, Samples
-from analysis.panels import short
+from analysis.shared.panels import short
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.report.ledger import shown_p
 from cipherassay.stats import ideal, significance
@@ -24,27 +24,21 @@ CHANGED = {
 def write(exhibits: Exhibits, found: Samples) -> None:
     tags = found.sample("dkema", "tags", "distinct_bytes", "long").count
     keys = found.sample("dkema", "key", "equal_bytes").count
-    for number, frame, caption in (
-        (
-            3,
-            _distinct_bytes(found),
-            f"The percentage of {tags:,} tags by their number of distinct bytes, out of n. Each tag has its own key, "
-            "nonce and message. p (ideal) tests the row against a random function.",
-        ),
-        (
-            4,
-            _sensitivity(found),
-            f"The percentage of a tag's bits that change with its input, over {keys:,} keys. The paper's tests keep "
-            "the nonce fixed. Its minimum, mean, maximum and standard deviation are in the last column.",
-        ),
-        (
-            5,
-            _equal_bytes(found),
-            f"The percentage of {keys:,} keys by how many of the tag's bytes stay the same when one bit is flipped, "
-            "under a fixed nonce.",
-        ),
-    ):
-        exhibits.table(f"table{number}", frame, label=f"Table {number}", caption=caption, data=[found.path])
+    caption = (
+        f"The percentage of {tags:,} tags by their number of distinct bytes, out of n. Each tag has its own key, "
+        "nonce and message. p (ideal) tests the row against a random function."
+    )
+    exhibits.add("table3", _distinct_bytes(found), "Table 3", caption, [found.path])
+    caption = (
+        f"The percentage of a tag's bits that change with its input, over {keys:,} keys. The paper's tests keep "
+        "the nonce fixed. Its minimum, mean, maximum and standard deviation are in the last column."
+    )
+    exhibits.add("table4", _sensitivity(found), "Table 4", caption, [found.path])
+    caption = (
+        f"The percentage of {keys:,} keys by how many of the tag's bytes stay the same when one bit is flipped, "
+        "under a fixed nonce."
+    )
+    exhibits.add("table5", _equal_bytes(found), "Table 5", caption, [found.path])
 
 
 def _shares(distribution: Distribution, last: int) -> list[str]:

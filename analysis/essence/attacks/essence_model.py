@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis import narrow
 from analysis.essence.attacks.essence_bias import GROUP, SELECTORS
+from analysis.shared import narrow
 from cipherassay.backends.cpu import essence
 
 EXCESS = 1 / SELECTORS**2

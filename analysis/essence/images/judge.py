@@ -10,7 +10,7 @@ import numpy as np
 from analysis.essence import bounds
 from analysis.essence.images import results
 from analysis.essence.images.results import PLAIN, SUBKEYS, Image
-from analysis.evidence import Evidence, sentences, shown
+from analysis.shared.evidence import Evidence, sentences, shown
 from cipherassay.checks.statistics.pixels import DIRECTIONS
 from cipherassay.report import claims, ledger
 from cipherassay.report.ledger import Row, Source, Verdict
@@ -21,12 +21,12 @@ PAPER = claims.load("essence")
 SUBJECT = "essence"
 
 
-def judge(measured: list[Path], flips: Path, judged: Path) -> None:
+def judge(measured: list[Path], flips: Path) -> list[Row]:
     images, long_runs = results.images(measured), results.flips_by_subkey(flips)
     rows = [bounds.row(), _plain_correlation(images)]
     for scheme in images[0].schemes:
         rows += Judge(images, scheme).rows(long_runs)
-    ledger.write(judged, sorted(rows, key=lambda row: row.id))
+    return sorted(rows, key=lambda row: row.id)
 
 
 def _by_image(images: Iterable[Image], values: Iterable[float], form: str = ".4g") -> str:

@@ -5,8 +5,8 @@ import pandas as pd
 
 from analysis.essence.images.judge import PAPER
 from analysis.essence.images.results import Image
-from analysis.evidence import shown
-from analysis.panels import short
+from analysis.shared.evidence import shown
+from analysis.shared.panels import short
 from cipherassay.checks.statistics.ciphertexts import METRICS
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.stats import ideal
@@ -30,23 +30,17 @@ _ROWS = {  # the metric's title, its decimals, and the paper's value
 
 def write(exhibits: Exhibits, images: list[Image]) -> None:
     data, keys = [image.folder / "trials.csv" for image in images], f"{images[0].keys:,}"
-    exhibits.table(
-        "image_metrics",
-        _summary(images),
-        label="Image metrics",
-        caption=f"The mean and standard deviation over {keys} keys. The paper's values are for Lena. SSIM's ideal is "
-        "simulated, and the others are exact. A metric is undefined where the image or the scheme gives it no value.",
-        data=data,
+    caption = (
+        f"The mean and standard deviation over {keys} keys. The paper's values are for Lena. SSIM's ideal is "
+        "simulated, and the others are exact. A metric is undefined where the image or the scheme gives it no value."
     )
-    exhibits.table(
-        "npcr_uaci",
-        _differential(images),
-        label="NPCR and UACI",
-        caption=f"Two encryptions of an image that differ in one bit: the means over {keys} keys, Wu, Noonan and "
+    exhibits.add("image_metrics", _summary(images), "Image metrics", caption, data)
+    caption = (
+        f"Two encryptions of an image that differ in one bit: the means over {keys} keys, Wu, Noonan and "
         f"Agaian's critical values at α = {ALPHA}, and the share of keys that pass; an ideal cipher passes for "
-        f"{1 - ALPHA:.0%}. With a fixed nonce, every stream cipher changes just that bit.",
-        data=data,
+        f"{1 - ALPHA:.0%}. With a fixed nonce, every stream cipher changes just that bit."
     )
+    exhibits.add("npcr_uaci", _differential(images), "NPCR and UACI", caption, data)
 
 
 def _spread(distribution: Distribution, metric: str, decimals: int) -> str:

@@ -9,70 +9,56 @@ import pandas as pd
 from scipy import special
 
 from analysis.essence.attacks import essence_bias, essence_model
-from analysis.games import game_row
-from cipherassay.report import ledger
+from analysis.shared.games import GENERIC_ATTACKS, game_row
 from cipherassay.report.ledger import Row, Source, Verdict
 from cipherassay.support import files
 
 ID = "essence.security"
 
 
-def judge(games: Path, parity: Path, lanes: Path, model: Path, search: Path, part: Path) -> None:
+def judge(games: Path, parity: Path, lanes: Path, model: Path, search: Path) -> list[Row]:
     judges = {games: _related, parity: _parity, lanes: _by_lane, model: _narrow, search: _searches}
-    ledger.write(part, [row for path, rows in judges.items() for row in rows(files.read_frame(path))])
+    return [row for path, rows in judges.items() for row in rows(files.read_frame(path))]
 
 
 def _two_sided(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def _verdict(scheme: object, p: float) -> Verdict:
-    return Verdict.from_p(p) if str(scheme).startswith("essence") else Verdict.BASELINE
+def _tested(claim: str, scheme: object, measured: float | str, p: float, artifact: str, note: str, **cells: Any) -> Row:
+    """The row of a test against the ideal. Any scheme but ESSENCE is a control."""
+    verdict = Verdict.from_p(p) if str(scheme).startswith("essence") else Verdict.BASELINE
+    cells = {"scheme": str(scheme), "measured": measured, "source": Source.MEASURED} | cells
+    return Row(id=f"{ID}.{claim}", p_ideal=p, verdict=verdict, artifact=artifact, note=note, **cells)
 
 
 def _related(scores: Any) -> Iterator[Row]:
     for score in scores.itertuples():
-        ours = " This rests on our choice of extending short nonces by zeros." * (score.attack == "longer_nonce")
-        yield game_row(
-            f"{ID}.related", score, f"Success is the same keystream.{ours}", judged=score.scheme == "essence"
-        )
+        note = "Success is the same keystream."
+        if score.attack == "longer_nonce":
+            note += " This rests on our choice of extending short nonces by zeros."
+        yield game_row(f"{ID}.related", GENERIC_ATTACKS[score.attack], score, note, judged=score.scheme == "essence")
 
 
 def _parity(counts: pd.DataFrame) -> Iterator[Row]:
     """With 32 P-boxes the lanes' biases nearly cancel in the total, so that reading is judged by lane."""
     for scheme, keys in counts[counts.scheme != "essence[pboxes=32]"].groupby("scheme", sort=False):
-        p = _two_sided((2 * keys.even.sum() - keys.words.sum()) / math.sqrt(keys.words.sum()))
-        yield Row(
-            id=f"{ID}.bias.parity",
-            scheme=str(scheme),
-            measured=float(keys.even.sum() / keys.words.sum()),
-            ideal=0.5,
-            n=int(keys.words.sum()),
-            p_ideal=p,
-            verdict=_verdict(scheme, p),
-            source=Source.MEASURED,
-            artifact="bias",
-            note=f"The share of even parities under the mask {essence_bias.parity_mask():#x}, with the S-box undone, "
-            f"over {len(keys)} keys. Seeing it takes the S-box, which is part of the key.",
+        even, words = int(keys.even.sum()), int(keys.words.sum())
+        p = _two_sided((2 * even - words) / math.sqrt(words))
+        note = (
+            f"The share of even parities under the mask {essence_bias.parity_mask():#x}, with the S-box undone, "
+            f"over {len(keys)} keys. Seeing it takes the S-box, which is part of the key."
         )
+        yield _tested("bias.parity", scheme, even / words, p, "bias", note, ideal=0.5, n=words)
 
 
 def _by_lane(counts: pd.DataFrame) -> Iterator[Row]:
     for scheme, places in counts.groupby("scheme", sort=False):
         chi_square = float(((2 * places.even - places.words) ** 2 / places.words).sum())
         p = float(special.chdtrc(len(places), chi_square))
-        yield Row(
-            id=f"{ID}.bias.by_lane",
-            scheme=str(scheme),
-            measured=chi_square / places.key.nunique(),
-            ideal=essence_bias.GROUP,
-            n=int(places.words.sum()),
-            p_ideal=p,
-            verdict=_verdict(scheme, p),
-            source=Source.MEASURED,
-            artifact="bias",
-            note="The same parity by a lane's place in its group: chi-square with 32 degrees of freedom, per key.",
-        )
+        per_key, words = chi_square / places.key.nunique(), int(places.words.sum())
+        note = "The same parity by a lane's place in its group: chi-square with 32 degrees of freedom, per key."
+        yield _tested("bias.by_lane", scheme, per_key, p, "bias", note, ideal=essence_bias.GROUP, n=words)
 
 
 def excess(counts: pd.DataFrame) -> tuple[float, float]:
@@ -93,33 +79,16 @@ def _narrow(counts: pd.DataFrame) -> Iterator[Row]:
         if scheme == "essence":
             needed = math.log2(essence_model.words_needed(64, z=5))
             note += f" Extrapolated, and not run: 2^{needed:.1f} words of 64 bits give five standard deviations."
-        yield Row(
-            id=f"{ID}.distinguisher.narrow",
-            scheme=str(scheme),
-            measured=measured,
-            ideal=0,
-            n=int(runs.words.sum()),
-            p_ideal=_two_sided(measured / error),
-            verdict=_verdict(scheme, _two_sided(measured / error)),
-            source=Source.MODELLED,
-            artifact="narrow_model",
-            note=note,
-        )
+        p, cells = _two_sided(measured / error), {"ideal": 0, "n": int(runs.words.sum()), "source": Source.MODELLED}
+        yield _tested("distinguisher.narrow", scheme, measured, p, "narrow_model", note, **cells)
 
 
 def _searches(tried: pd.DataFrame) -> Iterator[Row]:
     blind = tried[tried.method != "climb_hinted"]
     largest = float(blind.z.abs().max())
     p = min(1.0, len(blind) * _two_sided(largest))
-    yield Row(
-        id=f"{ID}.distinguisher.search",
-        scheme="essence",
-        measured=f"largest |z| {largest:.2f}",
-        n=len(blind),
-        p_ideal=p,
-        verdict=Verdict.from_p(p),
-        source=Source.MEASURED,
-        artifact="search",
-        note=f"Cheap distinguishers at full width, on {blind.words.max():,} words a key, corrected for their number. "
-        "Finding none is no proof.",
+    note = (
+        f"Cheap distinguishers at full width, on {blind.words.max():,} words a key, corrected for their number. "
+        "Finding none is no proof."
     )
+    yield _tested("distinguisher.search", "essence", f"largest |z| {largest:.2f}", p, "search", note, n=len(blind))

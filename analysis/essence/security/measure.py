@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis import narrow
-from analysis.dkema.attacks import games as attacks
 from analysis.essence.attacks import essence_bias, essence_model
 from analysis.essence.attacks.essence_bias import GROUP
+from analysis.shared import narrow
+from analysis.shared.games import GENERIC_ATTACKS, Score, play
 from cipherassay.backends.cpu import essence
 from cipherassay.schemes import registry
 from cipherassay.support import files
@@ -28,9 +28,9 @@ def measure(
     games: Path, parity: Path, lanes: Path, model: Path, search: Path,
     schemes: list[str], seed: int, keys: int, long_keys: int, widths: list[int],
 ) -> None:  # fmt: skip
-    names = [name for name, attack in attacks.ATTACKS.items() if attack.on_ciphers]
-    scores = [attacks.play(name, registry.from_spec(spec), "fresh", seed, keys) for name in names for spec in schemes]
-    files.write_rows(games, attacks.Score._fields, scores)
+    ciphers = [registry.from_spec(spec) for spec in schemes]
+    scores = [play(attack, cipher, "fresh", seed, keys) for attack in GENERIC_ATTACKS.values() for cipher in ciphers]
+    files.write_rows(games, Score._fields, scores)
     few = Trials(seed, "essence bias/long", long_keys)
     files.write_rows(parity, ("scheme", "key", "words", "even"), parities(Trials(seed, "essence bias", keys)))
     files.write_rows(lanes, ("scheme", "key", "place", "words", "even", "predicted"), parities_by_lane(few))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.charts import look
 from analysis.comparisons.speed.measure import image_sizes
-from analysis.comparisons.speed.runs import Run, speed_ups
+from analysis.comparisons.speed.runs import SpeedRun, speed_ups
 from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, essences, on_images, papers_speed_ups
 from cipherassay.checks.speed.timings import COPY, PINNED
 from cipherassay.report import style
@@ -19,32 +19,31 @@ from cipherassay.report.speeds import duration, figures
 from cipherassay.schemes import registry
 
 
-def tables_and_figures(manifest: Path, run: Run | None) -> None:
-    with Exhibits(manifest) as exhibits:
-        if run is None:
-            for table in TABLES:
-                caption = "The paper's throughputs in GB/s, and their ratios. Ours need a GPU."
-                frame = _frame(_papers_columns(table))
-                exhibits.table(table, frame, label=PAPER[table].label, caption=caption, data=[], source=Source.DERIVED)
-            return
+def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
+    if not (run := SpeedRun.load(gpu)):
         for table in TABLES:
-            caption = (
-                f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The "
-                "paper gives each GPU thread a lane, and so do the ratio and the plain kernel, which follows the "
-                "paper's listing. AES has a 128-bit key."
-            )
-            frame = _frame(_papers_columns(table) | _our_columns(run))
-            charts.add(exhibits, run, table, frame, PAPER[table].label, caption)
+            caption = "The paper's throughputs in GB/s, and their ratios. Ours need a GPU."
+            frame = _frame(_papers_columns(table))
+            exhibits.add(table, frame, PAPER[table].label, caption, source=Source.DERIVED)
+        return
+    for table in TABLES:
         caption = (
-            "The speed of ESSENCE's kernel over its rivals', with a lane for each GPU thread as in the paper, beside "
-            "the ratios of the paper's tables. Then the speeds themselves."
+            f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The "
+            "paper gives each GPU thread a lane, and so do the ratio and the plain kernel, which follows the "
+            "paper's listing. AES has a 128-bit key."
         )
-        charts.add(exhibits, run, "fig9", _fig9(run), "Fig. 9", caption)
-        caption = (
-            "The time to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
-            "gives each GPU thread a lane, and each lane needs two seeds from RC4, which runs serially on the CPU."
-        )
-        charts.add(exhibits, run, "setup", _frame(_setup_columns(run)), "What the kernel's time leaves out", caption)
+        frame = _frame(_papers_columns(table) | _our_columns(run))
+        exhibits.add_from(run, table, frame, PAPER[table].label, caption)
+    caption = (
+        "The speed of ESSENCE's kernel over its rivals', with a lane for each GPU thread as in the paper, beside "
+        "the ratios of the paper's tables. Then the speeds themselves."
+    )
+    exhibits.add_from(run, "fig9", _fig9(run), "Fig. 9", caption)
+    caption = (
+        "The time to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
+        "gives each GPU thread a lane, and each lane needs two seeds from RC4, which runs serially on the CPU."
+    )
+    exhibits.add_from(run, "setup", _frame(_setup_columns(run)), "What the kernel's time leaves out", caption)
 
 
 Columns = dict[str, dict[int, str]]
@@ -66,7 +65,7 @@ def _papers_columns(table: str) -> Columns:
     return columns | {"Paper: ratio": _texts(papers_speed_ups(table))}
 
 
-def _our_columns(run: Run) -> Columns:
+def _our_columns(run: SpeedRun) -> Columns:
     def speeds(scheme: str) -> dict[int, str]:
         return _texts({size: row.gb_per_s for size, row in on_images(run, scheme).items()})
 
@@ -82,7 +81,7 @@ def _our_columns(run: Run) -> Columns:
     }
 
 
-def _setup_columns(run: Run) -> Columns:
+def _setup_columns(run: SpeedRun) -> Columns:
     columns: Columns = {}
     for scheme in essences(run):
         kernel, whole = on_images(run, scheme), on_images(run, scheme, PINNED)
@@ -103,7 +102,7 @@ def _texts(values: dict[int, float]) -> dict[int, str]:
     return {size: figures(value) for size, value in values.items()}
 
 
-def _fig9(run: Run) -> Figure:
+def _fig9(run: SpeedRun) -> Figure:
     figure, ((ratio, absolute),) = style.grid(1, 2, height=3.2)
     usual, by_thread = essences(run)
     charts.speeds(absolute, on_images(run, COPY), label="copy ceiling", **style.IDEAL)

@@ -2,24 +2,25 @@
 
 import itertools
 from collections.abc import Iterator
-from decimal import Decimal
+from pathlib import Path
 
 from analysis.comparisons.speed.measure import image_sizes
-from analysis.comparisons.speed.runs import Curve, Run, peak, span, speed, speed_at, speed_ups, without_gpu
+from analysis.comparisons.speed.runs import Curve, SpeedRun, peak, span, speed, speed_at, speed_ups, without_gpu
 from cipherassay.checks.speed.timings import COPY, DEVICE, PINNED
-from cipherassay.report import claims
-from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report import claims, ledger
+from cipherassay.report.ledger import Row
 from cipherassay.report.speeds import duration, figures
+from cipherassay.stats.printed import prints_as
 
 PAPER = claims.load("essence")
 TABLES = ("table2", "table3")
 RIVALS = ("aes-ecb", "aes-ctr", "chacha20")
 
 
-def rows(run: Run | None) -> Iterator[Row]:
+def judge(gpu: list[Path]) -> Iterator[Row]:
     yield from map(_stated_range, TABLES)
     yield _cited_rate()
-    if run is None:
+    if not (run := SpeedRun.load(gpu)):
         yield from without_gpu("essence", *TABLES, "fig9")
         return
     for table in TABLES:
@@ -28,11 +29,11 @@ def rows(run: Run | None) -> Iterator[Row]:
     yield from _setup(run)
 
 
-def on_images(run: Run, scheme: str, memory: str = DEVICE) -> Curve:
+def on_images(run: SpeedRun, scheme: str, memory: str = DEVICE) -> Curve:
     return {size: row for size, row in run.on_gpu(scheme, memory).items() if size in image_sizes().values()}
 
 
-def essences(run: Run) -> tuple[str, str]:
+def essences(run: SpeedRun) -> tuple[str, str]:
     """With its usual lanes, and with a lane for each GPU thread, as in the paper."""
     return "essence", run.essence_by_thread()
 
@@ -43,71 +44,45 @@ def papers_speed_ups(table: str) -> dict[int, float]:
     return {size: essence / aes for size, essence, aes in cells}
 
 
-def agrees(printed: str, value: float) -> bool:
-    """Whether `value` gives the printed figure when it is rounded, up or down."""
-    last_digit = 10.0 ** int(Decimal(printed).as_tuple().exponent)
-    return abs(float(printed) - value) < last_digit
-
-
 def _stated_range(table: str) -> Row:
     gpu, ratios = PAPER[table].values["gpu"], papers_speed_ups(table)
     stated = PAPER["fig9"].values[gpu]
     ends = zip(stated, (min(ratios.values()), max(ratios.values())), strict=True)
-    misses = [f"{value:.2f} is printed as {printed}" for printed, value in ends if not agrees(printed, value)]
-    return Row(
-        id=f"essence.fig9.{table}",
-        paper_value=" to ".join(stated),
-        measured=span(ratios),
-        verdict=Verdict.exact(not misses),
-        source=Source.DERIVED,
-        artifact=table,
-        note=f"The ratios of the paper's own {PAPER[table].label}, for the {gpu}: "
-        + (" and ".join(misses) if misses else "both ends agree if rounding may go either way")
-        + ".",
-    )
+    misses = [f"{value:.2f} is printed as {printed}" for printed, value in ends if not prints_as(value, printed)]
+    outcome = " and ".join(misses) or "both ends agree"
+    note = f"The ratios of the paper's own {PAPER[table].label}, for the {gpu}: {outcome}."
+    return ledger.exact(f"essence.fig9.{table}", " to ".join(stated), span(ratios), not misses, note, artifact=table)
 
 
 def _cited_rate() -> Row:
     stated = PAPER["text.phast"].values
     rate, best = float(stated["gbit_per_s"]) / 8, max(PAPER["table2"].values["gb_per_s"]["aes-ecb"])
-    return Row(
-        id="essence.text.phast",
-        paper_value=stated["gb_per_s"],
-        measured=rate,
-        verdict=Verdict.exact(agrees(stated["gb_per_s"], rate)),
-        source=Source.DERIVED,
-        note=f"Only the conversion of units is checked. The rate is {rate / best:.1%} of AES-ECB's best in Table 2.",
-    )
+    note = f"Only the conversion of units is checked. The rate is {rate / best:.1%} of AES-ECB's best in Table 2."
+    return ledger.exact("essence.text.phast", stated["gb_per_s"], rate, prints_as(rate, stated["gb_per_s"]), note)
 
 
-def _throughputs(run: Run, table: str) -> Iterator[Row]:
+def _throughputs(run: SpeedRun, table: str) -> Iterator[Row]:
     stated = PAPER[table].values
     for scheme in (*essences(run), run.essence_by_thread(plain=True), *RIVALS):
         if not (curve := on_images(run, scheme)):
             continue
         best = peak(curve)
         note = f"That is {best.gb_per_s / run.on_gpu(COPY)[best.bytes].gb_per_s:.0%} of the copy ceiling."
-        if column := stated["gb_per_s"].get(scheme.partition("[")[0]):
-            yield run.row(
-                f"essence.{table}", scheme, f"{max(column)} GB/s ({stated['gpu']})", speed_at(best), table, note
-            )
-        else:
-            yield run.row(f"essence.{table}", scheme, None, speed_at(best), table, note, Verdict.BASELINE)
+        column = stated["gb_per_s"].get(scheme.partition("[")[0])
+        theirs = f"{max(column)} GB/s ({stated['gpu']})" if column else None
+        yield run.row(f"essence.{table}", scheme, theirs, speed_at(best), table, note)
 
 
-def _speed_ups(run: Run) -> Iterator[Row]:
+def _speed_ups(run: SpeedRun) -> Iterator[Row]:
     stated = "; ".join(f"{' to '.join(ends)} ({gpu})" for gpu, ends in PAPER["fig9"].values.items())
     for rival, scheme in itertools.product(RIVALS, essences(run)):
         if ratios := speed_ups(on_images(run, scheme), on_images(run, rival)):
             note = f"Its speed over {rival}'s. On the largest image it is {figures(ratios[max(ratios)])}."
-            if rival == "aes-ecb":
-                yield run.row("essence.fig9", scheme, stated, span(ratios), "fig9", note)
-            else:
-                claim_id = f"essence.fig9.{rival.replace('-', '_')}"
-                yield run.row(claim_id, scheme, None, span(ratios), "fig9", note, Verdict.BASELINE)
+            suffix, theirs = ("", stated) if rival == "aes-ecb" else (f".{rival.replace('-', '_')}", None)
+            yield run.row(f"essence.fig9{suffix}", scheme, theirs, span(ratios), "fig9", note)
 
 
-def _setup(run: Run) -> Iterator[Row]:
+def _setup(run: SpeedRun) -> Iterator[Row]:
     """Every image gets a new dynamic key, so every image pays for set-up."""
     for scheme in essences(run):
         whole = on_images(run, scheme, PINNED)

@@ -1,6 +1,5 @@
 """The bounds as figures and a table."""
 
-import json
 import math
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 
 from analysis.mac611.bounds import formulas, judge
 from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, N, power
-from cipherassay.report import ledger, style
+from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.report.ledger import Source
 from cipherassay.support import files
@@ -32,39 +31,26 @@ _MODE_LINES = {
 _MARKS = {"binary": ("#0072B2", "s"), "addition": ("#E69F00", "."), "xor": ("#CC3311", "x")}
 
 
-def judge_and_draw(cases: Path, witnesses: Path, part: Path, manifest: Path) -> None:
+def draw(exhibits: Exhibits, cases: Path) -> None:
     frame = files.read_frame(cases)
-    ledger.write(part, judge.rows(frame, json.loads(witnesses.read_bytes())))
-    with Exhibits(manifest) as exhibits:
-        exhibits.figure(
-            "modes",
-            _modes(),
-            label="Forgery bounds",
-            caption=f"The slides' bounds for one forgery attempt, with n = {N}, an ideal cipher and the ε that they "
-            "state for XPoly. MAC611 is WMAC. The bound for EWCDM falls below ε, and so cannot be right there. The "
-            "dotted line is what a forger reaches in any mode, since XPoly's subkeys may be zero.",
-            data=[],
-            source=Source.DERIVED,
-        )
-        exhibits.figure(
-            "universality",
-            _universality(frame[frame.pairs == "chosen"]),
-            label="Universality",
-            caption="The share of all keys under which the worst pair of messages that we know has one difference "
-            "(left, middle) or collides (right). ε is one over the number of values of a key. In prime fields, hashes "
-            "are summed and compared either by the field's addition or by XOR.",
-            data=[cases],
-        )
-        exhibits.table(
-            "security_by_length",
-            _security_by_length(),
-            label="Security by length",
-            caption=f"MAC611 at λ = {LAMBDA}: the chance that one attempt forges, by the slides' bound and with zero "
-            "subkeys counted, and the blocks that a forger sends for one expected success. The length block "
-            "is left out.",
-            data=[],
-            source=Source.DERIVED,
-        )
+    caption = (
+        f"The slides' bounds for one forgery attempt, with n = {N}, an ideal cipher and the ε that they "
+        "state for XPoly. MAC611 is WMAC. The bound for EWCDM falls below ε, and so cannot be right there. The "
+        "dotted line is what a forger reaches in any mode, since XPoly's subkeys may be zero."
+    )
+    exhibits.add("modes", _modes(), "Forgery bounds", caption, source=Source.DERIVED)
+    caption = (
+        "The share of all keys under which the worst pair of messages that we know has one difference "
+        "(left, middle) or collides (right). ε is one over the number of values of a key. In prime fields, hashes "
+        "are summed and compared either by the field's addition or by XOR."
+    )
+    exhibits.add("universality", _universality(frame[frame.pairs == "chosen"]), "Universality", caption, [cases])
+    caption = (
+        f"MAC611 at λ = {LAMBDA}: the chance that one attempt forges, by the slides' bound and with zero "
+        "subkeys counted, and the blocks that a forger sends for one expected success. The length block "
+        "is left out."
+    )
+    exhibits.add("security_by_length", _security_by_length(), "Security by length", caption, source=Source.DERIVED)
 
 
 def _modes() -> Figure:

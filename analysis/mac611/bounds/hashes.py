@@ -44,7 +44,7 @@ _field = functools.cache(Field)
 
 
 @dataclass(frozen=True)
-class Hash:
+class SmallHash:
     """A family of hashes of `chunks` chunks, each of `length` blocks and with a key of its own."""
 
     family: Family

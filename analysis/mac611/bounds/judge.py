@@ -1,14 +1,18 @@
 """Verdicts on the bounds. A bound is contradicted by one pair of messages that exceeds it."""
 
+import json
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from analysis.mac611.bounds import formulas
 from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, PAPER, PARAMS, P, power
-from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report import ledger
+from cipherassay.report.ledger import Row, Source
+from cipherassay.support import files
 from reference.mac611 import BLOCK
 
 CLAIMS = {"polynomial": "text.bounds.polynomial", "sum": "fig.sum", "xpoly": "fig.xpoly"}
@@ -22,6 +26,10 @@ ARITHMETIC = {
     "addition": "In prime fields, with addition in place of XOR.",
     "xor": "In prime fields with XOR, where a message and its negative break it. MAC611 does not rely on it.",
 }
+
+
+def judge(cases: Path, witnesses: Path) -> Iterator[Row]:
+    return rows(files.read_frame(cases), json.loads(witnesses.read_bytes()))
 
 
 def rows(cases: pd.DataFrame, witnesses: dict[str, int]) -> Iterator[Row]:
@@ -52,36 +60,22 @@ def _universality(cases: pd.DataFrame, family: str, variant: str, note: str) -> 
     unit = "lε" if family == "polynomial" else "λε"
     searched = int((cases.pairs == "every").sum())
     pairs = f"every pair of messages in {searched} of them and one in the rest" if searched else "one pair in each"
-    return Row(
-        id=f"mac611.{CLAIMS[family]}.{variant}",
-        paper_value=f"at most {FACTORS[family]} × {unit}",
-        measured=f"{worst:.3g} × {unit}",
-        n=len(cases),
-        verdict=Verdict.exact(worst <= FACTORS[family]),
-        source=Source.MEASURED,
-        artifact="universality",
-        note=f"{note} The worst of {len(cases)} small cases, with every key tried, and {pairs}.",
-    )
+    note += f" The worst of {len(cases)} small cases, with every key tried, and {pairs}."
+    stated, found = f"at most {FACTORS[family]} × {unit}", f"{worst:.3g} × {unit}"
+    cells = {"n": len(cases), "source": Source.MEASURED, "artifact": "universality"}
+    return ledger.exact(f"mac611.{CLAIMS[family]}.{variant}", stated, found, worst <= FACTORS[family], note, **cells)
 
 
 def _mode(mode: str, collision: float) -> Row:
     """In all four modes, a tag is valid for any message with the same hash."""
     stated = float(formulas.bound(mode, FEWEST_QUERIES, formulas.stated_epsilon(LAMBDA)))
-    holds = collision <= stated
-    return Row(
-        id=f"mac611.text.bounds.{mode.lower().replace('-', '_')}",
-        paper_value=f"at most {power(stated)}",
-        measured=power(collision),
-        verdict=Verdict.exact(holds),
-        source=Source.DERIVED,
-        artifact="modes",
-        note=f"{mode}: one tag is presented with a second message of λ blocks, and is valid if the hashes collide. "
-        + (
-            "That forgery stays within the bound; the proof and the terms in q are not tested."
-            if holds
-            else "That happens with probability ε, a term which the printed bound lacks."
-        ),
-    )
+    claim_id = f"mac611.text.bounds.{mode.lower().replace('-', '_')}"
+    note = f"{mode}: one tag is presented with a second message of λ blocks, and is valid if the hashes collide. "
+    if holds := collision <= stated:
+        note += "That forgery stays within the bound; the proof and the terms in q are not tested."
+    else:
+        note += "That happens with probability ε, a term which the printed bound lacks."
+    return ledger.exact(claim_id, f"at most {power(stated)}", power(collision), holds, note, artifact="modes")
 
 
 def _security(colliding_subkeys: int) -> Iterator[Row]:
@@ -103,13 +97,6 @@ def _security(colliding_subkeys: int) -> Iterator[Row]:
         ),
     }
     for reading, (cost, source, note) in readings.items():
-        yield Row(
-            id=f"mac611.text.params.{reading}",
-            scheme="mac611",
-            paper_value=f"2^{stated}",
-            measured=power(cost),
-            verdict=Verdict.exact(round(math.log2(cost)) >= stated),
-            source=source,
-            artifact="security_by_length",
-            note=note,
-        )
+        holds = round(math.log2(cost)) >= stated
+        cells = {"scheme": "mac611", "source": source, "artifact": "security_by_length"}
+        yield ledger.exact(f"mac611.text.params.{reading}", f"2^{stated}", power(cost), holds, note, **cells)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.mac611.bounds.hashes import Arithmetic, Hash
+from analysis.mac611.bounds.hashes import Arithmetic, SmallHash
 from cipherassay.support import files
 from cipherassay.support.trials import Trials
 from reference import mac611
@@ -17,7 +17,7 @@ XORED: tuple[tuple[Arithmetic, int], ...] = (("xor", 31), ("xor", 29))  # a Mers
 NEGATED_KEYS = 100
 
 
-def universality(cases: Path, witnesses: Path, seed: int) -> None:
+def measure(cases: Path, witnesses: Path, seed: int) -> None:
     rows = [_row(family, "every", family.hits(*family.every_pair())) for family in searched()]
     rows += [_row(family, "chosen", family.hits(*family.chosen_pair())) for family in constructed()]
     files.write_rows(cases, list(rows[0]), (row.values() for row in rows))
@@ -31,24 +31,24 @@ def universality(cases: Path, witnesses: Path, seed: int) -> None:
     )
 
 
-def searched() -> Iterator[Hash]:
+def searched() -> Iterator[SmallHash]:
     """Families so small that every pair of messages can be tried under every key."""
     fields: tuple[tuple[Arithmetic, int, int], ...] = (("binary", 8, 4), ("addition", 7, 5))
     for arithmetic, size, smaller in fields:
-        yield from (Hash("polynomial", arithmetic, size, length) for length in range(1, 5))
-        yield Hash("sum", arithmetic, size, 2, 2)
+        yield from (SmallHash("polynomial", arithmetic, size, length) for length in range(1, 5))
+        yield SmallHash("sum", arithmetic, size, 2, 2)
         for zero_key in (True, False):
-            yield Hash("xpoly", arithmetic, size, 2, 2, zero_key)
-            yield Hash("xpoly", arithmetic, smaller, 2, 3, zero_key)
+            yield SmallHash("xpoly", arithmetic, size, 2, 2, zero_key)
+            yield SmallHash("xpoly", arithmetic, smaller, 2, 3, zero_key)
 
 
-def constructed() -> Iterator[Hash]:
+def constructed() -> Iterator[SmallHash]:
     """Larger families, in which one pair is tried under every key."""
     for (arithmetic, size), length in itertools.product(LINEAR + XORED, range(1, 9)):
-        yield Hash("polynomial", arithmetic, size, length)
-        yield Hash("sum", arithmetic, size, length, 2)
+        yield SmallHash("polynomial", arithmetic, size, length)
+        yield SmallHash("sum", arithmetic, size, length, 2)
     for (arithmetic, size), chunks, zero_key in itertools.product(LINEAR, range(2, 5), (True, False)):
-        yield Hash("xpoly", arithmetic, size, 4, chunks, zero_key)
+        yield SmallHash("xpoly", arithmetic, size, 4, chunks, zero_key)
 
 
 def twins() -> tuple[bytes, bytes]:
@@ -82,7 +82,7 @@ def negated_collisions(trials: Trials) -> int:
     )
 
 
-def _row(family: Hash, pairs: str, hits: int) -> dict[str, object]:
+def _row(family: SmallHash, pairs: str, hits: int) -> dict[str, object]:
     """`epsilons` is the probability in units of ε, which is one over the number of values of a key."""
     keys = len(family.keys) ** family.chunks
     return dataclasses.asdict(family) | {

@@ -8,55 +8,41 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from analysis.mac611.cortex_m import judge, slides
-from analysis.mac611.cortex_m.results import Costs, macs
+from analysis.mac611.cortex_m import slides
+from analysis.mac611.cortex_m.results import Costs, load, macs
 from analysis.mac611.cortex_m.slides import PAPER, SIZES, number
-from analysis.mac611.emulator.programs import SLOW_MULTIPLY, Core, Program
-from cipherassay.report import ledger, style
+from analysis.mac611.emulator.programs import SLOW_MULTIPLY, Cortex, Firmware
+from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
 
-NAMES = {line.program.name: line.algorithm for line in slides.benchmarks(Core.M0)}
+NAMES = {line.program.name: line.algorithm for line in slides.benchmarks(Cortex.M0)}
 COLOURED_AS = {"gmac": "aes-gmac", "cbc-mac": "aes-cmac", "chaskey-12": "chacha20"}
+_MARK: dict[str, Any] = style.PAPER | {"marker": "D", "markeredgecolor": "white", "markersize": 5, "linestyle": ""}
 MODELLED = "Our cycles are modelled from the instructions that an emulator ran; the slides' were measured on boards."
 
 
-def judge_and_draw(found: list[Path], part: Path, manifest: Path) -> None:
-    costs = Costs(found[0]) if found else None
-    ledger.write(part, judge.rows(costs))
-    with Exhibits(manifest) as exhibits:
-        if costs:
-            _draw(exhibits, costs)
-
-
-def _draw(exhibits: Exhibits, costs: Costs) -> None:
-    def table(name: str, frame: pd.DataFrame, label: str, caption: str) -> None:
-        exhibits.table(name, frame, label=label, caption=caption + costs.origin, data=costs.data, source=costs.source)
-
+def draw(exhibits: Exhibits, found: list[Path]) -> None:
+    if not (costs := load(found)):
+        return
     caption = (
         "Multiplication by the key: memory, cycles a byte, and cycles to make the tables, with the slides' values in "
         f"brackets. The last three lines are whole MACs, with their whole key and its set-up. {MODELLED}"
     )
-    table("table_field", _fields(costs), PAPER["table.field"].label, caption)
-    for core in Core:
+    exhibits.add_from(costs, "table_field", _fields(costs), PAPER["table.field"].label, caption)
+    for core in Cortex:
         caption = (
             f"Cortex-{core.label}: bytes of linked code for the MAC, Noekeon and both; cycles for a tag under a "
             "prepared key; and cycles a byte of a long message. Each line of the slides stands under ours, with its "
             f"figures as printed. {MODELLED}"
         )
-        table(f"table_{core}", _benchmarks(core, costs), PAPER[f"table.{core}"].label, caption)
+        exhibits.add_from(costs, f"table_{core}", _benchmarks(core, costs), PAPER[f"table.{core}"].label, caption)
     caption = (
         "What the slides leave out: bytes of a prepared key and of stack, modelled cycles to prepare a key, and "
         f"modelled cycles a byte on an M0+ whose multiplier takes {SLOW_MULTIPLY} cycles."
     )
-    table("cortex_m_memory", _memory(costs), "Memory and set-up", caption)
-    exhibits.figure(
-        "cortex_m_speed",
-        _speeds(costs),
-        label="Speed on microcontrollers",
-        caption=f"Cycles a byte of a long message; fewer is better. {MODELLED}{costs.origin}",
-        data=costs.data,
-        source=costs.source,
-    )
+    exhibits.add_from(costs, "cortex_m_memory", _memory(costs), "Memory and set-up", caption)
+    caption = f"Cycles a byte of a long message; fewer is better. {MODELLED}"
+    exhibits.add_from(costs, "cortex_m_speed", _speeds(costs), "Speed on microcontrollers", caption)
 
 
 def _rate(cycles: float) -> str:
@@ -70,10 +56,10 @@ def _beside(ours: object, printed: str) -> str:
 def _fields(costs: Costs) -> pd.DataFrame:
     rows = []
     for line in slides.multiplications():
-        size = costs[line.program(Core.M0)]["state"]
+        size = costs[line.program(Cortex.M0)]["state"]
         memory = _beside(f"{size}B" if size % 1024 else f"{size >> 10}KB", line.memory)
         row = {"Field": line.field, "Implementation": line.implementation, "Memory, M0+": memory}
-        for core in Core:
+        for core in Cortex:
             ours = costs[line.program(core)]
             row[f"{core.label} c/B, modelled"] = _beside(_rate(ours["long"]), line.per_byte[core])
             row[f"{core.label} table, modelled"] = _beside(ours["setup"], line.table[core])
@@ -81,7 +67,7 @@ def _fields(costs: Costs) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _benchmarks(core: Core, costs: Costs) -> pd.DataFrame:
+def _benchmarks(core: Cortex, costs: Costs) -> pd.DataFrame:
     printed = {line.program: line for line in slides.benchmarks(core)}
     rows = []
     for program in macs(core):
@@ -98,10 +84,10 @@ def _benchmarks(core: Core, costs: Costs) -> pd.DataFrame:
 
 def _memory(costs: Costs) -> pd.DataFrame:
     rows = []
-    for program in macs(Core.M0):
+    for program in macs(Cortex.M0):
         row = {"Algorithm": NAMES[program.name], "Variant": program.variant}
-        for core in Core:
-            ours = costs[Program(core, program.name, program.variant)]
+        for core in Cortex:
+            ours = costs[Firmware(core, program.name, program.variant)]
             row |= {f"{core.label} key": ours["state"], f"{core.label} stack": ours["stack"]}
             row[f"{core.label} set-up"] = ours["setup"]
         rows.append(row | {"Slow M0+ c/B": _rate(costs[program]["long_slow_multiplier"])})
@@ -110,21 +96,14 @@ def _memory(costs: Costs) -> pd.DataFrame:
 
 def _speeds(costs: Costs) -> Figure:
     figure, axes = style.grid(1, 2, height=3.0, sharey=True, sharex=True)
-    mark: dict[str, Any] = {
-        "color": style.PAPER["color"],
-        "marker": "D",
-        "markeredgecolor": "white",
-        "markersize": 5,
-        "linestyle": "",
-    }
-    for ax, core in zip(axes[0], Core, strict=True):
+    for ax, core in zip(axes[0], Cortex, strict=True):
         programs = macs(core)
         printed = {line.program: number(line.long) for line in slides.benchmarks(core)}
         for y, program in enumerate(programs):
             ours = costs[program]["long"]
             ax.barh(y, ours, height=0.7, color=style.colour(COLOURED_AS.get(program.name, program.name)))
             ax.text(1.07, y, _rate(ours), va="center_baseline", fontsize=7)
-        ax.plot(list(printed.values()), [programs.index(program) for program in printed], **mark)
+        ax.plot(list(printed.values()), [programs.index(program) for program in printed], **_MARK)
         ax.set_yticks(range(len(programs)), [f"{NAMES[program.name]}, {program.variant}" for program in programs])
         ax.set(title=f"Cortex-{core.label}", xlabel="Cycles a byte", xscale="log", xlim=(1, 400))
         ax.xaxis.set_major_formatter("{x:.0f}")
@@ -132,7 +111,7 @@ def _speeds(costs: Costs) -> Figure:
     axes[0, 0].invert_yaxis()
     handles = [
         Patch(color="#BBBBBB", label="Ours, modelled"),
-        Line2D([], [], label="The slides' code, measured", **mark),
+        Line2D([], [], label="The slides' code, measured", **_MARK),
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=2)
     return figure

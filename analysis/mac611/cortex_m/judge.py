@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
 
 from analysis.mac611.cortex_m import slides
-from analysis.mac611.cortex_m.results import COMMAND, Costs
+from analysis.mac611.cortex_m.results import COMMAND, Costs, load
 from analysis.mac611.cortex_m.slides import SIZES, Benchmark, number
-from analysis.mac611.emulator.programs import Core
-from cipherassay.report.ledger import Row, Source, Verdict
+from analysis.mac611.emulator.programs import Cortex
+from cipherassay.report import ledger
+from cipherassay.report.ledger import Row, Verdict
 
 SLACK = 0.1
 """How far "Long" may lie outside a line's slopes, as the slides do not say how long it is and round to two figures."""
 
 
-def rows(costs: Costs | None) -> Iterator[Row]:
+def judge(found: list[Path]) -> Iterator[Row]:
     yield from _memory()
-    for core in Core:
+    for core in Cortex:
         yield _totals(core)
         yield _slopes(core)
-    if costs is None:
+    if not (costs := load(found)):
         note = f"Needs the `embedded` extra: install it, and run `{COMMAND}`."
-        yield from (Row(id=f"mac611.table.{table}", verdict=Verdict.NOT_RUN, note=note) for table in ("field", *Core))
+        yield from (ledger.not_run(f"mac611.table.{table}", note) for table in ("field", *Cortex))
         return
-    for core in Core:
+    for core in Cortex:
         yield from _multiplications(core, costs)
         yield from _benchmarks(core, costs)
         yield _order(core, costs)
@@ -34,30 +35,24 @@ def table_bytes(n: int, u: int) -> int:
     return n * n * (1 << u) // u // 8
 
 
-def _derived(claim: str, stated: float | str, found: float | str, holds: bool, note: str) -> Row:
-    verdict = Verdict.exact(holds)
-    fields: dict[str, Any] = {"paper_value": stated, "measured": found, "note": note}
-    return Row(id=f"mac611.table.{claim}", verdict=verdict, source=Source.DERIVED, **fields)
-
-
 def _memory() -> Iterator[Row]:
     lines = slides.multiplications()
     fits = [number(line.memory) == table_bytes(*line.chunks) for line in lines if line.chunks]
     note = "The number of table sizes that follow the slides' formula."
-    yield _derived("field.memory", len(fits), sum(fits), all(fits), note)
-    (stated,) = (size for line in slides.benchmarks(Core.M0) for size in re.findall(r"\d+[KM]B", line.implementation))
+    yield ledger.exact("mac611.table.field.memory", len(fits), sum(fits), all(fits), note)
+    (stated,) = (size for line in slides.benchmarks(Cortex.M0) for size in re.findall(r"\d+[KM]B", line.implementation))
     size = table_bytes(64, 8)
     note = "The size of MAC611's tables, by the same formula for chunks of 8 bits. A misprint."
-    yield _derived("m0.memory", stated, f"{size >> 10}KB", number(stated) == size, note)
+    yield ledger.exact("mac611.table.m0.memory", stated, f"{size >> 10}KB", number(stated) == size, note)
 
 
-def _totals(core: Core) -> Row:
+def _totals(core: Cortex) -> Row:
     lines = slides.benchmarks(core)
     wrong = [line for line in lines if line.mac + line.noekeon != line.total]
     note = "The number of totals that are the sum of their parts." + "".join(
         f" {line}: {line.mac} + {line.noekeon} is {line.mac + line.noekeon}, not {line.total}." for line in wrong
     )
-    return _derived(f"{core}.totals", len(lines), len(lines) - len(wrong), not wrong, note)
+    return ledger.exact(f"mac611.table.{core}.totals", len(lines), len(lines) - len(wrong), not wrong, note)
 
 
 def consistent(line: Benchmark) -> bool:
@@ -65,20 +60,15 @@ def consistent(line: Benchmark) -> bool:
     return 0 < (1 - SLACK) * min(line.slopes) <= number(line.long) <= (1 + SLACK) * max(line.slopes)
 
 
-def _slopes(core: Core) -> Row:
+def _slopes(core: Cortex) -> Row:
     lines = slides.benchmarks(core)
     wrong = [line for line in lines if not consistent(line)]
     note = f"The number of lines whose cycles grow with the size, at slopes that enclose “Long” to {SLACK:.0%}."
     note += "".join(f" {line}: {line.slopes[0]:.1f} and {line.slopes[1]:.1f} against {line.long}." for line in wrong)
-    return _derived(f"{core}.slopes", len(lines), len(lines) - len(wrong), not wrong, note)
+    return ledger.exact(f"mac611.table.{core}.slopes", len(lines), len(lines) - len(wrong), not wrong, note)
 
 
-def _modelled(costs: Costs, table: str, suffix: str, note: str, **fields: Any) -> Row:
-    fields = {"verdict": Verdict.DIFFERENT_SETUP, "note": note + costs.origin} | fields
-    return Row(id=f"mac611.table.{table}.{suffix}", source=costs.source, artifact=f"table_{table}", **fields)
-
-
-def _multiplications(core: Core, costs: Costs) -> Iterator[Row]:
+def _multiplications(core: Cortex, costs: Costs) -> Iterator[Row]:
     """The lines for whole MACs repeat the other tables, and are judged there."""
     for line in slides.multiplications():
         if line.chunks and line.per_byte[core] != "-":
@@ -86,12 +76,12 @@ def _multiplications(core: Core, costs: Costs) -> Iterator[Row]:
             ours = costs[program]
             note = f"Modelled cycles a byte. The tables take {ours['setup']} cycles (slides: {line.table[core]})."
             scheme = f"{program.name} {program.variant}"
-            yield _modelled(
-                costs, "field", core, note, scheme=scheme, paper_value=line.per_byte[core], measured=ours["long"]
+            yield costs.row(
+                f"mac611.table.field.{core}", scheme, line.per_byte[core], ours["long"], "table_field", note
             )
 
 
-def _benchmarks(core: Core, costs: Costs) -> Iterator[Row]:
+def _benchmarks(core: Cortex, costs: Costs) -> Iterator[Row]:
     for line in slides.benchmarks(core):
         ours = costs[line.program]
         cycles = ", ".join(
@@ -103,10 +93,10 @@ def _benchmarks(core: Core, costs: Costs) -> Iterator[Row]:
             f"With theirs in brackets: {ours['code']} ({line.total}) bytes of code; cycles {cycles}."
         )
         scheme = f"{line.program.name} {line.program.variant}"
-        yield _modelled(costs, core, "long", note, scheme=scheme, paper_value=line.long, measured=ours["long"])
+        yield costs.row(f"mac611.table.{core}.long", scheme, line.long, ours["long"], f"table_{core}", note)
 
 
-def _order(core: Core, costs: Costs) -> Row:
+def _order(core: Cortex, costs: Costs) -> Row:
     """Among the best variant of each. A model that disagreed would be no counter-example to a board."""
     columns = {f"{size} B": f"cycles_{size}" for size in SIZES} | {"long messages": "long"}
 
@@ -122,6 +112,4 @@ def _order(core: Core, costs: Costs) -> Row:
     if lost:
         note += f" Chaskey-12 is faster for {'every size' if len(lost) == len(columns) else ', '.join(lost)}."
     verdict = Verdict.REPRODUCED if least > 1 else Verdict.DIFFERENT_SETUP
-    return _modelled(
-        costs, core, "order", note, scheme="mac611", paper_value="faster", measured=f"{least:.2f}×", verdict=verdict
-    )
+    return costs.row(f"mac611.table.{core}.order", "mac611", "faster", f"{least:.2f}×", f"table_{core}", note, verdict)

@@ -2,14 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from importlib import metadata
 from pathlib import Path
 
 from analysis.mac611 import emulator
 from analysis.mac611.cortex_m.results import COMMAND, KERNELS
 from analysis.mac611.cortex_m.slides import SIZES
-from analysis.mac611.emulator.machine import STACK, STATE, Device, Fault
-from analysis.mac611.emulator.programs import ALGORITHMS, FIELDS, PROGRAMS, SLOW_MULTIPLY, Core, Program
+from analysis.mac611.emulator.machine import STACK, STATE, Board, Fault
+from analysis.mac611.emulator.programs import ALGORITHMS, FIELDS, PROGRAMS, SLOW_MULTIPLY, Cortex, Firmware
 from analysis.mac611.emulator.timing import Cost
 from cipherassay.report import records
 from cipherassay.support import files
@@ -33,12 +32,12 @@ REFERENCES: dict[str, Callable[[bytes, bytes, bytes], bytes]] = {
 def measure(costs: Path) -> None:
     rows = [benchmark(program) for program in PROGRAMS]
     files.write_rows(costs, list(rows[0]), ([row.get(column) for column in rows[0]] for row in rows))
-    versions = {package: metadata.version(package) for package in emulator.TOOLS.values()}
-    records.stamp(costs, command=COMMAND, kernels=KERNELS, hardware="emulated Cortex-M cores", versions=versions)
+    hardware = "emulated Cortex-M cores"
+    records.stamp(costs, command=COMMAND, kernels=KERNELS, hardware=hardware, packages=emulator.TOOLS.values())
 
 
-def benchmark(program: Program) -> dict[str, object]:
-    device = Device(program, timed=True)
+def benchmark(program: Firmware) -> dict[str, object]:
+    device = Board(program, timed=True)
     device.setup(_case(program.name, 0)[0])
     setup = device.cost.cycles
 
@@ -61,7 +60,7 @@ def benchmark(program: Program) -> dict[str, object]:
         "setup": setup,
         **{f"cycles_{size}": cost(size).cycles for size in sizes},
         "long": round(cycles / span, 3),
-        "long_slow_multiplier": round((cycles + waiting) / span, 3) if program.core is Core.M0 else None,
+        "long_slow_multiplier": round((cycles + waiting) / span, 3) if program.core is Cortex.M0 else None,
         "state": device.used(STATE),
         "stack": device.used(STACK),
     }

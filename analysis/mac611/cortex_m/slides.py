@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from analysis.mac611.emulator.programs import Core, Program
+from analysis.mac611.emulator.programs import Cortex, Firmware
 from cipherassay.report import claims
 
 PAPER = claims.load("mac611")
@@ -20,7 +20,7 @@ def number(printed: str) -> float:
 
 @dataclass(frozen=True)
 class Benchmark:
-    core: Core
+    core: Cortex
     algorithm: str
     implementation: str
     mac: int
@@ -33,10 +33,10 @@ class Benchmark:
         return f"{self.algorithm} {self.implementation}"
 
     @property
-    def program(self) -> Program:
+    def program(self) -> Firmware:
         named = (variant for word, variant in _VARIANTS.items() if word in self.implementation)
         otherwise = "small" if self.implementation == "OpenSSL" else "fast"  # those lines have the small Noekeon
-        return Program(self.core, self.algorithm.lower(), next(named, otherwise))
+        return Firmware(self.core, self.algorithm.lower(), next(named, otherwise))
 
     @property
     def slopes(self) -> list[float]:
@@ -50,8 +50,8 @@ class Multiplication:
     field: str
     implementation: str
     memory: str
-    per_byte: dict[Core, str]
-    table: dict[Core, str]
+    per_byte: dict[Cortex, str]
+    table: dict[Cortex, str]
 
     @property
     def chunks(self) -> tuple[int, int] | None:
@@ -60,13 +60,13 @@ class Multiplication:
             return None
         return int(self.field.removeprefix("GF(2^").removesuffix(")")), int(self.implementation[0])
 
-    def program(self, core: Core) -> Program:
+    def program(self, core: Cortex) -> Firmware:
         if self.chunks:
-            return Program(core, f"gf{self.chunks[0]}", f"{self.chunks[1]}-bit")
-        return Program(core, self.implementation.lower().removesuffix("-aes"), "fast")
+            return Firmware(core, f"gf{self.chunks[0]}", f"{self.chunks[1]}-bit")
+        return Firmware(core, self.implementation.lower().removesuffix("-aes"), "fast")
 
 
-def benchmarks(core: Core) -> list[Benchmark]:
+def benchmarks(core: Cortex) -> list[Benchmark]:
     return [
         Benchmark(core, algorithm, implementation, mac, noekeon, total, cycles, long)
         for algorithm, implementation, mac, noekeon, total, *cycles, long in PAPER[f"table.{core}"].values["rows"]
@@ -75,6 +75,6 @@ def benchmarks(core: Core) -> list[Benchmark]:
 
 def multiplications() -> list[Multiplication]:
     return [
-        Multiplication(field, implementation, memory, {Core.M0: m0, Core.M4: m4}, {Core.M0: t0, Core.M4: t4})
+        Multiplication(field, implementation, memory, {Cortex.M0: m0, Cortex.M4: m4}, {Cortex.M0: t0, Cortex.M4: t4})
         for field, implementation, memory, m0, t0, m4, t4 in PAPER["table.field"].values
     ]

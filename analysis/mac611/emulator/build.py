@@ -14,7 +14,7 @@ from pathlib import Path
 import ziglang
 from elftools.elf.elffile import ELFFile
 
-from analysis.mac611.emulator.programs import Program
+from analysis.mac611.emulator.programs import Firmware
 from cipherassay.errors import Unavailable
 from cipherassay.support import files
 from cipherassay.support.locations import root
@@ -36,7 +36,7 @@ def folder() -> Path:
     return root() / "kernels" / "cortex_m"
 
 
-def build(program: Program) -> Binary:
+def build(program: Firmware) -> Binary:
     """It is compiled only if the cache lacks it."""
     contents = [file.read_bytes() for file in sorted(folder().rglob("*")) if file.is_file()]
     recipe = (metadata.version("ziglang"), FLAGS, program.flags, program.sources, contents)

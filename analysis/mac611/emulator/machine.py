@@ -7,7 +7,7 @@ from unicorn import arm_const as arm
 
 from analysis.mac611.emulator import timing
 from analysis.mac611.emulator.build import Binary, build
-from analysis.mac611.emulator.programs import Core, Program
+from analysis.mac611.emulator.programs import Cortex, Firmware
 from cipherassay.errors import BadInput, Error
 
 # Each area has unmapped memory on both sides, so that running off its end is a fault.
@@ -18,7 +18,10 @@ KEY, NONCE, TAG = SCRATCH, SCRATCH + 64, SCRATCH + 128
 STACK_TOP = STACK + SIZES[STACK] - 8  # above it are the arguments that do not fit in registers
 PAINT = b"\xa5"  # marks memory that nothing has written
 
-_MODELS = {Core.M0: arm.UC_CPU_ARM_CORTEX_M0, Core.M4: arm.UC_CPU_ARM_CORTEX_M4}  # the M0+ has the M0's instructions
+_MODELS = {
+    Cortex.M0: arm.UC_CPU_ARM_CORTEX_M0,
+    Cortex.M4: arm.UC_CPU_ARM_CORTEX_M4,
+}  # the M0+ has the M0's instructions
 _ARGUMENTS = [arm.UC_ARM_REG_R0 + i for i in range(4)]
 _PRESERVED = [arm.UC_ARM_REG_R0 + i for i in range(4, 12)]
 
@@ -32,9 +35,9 @@ class Machine:
 
     cost: timing.Cost
 
-    def __init__(self, core: Core, binary: Binary, *, timed: bool = False) -> None:
+    def __init__(self, core: Cortex, binary: Binary, *, timed: bool = False) -> None:
         self.binary = binary
-        self._model = timing.Model(core, binary) if timed else None
+        self._model = timing.CycleModel(core, binary) if timed else None
         self._trace: list[timing.Block] = []
         self._penalties = 0
         self._cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)  # UC_MODE_MCLASS would force an M33
@@ -47,7 +50,7 @@ class Machine:
             self.write(area, PAINT * SIZES[area])
         if timed:
             self._cpu.hook_add(unicorn.UC_HOOK_BLOCK, self._entered)
-        if timed and core is Core.M4:  # on the M0+ an unaligned access is a fault
+        if timed and core is Cortex.M4:  # on the M0+ an unaligned access is a fault
             self._cpu.hook_add(unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE, self._accessed)
 
     def read(self, address: int, size: int) -> bytes:
@@ -99,10 +102,10 @@ class Machine:
             self._penalties += timing.unaligned_penalty(address, size)
 
 
-class Device(Machine):
+class Board(Machine):
     """A machine that runs one of `programs.PROGRAMS`. `offset` moves every buffer off a word boundary."""
 
-    def __init__(self, program: Program, *, timed: bool = False) -> None:
+    def __init__(self, program: Firmware, *, timed: bool = False) -> None:
         super().__init__(program.core, build(program), timed=timed)
         self._name, self._algorithm = program.name, program.algorithm
 

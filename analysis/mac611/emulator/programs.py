@@ -10,13 +10,13 @@ SLOW_MULTIPLY = 32
 """An M0+ is made with a multiplier of one cycle, which the timing model assumes, or of this many."""
 
 
-class Core(StrEnum):
+class Cortex(StrEnum):
     M0 = "m0"  # the Cortex-M0+
     M4 = "m4"
 
     @property
     def label(self) -> str:
-        return "M0+" if self is Core.M0 else "M4"
+        return "M0+" if self is Cortex.M0 else "M4"
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,14 @@ _VARIANT_FLAGS = {
 # With a memory hook, Unicorn 2.1 takes wrong turns after a load or store in an IT block. So those stay behind branches.
 _NO_IFS = ("-mllvm", "-ifcvt-limit=0")
 _CORE_FLAGS = {
-    Core.M0: ("--target=thumbv6m-none-eabi", "-mcpu=cortex-m0plus"),
-    Core.M4: ("--target=thumbv7em-none-eabi", "-mcpu=cortex-m4", "-mfloat-abi=soft", "-munaligned-access", *_NO_IFS),
+    Cortex.M0: ("--target=thumbv6m-none-eabi", "-mcpu=cortex-m0plus"),
+    Cortex.M4: ("--target=thumbv7em-none-eabi", "-mcpu=cortex-m4", "-mfloat-abi=soft", "-munaligned-access", *_NO_IFS),
 }
 
 
 @dataclass(frozen=True)
-class Program:
-    core: Core
+class Firmware:
+    core: Cortex
     name: str
     variant: str
 
@@ -82,7 +82,7 @@ class Program:
             case "poly1305":
                 return ["rivals/poly1305.c", f"rivals/poly1305_{self.core}.S", "noekeon.c"]
             case "chaskey-12":
-                return ["rivals/chaskey.c", *(["rivals/chaskey_m0.S"] if self.core is Core.M0 else [])]
+                return ["rivals/chaskey.c", *(["rivals/chaskey_m0.S"] if self.core is Cortex.M0 else [])]
             case "gmac" | "cbc-mac":
                 return [f"rivals/{self.algorithm.prefix}.c", "noekeon.c"]
             case _:
@@ -95,8 +95,8 @@ class Program:
 
 
 PROGRAMS = [
-    Program(core, name, variant)
-    for core in Core
+    Firmware(core, name, variant)
+    for core in Cortex
     for name, algorithm in ALGORITHMS.items()
     for variant in algorithm.variants
 ]

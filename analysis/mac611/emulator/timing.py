@@ -14,16 +14,16 @@ import capstone
 from capstone import arm
 
 from analysis.mac611.emulator.build import Binary
-from analysis.mac611.emulator.programs import Core
+from analysis.mac611.emulator.programs import Cortex
 
-REFILL = {Core.M0: 1, Core.M4: 2}
+REFILL = {Cortex.M0: 1, Cortex.M4: 2}
 """What a branch costs more if it is taken. The M4's manual says 1 to 3, by the target's width and alignment."""
 
 Block = tuple[int, int]
 """The address and size of instructions that ran one after another."""
 
 
-class Kind(Enum):
+class Operation(Enum):
     DATA = auto()
     MULTIPLY = auto()
     LOAD = auto()
@@ -33,13 +33,13 @@ class Kind(Enum):
 
 
 _MNEMONICS = {
-    Kind.DATA: "adc add addw adr and asr bfc bfi bic clz cmn cmp eor it lsl lsr mov movs movt movw mvn nop hint "
+    Operation.DATA: "adc add addw adr and asr bfc bfi bic clz cmn cmp eor it lsl lsr mov movs movt movw mvn nop hint "
     "orn orr pkhbt pkhtb rbit rev rev16 ror rrx rsb sbc sbfx sub subw sxtb sxth teq tst ubfx uxtab uxtah uxtb uxth",
-    Kind.MULTIPLY: "mla mls mul umaal umlal umull",
-    Kind.LOAD: "ldr ldrb ldrh ldrsb ldrsh",
-    Kind.STORE: "str strb strh",
-    Kind.SEVERAL: "ldm ldmdb ldrd pop push stm stmdb strd",
-    Kind.BRANCH: "b bl blx bx cbnz cbz",
+    Operation.MULTIPLY: "mla mls mul umaal umlal umull",
+    Operation.LOAD: "ldr ldrb ldrh ldrsb ldrsh",
+    Operation.STORE: "str strb strh",
+    Operation.SEVERAL: "ldm ldmdb ldrd pop push stm stmdb strd",
+    Operation.BRANCH: "b bl blx bx cbnz cbz",
 }
 _KINDS = {mnemonic: kind for kind, mnemonics in _MNEMONICS.items() for mnemonic in mnemonics.split()}
 
@@ -47,7 +47,7 @@ _KINDS = {mnemonic: kind for kind, mnemonics in _MNEMONICS.items() for mnemonic 
 @dataclass(frozen=True)
 class Instruction:
     name: str
-    kind: Kind
+    kind: Operation
     words: int
     """How many a `SEVERAL` moves."""
     results: frozenset[int]
@@ -58,22 +58,28 @@ class Instruction:
 
 
 def _m0_cycles(this: Instruction, _previous: Instruction | None) -> int:
-    if this.kind is Kind.SEVERAL:
+    if this.kind is Operation.SEVERAL:
         return 1 + this.words + (arm.ARM_REG_PC in this.results)
-    return 2 if this.kind in (Kind.LOAD, Kind.STORE) or this.name == "bl" else 1
+    return 2 if this.kind in (Operation.LOAD, Operation.STORE) or this.name == "bl" else 1
 
 
 def _m4_cycles(this: Instruction, previous: Instruction | None) -> int:
-    alone = 1 + this.words if this.kind is Kind.SEVERAL else 2 if this.kind is Kind.LOAD or this.indexed else 1
+    alone = (
+        1 + this.words if this.kind is Operation.SEVERAL else 2 if this.kind is Operation.LOAD or this.indexed else 1
+    )
     if previous is None:
         return alone
     if this.addressing & previous.results:
-        return alone + (previous.kind in (Kind.DATA, Kind.MULTIPLY))  # nothing forwards a result to the address
-    pipelined = previous.kind is Kind.LOAD and not previous.writes_back and this.kind in (Kind.LOAD, Kind.STORE)
+        return alone + (
+            previous.kind in (Operation.DATA, Operation.MULTIPLY)
+        )  # nothing forwards a result to the address
+    pipelined = (
+        previous.kind is Operation.LOAD and not previous.writes_back and this.kind in (Operation.LOAD, Operation.STORE)
+    )
     return 1 if pipelined else alone
 
 
-CYCLES = {Core.M0: _m0_cycles, Core.M4: _m4_cycles}
+CYCLES = {Cortex.M0: _m0_cycles, Cortex.M4: _m4_cycles}
 """Of an instruction, given the one before it; without the refill, and without the penalty for an unaligned address."""
 
 
@@ -89,10 +95,10 @@ class Cost:
     trace: list[Block]
 
 
-class Model:
+class CycleModel:
     """Prices a run from the blocks that it went through. Each is decoded and priced once, however often it ran."""
 
-    def __init__(self, core: Core, binary: Binary) -> None:
+    def __init__(self, core: Cortex, binary: Binary) -> None:
         self._core, self._binary = core, binary
         self._decoder = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
         self._decoder.detail = True
@@ -108,7 +114,7 @@ class Model:
             pairs = itertools.pairwise([previous, *instructions])
             inside = sum(CYCLES[self._core](this, earlier) for earlier, this in pairs if this)
             total += count * (inside + jumped * REFILL[self._core])
-            multiplications += count * sum(this.kind is Kind.MULTIPLY for this in instructions)
+            multiplications += count * sum(this.kind is Operation.MULTIPLY for this in instructions)
         return Cost(total, multiplications, trace)
 
     def _instructions(self, block: Block) -> list[Instruction]:
@@ -125,7 +131,7 @@ class Model:
 def _describe(decoded: Any) -> Instruction:
     name = decoded.insn_name()
     conditional = decoded.cc not in (arm.ARM_CC_AL, arm.ARM_CC_INVALID)
-    if name not in _KINDS or (conditional and _KINDS[name] in (Kind.LOAD, Kind.STORE, Kind.SEVERAL)):
+    if name not in _KINDS or (conditional and _KINDS[name] in (Operation.LOAD, Operation.STORE, Operation.SEVERAL)):
         raise NotImplementedError(f"the timing model has no entry for `{decoded.mnemonic} {decoded.op_str}`")
     registers = [operand.reg for operand in decoded.operands if operand.type == arm.ARM_OP_REG]
     memory = next((operand.mem for operand in decoded.operands if operand.type == arm.ARM_OP_MEM), None)

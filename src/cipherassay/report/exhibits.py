@@ -8,15 +8,18 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeAlias, TypeGuard, cast
 
 from cipherassay.report.ledger import Source
+from cipherassay.report.records import Measurement
 from cipherassay.support import files
 from cipherassay.support.locations import published
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+Content: TypeAlias = "Figure | pd.DataFrame"
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -62,53 +65,23 @@ class Exhibits:
         if failure is None:
             write(self._manifest, self._saved)
 
-    def figure(
+    def add(
         self,
         name: str,
-        figure: "Figure",
-        *,
+        content: Content,
         label: str,
         caption: str,
-        data: Iterable[Path],
+        data: Iterable[Path] = (),
         source: Source = Source.MEASURED,
     ) -> None:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's name may be in any script
-            png = _rendered(figure, "png", {"Software": None})
-            figure.set_layout_engine("none")  # the layout is settled, and costs more than the drawing
-            pdf = _rendered(figure, "pdf", {"CreationDate": None})
-        self._save(name, {"png": png, "pdf": pdf}, label, caption, data, source)
+        """Save a figure, or a table. Cells appear as they are, so format numbers first; a float keeps five figures."""
+        stem = self._manifest.with_name(name)
+        paths = _save_table(stem, content) if _is_table(content) else _save_figure(stem, cast("Figure", content))
+        self._saved.append(Exhibit(name, label, caption, source, paths, list(map(_portable, data))))
 
-    def table(
-        self,
-        name: str,
-        frame: "pd.DataFrame",
-        *,
-        label: str,
-        caption: str,
-        data: Iterable[Path],
-        source: Source = Source.MEASURED,
-    ) -> None:
-        """Cells appear as they are, so format numbers first. A float that is left keeps five figures."""
-        header = [str(column) for column in frame.columns]
-        rows = [[_text(cell) for cell in row] for row in frame.itertuples(index=False)]
-        files.write_rows(self._manifest.with_name(f"{name}.csv"), header, rows)
-        self._save(name, {"csv": None, "tex": latex(header, rows)}, label, caption, data, source)
-
-    def _save(
-        self,
-        name: str,
-        contents: dict[str, str | bytes | None],
-        label: str,
-        caption: str,
-        data: Iterable[Path],
-        source: Source,
-    ) -> None:
-        paths = [self._manifest.with_name(f"{name}.{suffix}") for suffix in contents]
-        for path, content in zip(paths, contents.values(), strict=True):
-            if content is not None:
-                files.write(path, content)
-        self._saved.append(Exhibit(name, label, caption, source, list(map(str, paths)), list(map(_portable, data))))
+    def add_from(self, origin: Measurement, name: str, content: Content, label: str, caption: str, *more: Path) -> None:
+        """Save an exhibit that says where its numbers come from. `more` are further files of data."""
+        self.add(name, content, label, origin.noted(caption), [origin.file, *more], origin.source)
 
 
 def write(manifest: Path, exhibits: Iterable[Exhibit]) -> None:
@@ -141,22 +114,35 @@ def latex(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _rendered(figure: "Figure", suffix: str, metadata: dict[str, None]) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=suffix, metadata=metadata)
-    return buffer.getvalue()
+def _is_table(content: Content) -> TypeGuard["pd.DataFrame"]:
+    """Asked this way, it loads neither pandas nor Matplotlib."""
+    return hasattr(content, "columns")
+
+
+def _save_table(stem: Path, frame: "pd.DataFrame") -> list[str]:
+    header = [str(column) for column in frame.columns]
+    rows = [[_text(cell) for cell in row] for row in frame.itertuples(index=False)]
+    files.write_rows(Path(f"{stem}.csv"), header, rows)
+    files.write(Path(f"{stem}.tex"), latex(header, rows))
+    return [f"{stem}.csv", f"{stem}.tex"]
+
+
+def _save_figure(stem: Path, figure: "Figure") -> list[str]:
+    for suffix, varying in (("png", "Software"), ("pdf", "CreationDate")):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's name may be in any script
+            figure.savefig(buffer := io.BytesIO(), format=suffix, metadata={varying: None})
+        files.write(Path(f"{stem}.{suffix}"), buffer.getvalue())
+        figure.set_layout_engine("none")  # the layout is settled, and costs more than the drawing
+    return [f"{stem}.png", f"{stem}.pdf"]
 
 
 def _text(cell: object) -> str:
     if cell is None or str(cell) in ("nan", "<NA>"):
         return ""
-    return (
-        f"{cell:.5g}"
-        if isinstance(cell, float) and abs(cell) < 1e5
-        else f"{cell:.0f}"
-        if isinstance(cell, float)
-        else str(cell)
-    )
+    if isinstance(cell, float):
+        return f"{cell:.5g}" if abs(cell) < 1e5 else f"{cell:.0f}"
+    return str(cell)
 
 
 def _portable(path: Path) -> str:

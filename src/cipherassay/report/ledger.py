@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from cipherassay.support import files
 
@@ -53,13 +54,16 @@ class Source(StrEnum):
     RECORDED = "recorded"  # read from results/published/
 
 
+Value: TypeAlias = float | str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Row:
     id: str
     scheme: str = ""
-    paper_value: float | str | None = None
-    measured: float | str | None = None
-    ideal: float | str | None = None
+    paper_value: Value = None
+    measured: Value = None
+    ideal: Value = None
     n: int | None = None
     p: float | None = None
     """Tests the paper's value, at its own sample size and printed precision."""
@@ -76,6 +80,17 @@ class Row:
 
 
 COLUMNS = [column.name for column in dataclasses.fields(Row)]
+
+
+def exact(claim_id: str, stated: Value, found: Value, holds: bool, note: str = "", **cells: Any) -> Row:
+    """The row of a claim that is simply true or false. It counts as derived, unless `source` says otherwise."""
+    cells = {"verdict": Verdict.exact(holds), "source": Source.DERIVED} | cells
+    return Row(id=claim_id, paper_value=stated, measured=found, note=note, **cells)
+
+
+def not_run(claim_id: str, remedy: str, **cells: Any) -> Row:
+    """The row of a claim that this run could not test. `remedy` says what is missing, and gives the command."""
+    return Row(id=claim_id, verdict=Verdict.NOT_RUN, note=remedy, **cells)
 
 
 def write(path: Path, rows: Iterable[Row]) -> None:

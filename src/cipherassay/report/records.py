@@ -5,6 +5,7 @@ results/published/, where later runs find them.
 """
 
 import datetime
+import functools
 import json
 import os
 import platform
@@ -13,15 +14,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from cipherassay.errors import BadInput
-from cipherassay.report.ledger import Source
+from cipherassay.report.ledger import Row, Source, Value, Verdict
 from cipherassay.support import files, sources
 from cipherassay.support.locations import published
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 FORMAT = 1
 SUFFIX = ".provenance.json"
+_GPU_FACTS, _GPU_TOOLS = ("architecture", "multiprocessors", "memory"), ("driver", "compiler", "pycuda")
 
 
 def processor() -> str:
@@ -40,19 +45,26 @@ def stamp(
     command: str,
     kernels: Iterable[str] = (),
     hardware: str = "",
+    gpu: Mapping[str, Any] | None = None,
+    packages: Iterable[str] = (),
     versions: Mapping[str, str] | None = None,
     **details: Any,
 ) -> None:
-    """Make `data` a record. `kernels` are globs of the source files whose change would outdate it."""
-    kernels = list(kernels)
+    """Make `data` a record. `kernels` are globs of the source files whose change would outdate it.
+
+    `gpu` is what `cuda.describe` gives. The versions of `packages` are looked up, and `versions` adds other programs'.
+    """
+    kernels, tools = list(kernels), {package: metadata.version(package) for package in ("cipherassay", *packages)}
+    if gpu:
+        hardware, details["gpu"] = gpu["device"], {name: gpu[name] for name in _GPU_FACTS}
+        tools |= {name: gpu[name] for name in _GPU_TOOLS}
     provenance = {
         "format": FORMAT,
         "file": data.name,
         "date": datetime.date.today().isoformat(),
         "command": command,
         "hardware": "; ".join(filter(None, (hardware, processor()))),
-        "versions": {"cipherassay": metadata.version("cipherassay"), "python": platform.python_version()}
-        | dict(versions or {}),
+        "versions": {"python": platform.python_version(), **tools, **(versions or {})},
         "kernels": kernels,
         "kernels_hash": sources.digest(sources.matching(kernels)),
     }
@@ -89,6 +101,50 @@ class Record:
         when = f"Recorded on {self.provenance['date']}" if self.recorded else "Run"
         outdated = " OUTDATED: the kernels have changed since." if self.stale else ""
         return f"{when} on {self.provenance['hardware']}.{outdated}"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A file of results, with the source and the remark that label its rows and exhibits."""
+
+    file: Path
+    source: Source
+    remark: str
+
+    @classmethod
+    def load(cls, found: list[Path], source: Source = Source.MEASURED, *, portable: bool = False) -> Self | None:
+        """The record that `Plan.record` has found, if any. `source` applies to one that this run has made.
+
+        A `portable` result is the same on any machine, so it gets a remark only if it is published or outdated.
+        """
+        if not found:
+            return None
+        record = Record.load(found[0])
+        mention = record.recorded or record.stale or not portable
+        return cls(record.path, record.source(source), record.describe() if mention else "")
+
+    @functools.cached_property
+    def frame(self) -> "pd.DataFrame":
+        return files.read_frame(self.file)
+
+    def noted(self, text: str) -> str:
+        return f"{text} {self.remark}".strip()
+
+    def row(
+        self,
+        claim_id: str,
+        scheme: str,
+        stated: Value,
+        found: Value,
+        artifact: str,
+        note: str,
+        verdict: Verdict | None = None,
+        **cells: Any,
+    ) -> Row:
+        """A row of the ledger. By default it only compares, or is a baseline if the paper has `stated` nothing."""
+        verdict = verdict or (Verdict.BASELINE if stated is None else Verdict.DIFFERENT_SETUP)
+        cells |= {"scheme": scheme, "paper_value": stated, "measured": found, "artifact": artifact}
+        return Row(id=claim_id, verdict=verdict, source=self.source, note=self.noted(note), **cells)
 
 
 def find(folder: Path) -> list[Record]:

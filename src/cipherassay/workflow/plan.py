@@ -1,12 +1,12 @@
-"""What the rule files share: folders, the call that a rule makes, and the list of what a run must produce."""
+"""What the rule files share: folders, the call that a rule makes, the topics, and what a run must produce."""
 
 import functools
 import json
 import os
 import shlex
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +19,26 @@ from cipherassay.support.locations import published
 from cipherassay.workflow.settings import Config
 
 
+@dataclass(frozen=True)
+class Topic:
+    """What the jobs of analysis/PAPER/TOPIC/ read, and the two files that they write."""
+
+    inputs: dict[str, str | list[str]]
+    settings: dict[str, Any]
+    depends: list[str]
+    part: str
+    """Its rows of the ledger."""
+    manifest: str
+    """The list of its figures and tables."""
+
+
 class Plan:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.results, self.figures, self.logs = (f"{top}/{config['profile']}" for top in ("results", "figures", "logs"))
         self.configuration = f"{self.results}/config.yaml"
         self.report, self.paper = f"{self.figures}/report.html", f"{self.figures}/paper.pdf"
-        self.ledger_parts: dict[str, list[str]] = defaultdict(list)
-        self.manifests: dict[str, list[str]] = defaultdict(list)
-        self._measurements: list[str] = []
+        self.topics: dict[tuple[str, str], Topic] = {}
 
     @functools.cached_property
     def backend(self) -> str:
@@ -54,6 +65,8 @@ class Plan:
     ) -> Callable[[Any], dict[str, Any]]:
         """A rule's `params`: call `module:function` with these settings. One may be a function of the wildcards.
 
+        A module alone stands for its function of the same name, so `a.measure` is `a.measure:measure`.
+
         The rule runs again when a setting changes, or the contents of: the function's module and its imports; the
         schemes that the settings `scheme` and `schemes` name; the project's files that match the globs in `depends`;
         the user's `files`. Snakemake does not format what a function returns, so braces in users' text are safe.
@@ -78,18 +91,33 @@ class Plan:
         found = [Path(self.results, name), *([published() / name] if self.config["recorded"] else [])]
         return [str(path) for path in found if path.exists()][:1]
 
-    def contribute(
-        self, paper: str, *, measurements: Iterable[str] = (), ledger: str | None = None, exhibits: str | None = None
+    def topic(
+        self, paper: str, name: str, *, settings: Config | None = None, depends: Iterable[str] = (), **inputs: Any
     ) -> None:
-        """Add a rule file's outputs to the run, if it covers `paper`. It always covers `comparisons`."""
-        if paper != "comparisons" and not self.selected(paper):
-            return
-        self._measurements += map(str, measurements)
-        if ledger:
-            self.ledger_parts[paper].append(str(ledger))
-        if exhibits:
-            self.manifests[paper].append(str(exhibits))
-            _forget_if_incomplete(Path(exhibits))
+        """Declare analysis/PAPER/NAME/. Its `judge` and `draw` get those `inputs` and `settings` that they name.
+
+        Both run again when the paper's claims file changes, or a file that matches `depends`.
+        """
+        part, manifest = f"{self.results}/{paper}/ledger/{name}.csv", f"{self.figures}/{paper}/{name}.json"
+        depends = [f"paper/claims/{paper}.yaml", *depends]
+        self.topics[paper, name] = Topic(inputs, settings or {}, depends, part, manifest)
+
+    def topics_of(self, paper: str) -> list[Topic]:
+        return [topic for (owner, _), topic in self.topics.items() if owner == paper]
+
+    def inputs(self, wildcards: Any) -> dict[str, str | list[str]]:
+        """The `input` of the rules that judge and draw."""
+        return self.topics[wildcards.paper, wildcards.topic].inputs
+
+    def step(self, name: str) -> Callable[[Any], dict[str, Any]]:
+        """The `params` of the rule that runs every topic's `judge`, or its `draw`."""
+
+        def params(wildcards: Any) -> dict[str, Any]:
+            topic = self.topics[wildcards.paper, wildcards.topic]
+            module = f"analysis.{wildcards.paper}.{wildcards.topic}.{name}"
+            return self.call(module, depends=topic.depends, **topic.settings)(wildcards)
+
+        return params
 
     def earlier_results(self) -> list[Path]:
         """The ledgers of papers that an earlier run covered and this one does not. The report keeps them."""
@@ -97,7 +125,14 @@ class Plan:
         return [ledger for ledger in ledgers if ledger.exists()]
 
     def targets(self) -> list[str]:
-        return [self.configuration, *(self._measurements if self.config["measure_only"] else [self.report, self.paper])]
+        """The files that this run must produce. It covers the selected papers' topics, and the comparisons."""
+        topics = [topic for paper in (*self.config["papers"], "comparisons") for topic in self.topics_of(paper)]
+        for topic in topics:
+            _forget_if_incomplete(Path(topic.manifest))
+        if not self.config["measure_only"]:
+            return [self.configuration, self.report, self.paper]
+        inputs = [given for topic in topics for given in topic.inputs.values()]
+        return [self.configuration, *(file for each in inputs for file in ([each] if isinstance(each, str) else each))]
 
 
 def make_python_callable() -> None:

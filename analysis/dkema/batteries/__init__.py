@@ -1,0 +1,1 @@
+"""The test batteries on DKEMA's tags and keystream."""

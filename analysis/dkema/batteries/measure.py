@@ -1,0 +1,1 @@
+"""Papers share the batteries' controls, so analysis/shared/batteries/measure.py measures for this topic."""

@@ -1,0 +1,83 @@
+"""DKEMA: the race in Algorithm 4, the attacks on its sections 5.3 and 6, and the statistics of tags."""
+
+from cipherassay import Mac
+
+BARRIER_KERNELS = ["kernels/cuda/dkema*", "kernels/cuda/common.cuh"]
+
+
+# Without a GPU there is no such rule, so that a file brought from another machine is taken as it is.
+if ON_GPU:
+
+    rule dkema_barrier:
+        output:
+            counts=f"{RESULTS}/dkema/barrier.csv",
+        log:
+            f"{LOGS}/dkema_barrier.log",
+        resources:
+            gpu=1,
+            mem_mb=4000,
+            runtime=30,
+        params:
+            call(
+                "analysis.dkema.barrier.measure",
+                depends=BARRIER_KERNELS,
+                seed=config["seed"],
+                keys=config["attacks"]["keys"],
+            ),
+        script:
+            JOB
+
+
+rule dkema_attacks:
+    output:
+        games=f"{RESULTS}/dkema/attacks.csv",
+        sums=f"{RESULTS}/dkema/exchanged_sums.csv",
+        model=f"{RESULTS}/dkema/narrow_model.csv",
+        image=f"{RESULTS}/dkema/forged_image.npz",
+    log:
+        f"{LOGS}/dkema_attacks.log",
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        call(
+            "analysis.dkema.security.measure",
+            schemes=["dkema-listing", "dkema", *config["attacks"]["controls"], *plan.users_schemes(Mac)],
+            seed=config["seed"],
+            keys=config["attacks"]["keys"],
+        ),
+    script:
+        JOB
+
+
+rule dkema_tags:
+    output:
+        samples=f"{RESULTS}/dkema/tag_samples.csv",
+        series=f"{RESULTS}/dkema/tag_series.csv",
+        digits=f"{RESULTS}/dkema/tag_digits.csv",
+        generators=f"{RESULTS}/dkema/splitmix.csv",
+    log:
+        f"{LOGS}/dkema_tags.log",
+    resources:
+        gpu=plan.gpu,
+        mem_mb=4000,
+        runtime=60,
+    params:
+        call(
+            "analysis.dkema.tags.measure",
+            schemes=["dkema", "dkema-listing", *config["dkema"]["baselines"], *plan.users_schemes(Mac)],
+            backend=plan.backend,
+            seed=config["seed"],
+            keys=config["dkema"]["keys"],
+            long_run=config["dkema"]["tags"],
+            message_size=config["dkema"]["message_size"],
+        ),
+    script:
+        JOB
+
+
+plan.topic("dkema", "batteries", **BATTERY_TOPIC)
+plan.topic("dkema", "speed", cpu=rules.bench_cpu.output.rows, gpu=GPU_TIMINGS, depends=TIMED_KERNELS)
+plan.topic("dkema", "barrier", counts=plan.record("dkema/barrier.csv", measure=ON_GPU), depends=BARRIER_KERNELS)
+plan.topic("dkema", "security", **rules.dkema_attacks.output)
+plan.topic("dkema", "tags", **rules.dkema_tags.output)

@@ -1,0 +1,1 @@
+"""The test batteries on ESSENCE's keystream."""

@@ -1,0 +1,43 @@
+"""Wang and Chu: their Table 3 on the CPU and the GPU. Their definitions need no measuring job."""
+
+KECCAK = config["keccak"]
+KECCAK_KERNELS = ["kernels/cpu/keccak*", "kernels/cpu/*.hpp", "kernels/cuda/keccak*", "kernels/cuda/common.cuh"]
+KECCAK_CODE = [*KECCAK_KERNELS, "src/cipherassay/**/keccak.py", "paper/claims/keccak.yaml"]
+KECCAK_RECORD = plan.record("keccak/timings-cuda.json", measure=ON_GPU)
+
+
+rule keccak_cpu:
+    output:
+        rows=f"{RESULTS}/keccak/timings-cpu.json",
+    log:
+        f"{LOGS}/keccak_cpu.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        call("analysis.keccak.speed.measure:on_cpu", depends=KECCAK_CODE, keccak=KECCAK),
+    script:
+        JOB
+
+
+if ON_GPU:
+
+    rule keccak_cuda:
+        output:
+            rows=f"{RESULTS}/keccak/timings-cuda.json",
+        log:
+            f"{LOGS}/keccak_cuda.log",
+        threads: workflow.cores
+        resources:
+            gpu=1,
+            mem_mb=12000,
+            runtime=60,
+        params:
+            call("analysis.keccak.speed.measure:on_gpu", depends=KECCAK_CODE, keccak=KECCAK, profile=config["profile"]),
+        script:
+            JOB
+
+
+plan.topic("keccak", "definitions", depends=KECCAK_CODE)
+plan.topic("keccak", "speed", cpu=rules.keccak_cpu.output.rows, gpu=KECCAK_RECORD, depends=KECCAK_CODE)

@@ -1,0 +1,101 @@
+"""The exhibits. The paper has no figure; ours shows where its speed-up comes from."""
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from analysis.comparisons.speed import charts
+from analysis.comparisons.speed.runs import SpeedRun, speed_ups
+from analysis.keccak.speed import tables
+from analysis.keccak.speed.measure import OPENSSL, SHORT
+from analysis.keccak.speed.paper import MESSAGE, PAPER, stated, stated_speed_ups
+from cipherassay.checks.speed.timings import PINNED
+from cipherassay.report import style
+from cipherassay.report.exhibits import Exhibits
+
+_CPU_COLOURS = ("#999933", "#0072B2", style.colour("sha3-256"))
+_GPU = "#D55E00"
+_OUR_LINES: list[dict[str, Any]] = [
+    *({"color": colour, "marker": "s"} for colour in _CPU_COLOURS),
+    {"color": _GPU, "marker": "o"},
+    {"color": _GPU, "marker": "o"} | charts.SECONDARY,
+    {"color": "#E69F00", "marker": "^"} | charts.SECONDARY,
+]
+"""In the order of `tables.our_seconds`."""
+
+_COLUMNS = (
+    "Our CPU columns are SHA3-256 on one core. OpenSSL is given one long message with as many permutations, so it "
+    "pays nothing per call. The GPU's kernel is timed alone, and with transfers from and to pinned or ordinary memory."
+)
+
+
+def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
+    here, on_gpu = SpeedRun.of_cpu(cpu), SpeedRun.load(gpu)
+    caption = "The paper's machine and ours, with the CPU path that each of ours takes."
+    exhibits.add("table2", tables.table2(here, on_gpu), "Table 2", caption, [cpu, *gpu])
+    _timings(exhibits, here, on_gpu)
+
+
+def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
+    run = gpu or here
+    caption = f"Microseconds to hash a file of {MESSAGE}-byte messages: the paper's, then ours. {_COLUMNS}"
+    exhibits.add_from(run, "table3", tables.table3(run), "Table 3, times", caption)
+    caption = "The same in MB/s of messages."
+    exhibits.add_from(run, "table3_throughput", tables.table3_throughput(run), "Table 3, throughputs", caption)
+    caption = "Table 3 as curves. The paper's speed-up rests on its CPU code, the lowest line of the left panel."
+    exhibits.add_from(run, "speedup", _figure(run), "Where the speed-up comes from", caption)
+
+    runs = [here, gpu] if gpu and gpu.hardware("cpu") != here.hardware("cpu") else [here]
+    caption = (
+        "The paper's CPU baseline beside others. The last column is the speed-up that the paper would have reported "
+        "against each. The paper's processor is older than ours, which accounts for a part of the gap."
+    )
+    caption += f" The last processor's rows: {gpu.remark}" if gpu in runs else ""
+    exhibits.add("baseline", tables.baseline(runs), "CPU baselines", caption, [r.file for r in runs])
+
+    if gpu:
+        caption = (
+            "G hashes/s of the kernel, by where it keeps the round constants. A loop holds two rounds. The spread is "
+            "the distance between the quartiles of the last column's samples."
+        )
+        exhibits.add_from(gpu, "constants", tables.constants(gpu), "Round constants (Section 4.2)", caption)
+    caption = (
+        "Batches of long messages, and tree mode. A tree's blocks have 8 KiB unless stated; its root runs on the CPU."
+    )
+    exhibits.add_from(run, "long_inputs", tables.long_inputs(run), "Long messages and trees", caption)
+
+
+def _figure(run: SpeedRun) -> Figure:
+    figure, ((rates, ratios),) = style.grid(1, 2, height=3.3)
+
+    def counts(values: dict[int, float]) -> list[int]:
+        return [size // MESSAGE for size in values]
+
+    def rate(seconds: dict[int, float], **line: Any) -> None:
+        rates.plot(counts(seconds), [size / MESSAGE / each / 1e6 for size, each in seconds.items()], **line)
+
+    def ratio(values: dict[int, float], **line: Any) -> None:
+        ratios.plot(counts(values), list(values.values()), **line)
+
+    rate(stated("seconds", "cpu"), label="Paper: CPU", marker="s", **style.PAPER)
+    rate(stated("seconds", "gpu"), label="Paper: GPU", marker="o", **style.PAPER)
+    for (name, seconds), line in zip(tables.our_seconds(run).items(), _OUR_LINES, strict=False):
+        rate(seconds, label=name, **line)
+
+    ratio(stated_speed_ups(), label="Paper", marker="o", **style.PAPER)
+    if pinned := run.on_gpu(SHORT, PINNED):
+        ratio(speed_ups(pinned, run.on_cpu(OPENSSL)), label="GPU, pinned, over OpenSSL", **_OUR_LINES[1])
+        ratio(speed_ups(pinned, run.on_cpu(SHORT)), label=f"GPU, pinned, over our {run.path}", **_OUR_LINES[2])
+    factor = PAPER["text.speedup"].values["factor"]
+    ratios.axhline(factor, **style.IDEAL, label=f"The claim: over {factor}")
+
+    for axes, title, quantity in ((rates, "Speed", "Million hashes a second"), (ratios, "GPU over one core", "Ratio")):
+        axes.set(xscale="log", yscale="log", title=title, xlabel=f"Messages of {MESSAGE} bytes", ylabel=quantity)
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_minor_locator(NullLocator())
+        axes.grid()
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=3 if axes is rates else 2, fontsize=6.5)
+    return figure

@@ -1,0 +1,163 @@
+"""What is timed: the paper's short messages, long ones, and trees. The library's `bench` checks and times each."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cryptography.hazmat.backends.openssl import backend as openssl
+from cryptography.hazmat.primitives import hashes
+
+from analysis.keccak.speed.paper import MESSAGE, SIZES
+from cipherassay.backends import cpu, cuda
+from cipherassay.checks.speed import timings
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.host import Host
+from cipherassay.checks.speed.subjects import Subject
+from cipherassay.checks.speed.timings import KERNEL, Effort, Timing, by_clock
+from cipherassay.report import records
+from cipherassay.support import files
+
+LONG_MESSAGE = 8192
+RATE = 136  # of SHA3-256, in bytes
+
+SHORT, LONG = (f"sha3-256[record_size={size}]" for size in (MESSAGE, LONG_MESSAGE))
+LIST, LOOP, LONG_LOOP, OPENSSL = "sha3-256 on a list", "hashlib loop", "hashlib loop on long messages", "OpenSSL"
+SERIAL = "sha3-256"
+TREES = ("parallelhash128", "parallelhash128[block_size=65536]", "parallelhash256")
+
+CONSTANTS = {
+    "shared_looped": ("shared memory", "looped"),
+    "constant_unrolled": ("constant memory", "unrolled"),
+    "shared_unrolled": ("shared memory", "unrolled"),
+    "immediate_unrolled": ("immediates", "unrolled"),
+}
+"""The kernels of keccak_constants.cu. The library's own kernel loops, and reads constant memory."""
+
+
+@dataclass(frozen=True)
+class KeccakSettings:
+    """The configuration's section `keccak`."""
+
+    cpu_messages: int
+    gpu_messages: list[int]
+    cpu_input: int
+    gpu_input: int
+    samples: int
+    seconds: float
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(self.samples, self.seconds)
+
+
+class _Variant(Subject):
+    """Another way to the digests of `spec`, which are still checked against the library's on the CPU."""
+
+    def __init__(self, name: str, spec: str, backend: str = "cpu") -> None:
+        super().__init__(spec, backend)
+        self._name = name
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+
+class _OnList(_Variant):
+    def accepted(self, source: Any) -> list[bytes]:
+        return list(map(bytes, super().accepted(source)))
+
+
+class _Loop(_OnList):
+    def run(self, keyed: Any, source: Any, target: Any) -> Any:
+        if keyed is self.reference:
+            return super().run(keyed, source, target)
+        sha3 = hashlib.sha3_256
+        return b"".join([sha3(message).digest() for message in source])
+
+
+class _WithConstants(_Variant):
+    def prepare(self) -> Any:
+        from cipherassay.backends.cuda.keccak import short_kernel
+
+        sponge = super().prepare()
+        sponge.for_short_messages = short_kernel("keccak_constants", self.name)
+        return sponge
+
+
+def on_cpu(rows: Path, keccak: dict[str, Any]) -> None:
+    files.write(rows, timings.to_json(_cpu_rows(KeccakSettings(**keccak), Host())))
+
+
+def on_gpu(rows: Path, keccak: dict[str, Any], profile: str) -> None:
+    """With the CPU of the GPU's own host, since the paper's table compares the two parts of one machine."""
+    settings, host = KeccakSettings(**keccak), Host()
+    files.write(
+        rows, timings.to_json([*_gpu_rows(settings, host), *_cpu_rows(settings, host), *_all_cores(settings, host)])
+    )
+    records.stamp(
+        rows,
+        command=f"cipherassay reproduce keccak --profile {profile} --backend cuda --measure-only",
+        kernels=["kernels/cpu/keccak*", "kernels/cuda/keccak*", "kernels/cuda/common.cuh"],
+        gpu=cuda.describe(),
+        versions={"openssl": openssl.openssl_version_text()},
+        cpu_path=cpu.path(),
+        settings=keccak,
+    )
+
+
+def _gpu_sizes(settings: KeccakSettings) -> list[int]:
+    """The largest comes first, so that memory is allocated once."""
+    return sorted({*SIZES, *(count * MESSAGE for count in settings.gpu_messages)}, reverse=True)
+
+
+def _gpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
+    from cipherassay.checks.speed.gpu import GpuBench
+
+    bench, sizes = GpuBench(settings.effort, host), _gpu_sizes(settings)
+    yield from bench.measure([Subject(spec, "cuda") for spec in (LONG, *TREES)], settings.gpu_input)
+    for size in sizes:
+        yield from bench.measure([Subject(SHORT, "cuda")], size)
+        if size in (sizes[0], SIZES[-1]):
+            yield from bench.measure([_WithConstants(name, SHORT, "cuda") for name in CONSTANTS], size, [KERNEL])
+
+
+def _cpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
+    bench = CpuBench(settings.effort, host)
+    *smaller, largest = (size for size in SIZES if size // MESSAGE <= settings.cpu_messages)
+    for size in [largest, *smaller]:
+        subjects = [Subject(SHORT, "cpu"), _Loop(LOOP, SHORT), *[_OnList(LIST, SHORT)] * (size == largest)]
+        yield from (rows := bench.measure(subjects, size, [KERNEL]))
+        yield _openssl(rows[0], settings.effort)
+    subjects = [Subject(LONG, "cpu"), _Loop(LONG_LOOP, LONG), Subject(SERIAL, "cpu"), Subject(TREES[0], "cpu")]
+    yield from bench.measure(subjects, settings.cpu_input, [KERNEL])
+    for path in cpu.paths():
+        if path != cpu.path():
+            with cpu.forced(path):
+                yield from bench.measure([Subject(SHORT, "cpu")], largest, [KERNEL])
+                yield from bench.measure([Subject(LONG, "cpu")], settings.cpu_input, [KERNEL])
+
+
+def _all_cores(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
+    bench, cores = CpuBench(settings.effort, host), cpu.threads()
+    if cores > 1:
+        yield from bench.measure([Subject(SHORT, "cpu")], _gpu_sizes(settings)[0], [KERNEL], cores)
+        subjects = [Subject(LONG, "cpu"), Subject(TREES[0], "cpu")]
+        yield from bench.measure(subjects, max(settings.cpu_input, settings.gpu_input // 16), [KERNEL], cores)
+
+
+def _openssl(like: Timing, effort: Effort) -> Timing:
+    """OpenSSL with no Python between the hashes: one long message with a block for each short one.
+
+    That is as many permutations, and so the least that any loop over OpenSSL could take.
+    """
+    message = bytes(like.bytes // MESSAGE * RATE - 1)
+
+    def digest() -> bytes:
+        state = hashes.Hash(hashes.SHA3_256())
+        state.update(message)
+        return state.finalize()
+
+    return dataclasses.replace(like, scheme=OPENSSL, operation="digest").sampled(*effort.take([by_clock(digest)]))

@@ -1,0 +1,42 @@
+"""MAC611: the bounds of the hashes and the modes, and the slides' three tables from our programs in an emulator."""
+
+from analysis.mac611 import emulator
+
+CORTEX_M_EMULATES = config["mac611"]["emulate"] and emulator.available()
+CORTEX_M_RECORD = plan.record("mac611/cortex_m.csv", measure=CORTEX_M_EMULATES)
+CORTEX_M_SOURCES = ["kernels/cortex_m/**/*", "analysis/mac611/emulator/*.py", "paper/claims/mac611.yaml"]
+
+
+# The experiments are small, so every profile runs the same.
+rule mac611_universality:
+    output:
+        cases=f"{RESULTS}/mac611/universality.csv",
+        witnesses=f"{RESULTS}/mac611/witnesses.json",
+    log:
+        f"{LOGS}/mac611_universality.log",
+    resources:
+        **BRIEF,
+    params:
+        call("analysis.mac611.bounds.measure", seed=config["seed"]),
+    script:
+        JOB
+
+
+if CORTEX_M_EMULATES:
+
+    rule mac611_cortex_m:
+        output:
+            costs=f"{RESULTS}/mac611/cortex_m.csv",
+        log:
+            f"{LOGS}/mac611_cortex_m.log",
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            call("analysis.mac611.cortex_m.measure", depends=CORTEX_M_SOURCES),
+        script:
+            JOB
+
+
+plan.topic("mac611", "bounds", **rules.mac611_universality.output)
+plan.topic("mac611", "cortex_m", found=CORTEX_M_RECORD, depends=CORTEX_M_SOURCES)

@@ -1,0 +1,1 @@
+"""What several papers use. It imports none of them."""

@@ -1,0 +1,157 @@
+"""What each battery found, from the short run and the campaign's records, and its summary as two tables."""
+
+import csv
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analysis.shared.batteries.measure import still_valid
+from analysis.shared.batteries.plan import BAD_CONTROL, GOOD_CONTROL, PAPERS, Entry, papers_of
+from cipherassay.checks.batteries.journal import Journal, Run, Statistic
+from cipherassay.checks.batteries.report import Report
+from cipherassay.inputs import streams
+from cipherassay.report.ledger import Source
+from cipherassay.report.records import Record
+from cipherassay.schemes import registry
+from cipherassay.support import files
+from cipherassay.support.parsing import format_size
+
+Campaign = list[dict[str, Any]]
+"""The fields of each `Entry`."""
+
+SUMMARY = ["paper", "scheme", "stream", "battery", "run", "statistics", "flagged", "chance", "result", "source"]
+
+_LEAST_DRAWN = 10
+_STREAMS = {
+    "keystream": "keystream",
+    "counter": "tags of counter messages, nonce fixed",
+    "low-weight": "tags of low-weight messages, nonce fixed",
+    "one-bit-apart": "tags of messages one bit apart, nonce fixed",
+    "nonces": "tags of one message, nonce fresh",
+}
+
+
+@dataclass(frozen=True)
+class BatteryOutcome:
+    entry: Entry
+    in_campaign: bool
+    report: Report | None = None
+    source: Source | None = None
+    remark: str = ""
+    """Where the result comes from, or why there is none."""
+
+    @property
+    def group(self) -> tuple[str, bool]:
+        """Results in one group share their controls."""
+        return self.entry.battery, self.in_campaign
+
+    @property
+    def stream(self) -> str:
+        source = self.entry.source or streams.sources(registry.from_spec(self.entry.scheme))[0]
+        return _STREAMS.get(source, source)
+
+    @property
+    def extent(self) -> str:
+        """'41 of 106 tests, 1 key'."""
+        assert self.report is not None
+        report, battery = self.report, self.report.battery
+        planned = max(self.entry.keys, report.keys)
+        keys = f"{report.keys}{f' of {planned}' * (planned > report.keys)} key{'s' * (planned > 1)}"
+        if report.graded:
+            return f"{format_size(report.bytes)} of {format_size(battery.size)}, {keys}"
+        return f"{report.tests} of {battery.tests * planned} tests, {keys}"
+
+    @property
+    def outcome(self) -> str:
+        assert self.report is not None
+        report = self.report
+        if report.verdict != "pass" or report.graded:
+            return report.headline
+        return report.headline if report.whole else f"no failure in {self.extent.partition(',')[0]}"
+
+
+def load(
+    paper: str, statistics: Path, missing: Path, journals: list[Path], campaign: Campaign, short: list[str]
+) -> list[BatteryOutcome]:
+    """A paper's outcomes. A control stands among them only beside something that it controls."""
+    by_name = {path.stem: path for path in journals}
+    entries = [Entry(**each) for each in campaign if paper in papers_of(each["scheme"])]
+    results = [*_short_run(statistics, [spec for spec in short if paper in papers_of(spec)], missing.read_text())]
+    results += [_from_record(entry, by_name.get(entry.name)) for entry in entries]
+    used = {result.group for result in results if result.entry.scheme not in (GOOD_CONTROL, BAD_CONTROL)}
+    return [result for result in results if result.group in used]
+
+
+def summarise(
+    summary: Path,
+    p_values: Path,
+    statistics: Path,
+    missing: Path,
+    journals: list[Path],
+    campaign: Campaign,
+    short: list[str],
+) -> None:
+    shown = [
+        (paper, result) for paper in PAPERS for result in load(paper, statistics, missing, journals, campaign, short)
+    ]
+    files.write_rows(summary, SUMMARY, (_summary(*each) for each in shown))
+    files.write_rows(p_values, ["paper", "battery", "scheme", "p"], _p_values(shown))
+
+
+def _short_run(statistics: Path, schemes: list[str], reason: str) -> Iterator[BatteryOutcome]:
+    with statistics.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for scheme in schemes:
+        own = (row for row in rows if files.plain(row["scheme"]) == scheme)
+        runs = [_run(list(group)) for _, group in itertools.groupby(own, lambda row: (row["test"], row["attempt"]))]
+        entry = Entry(runs[0].battery if runs else "smallcrush", scheme, scheme)
+        if runs:
+            yield BatteryOutcome(entry, False, Report(entry.sized(), runs), Source.MEASURED)
+        else:
+            yield BatteryOutcome(entry, False, remark=f"{reason}, then run this again.")
+
+
+def _run(rows: list[dict[str, str]]) -> Run:
+    first = rows[0]
+    numbers = {column: int(first[column]) for column in ("size", "test", "attempt", "offset", "bytes")}
+    statistics = tuple(Statistic(row["statistic"], float(row["p"] or "nan")) for row in rows)
+    untimed: dict[str, Any] = {"key": 0, "seconds": 0, "stream_seconds": 0, **numbers}
+    return Run(first["battery"], fingerprint=first["fingerprint"], statistics=statistics, **untimed)
+
+
+def _from_record(entry: Entry, path: Path | None) -> BatteryOutcome:
+    journal = Journal(path)
+    if path is None or not journal.runs:
+        needs = " It needs PractRand's RNG_test on PATH." if entry.battery == "practrand" else ""
+        return BatteryOutcome(entry, True, remark=f"There is no record. Run: {entry.command}.{needs}")
+    runs = list(journal.runs.values())
+    if len(list(still_valid(runs, journal.sessions[-1]["stream"]))) < len(runs):
+        return BatteryOutcome(
+            entry, True, remark=f"OUTDATED: the stream has changed since its record. Run: {entry.command}"
+        )
+    record = Record.load(path)
+    source = Source.RECORDED if record.provenance.get("carried_over") else record.source()
+    last = journal.sessions[-1]
+    programs = " and ".join(dict.fromkeys(session["program"] for session in journal.sessions))
+    remark = f"Run with {programs}, last on {last['date'][:10]} on {last['cpu']}."
+    return BatteryOutcome(entry, True, Report(entry.sized(), runs), source, remark)
+
+
+def _summary(paper: str, result: BatteryOutcome) -> list[object]:
+    start: list[object] = [paper, result.entry.scheme, result.stream, result.entry.sized().title]
+    if (report := result.report) is None:
+        return [*start, None, None, None, None, "not run", None]
+    chance = None if report.graded else f"{report.flags_by_chance:.2g}"
+    return [*start, result.extent, len(report.statistics), len(report.flagged), chance, result.outcome, result.source]
+
+
+def _p_values(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[str, str, str, float]]:
+    """TestU01's first attempts, where they are enough to draw. Of two runs of one battery, those of the campaign's."""
+    longest = {
+        (paper, report.battery.title, result.entry.scheme): report
+        for paper, result in shown
+        if (report := result.report) and not report.graded and len(report.statistics) >= _LEAST_DRAWN
+    }
+    return ((*names, each.p) for names, report in longest.items() for each in report.statistics)

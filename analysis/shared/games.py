@@ -1,0 +1,120 @@
+"""Attacks as games: the challenger, two attacks that suit any scheme, and the row that a score gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from cipherassay.checks.probes.oracle import xor
+from cipherassay.errors import BadInput
+from cipherassay.interface import Mac, StreamCipher
+from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.support import trials
+
+Nonces = Literal["fixed", "fresh"]
+MESSAGE_SIZE = 32
+
+
+class Challenger:
+    """Holds one trial's key, tags what the attacker asks for, and judges the forgery."""
+
+    def __init__(self, scheme: Mac | StreamCipher, nonces: Nonces, seed: int, trial: int) -> None:
+        self._scheme, self._nonces, self._seed, self._trial = scheme, nonces, seed, trial
+        self._key = self.random("key", scheme.key_size)
+        self._asked: set[tuple[bytes, bytes]] = set()
+        self.nonce = self.random("nonce", scheme.nonce_size)
+        """That of the latest query."""
+        self._tag = self._keyed(self._key, self.nonce)
+        self.queries = 0
+
+    def random(self, what: str, size: int) -> bytes:
+        return trials.draw(self._seed, f"attacks/{what}", size, self._trial)
+
+    def tag(self, message: bytes) -> bytes:
+        if self.queries and self.nonce and self._nonces == "fresh":
+            self.nonce = self.random(f"nonce {self.queries}", len(self.nonce))
+            self._tag = self._keyed(self._key, self.nonce)
+        self.queries += 1
+        self._asked.add((self.nonce, message))
+        return self._tag(message)
+
+    def accepts(self, message: bytes, tag: bytes) -> bool:
+        """Whether this is a new message, and the tag is its own under the latest nonce."""
+        return (self.nonce, message) not in self._asked and self._tag(message) == tag
+
+    def accepts_related(self, message: bytes, tag: bytes, key_difference: bytes, nonce: bytes) -> bool:
+        """Whether the tag also holds under another pair of key and nonce."""
+        key = xor(self._key, key_difference[: len(self._key)])
+        try:
+            return (key, nonce) != (self._key, self.nonce) and self._keyed(key, nonce)(message) == tag
+        except BadInput:
+            return False
+
+    def _keyed(self, key: bytes, nonce: bytes) -> Callable[[bytes], bytes]:
+        """For a cipher, the ciphertext stands in for the tag."""
+        if isinstance(self._scheme, Mac):
+            return self._scheme.prepare(key, nonce).tag
+        encrypt = self._scheme.prepare(key, nonce).encrypt
+        return lambda message: bytes(encrypt(message))
+
+
+@dataclass(frozen=True)
+class Attack:
+    play: Callable[[Challenger], bool]
+    description: str
+    repeats_nonce: bool = False
+    """Whether it needs several tags under one nonce, that is, under one DK."""
+
+
+def related_key(challenger: Challenger) -> bool:
+    message, difference = challenger.random("message", MESSAGE_SIZE), b"\x80"
+    tag = challenger.tag(message)
+    return challenger.accepts_related(
+        message, tag, difference, xor(challenger.nonce, difference[: len(challenger.nonce)])
+    )
+
+
+def longer_nonce(challenger: Challenger) -> bool:
+    message = challenger.random("message", MESSAGE_SIZE)
+    tag = challenger.tag(message)
+    return challenger.accepts_related(message, tag, b"", challenger.nonce + b"\0")
+
+
+GENERIC_ATTACKS = {
+    "related_key": Attack(related_key, "Flip the same bit in key and nonce"),
+    "longer_nonce": Attack(longer_nonce, "Extend the nonce by a zero byte"),
+}
+
+
+class Score(NamedTuple):
+    attack: str
+    scheme: str
+    nonce: Nonces
+    keys: int
+    successes: int
+    queries: int
+
+
+def play(attack: Attack, scheme: Mac | StreamCipher, nonces: Nonces, seed: int, keys: int) -> Score:
+    """One attempt under each of so many keys."""
+    successes = queries = 0
+    for trial in range(keys):
+        challenger = Challenger(scheme, nonces, seed, trial)
+        successes += attack.play(challenger)
+        queries = max(queries, challenger.queries)
+    return Score(attack.play.__name__, scheme.name, nonces, keys, successes, queries)
+
+
+def game_row(claim_id: str, attack: Attack, score: Any, note: str, *, judged: bool) -> Row:
+    """One success contradicts the claim. A scheme that is not `judged` is a control."""
+    return Row(
+        id=f"{claim_id}.{score.attack}",
+        scheme=score.scheme,
+        paper_value="no success" if judged else None,
+        measured=f"{score.successes} of {score.keys} keys",
+        ideal=0,
+        n=score.keys,
+        verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
+        source=Source.MEASURED,
+        artifact="attacks",
+        note=f"{attack.description}; queries: {score.queries}. {note}" if judged else "",
+    )
