@@ -47,3 +47,19 @@ class KeccakSponge:
     def squeeze(self, state: _Words, filled: int, digest: _Bytes) -> None: ...
     def hash_table(self, table: _Bytes, digests: _Bytes, threads: int) -> None: ...
     def hash_tuple(self, messages: tuple[object, ...], digests: _Bytes, threads: int) -> bool: ...
+
+CALL_SLACK: int
+_Column = _Bytes | tuple[bytes, ...] | None
+
+def call_many(
+    signature: str,
+    function: int,
+    keys: _Column,
+    nonces: _Column,
+    messages: _Column,
+    associated: _Column,
+    width: int,
+    results: _Bytes,
+    lengths: NDArray[np.int64],
+    filler: int,
+) -> str: ...

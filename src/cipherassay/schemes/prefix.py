@@ -8,6 +8,9 @@ from cipherassay.keyed import KEYSTREAM_END, KeyedCipher
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data
 
+LONGEST_STREAM = 1 << 30
+"""Where the keystream of a cipher that cannot seek ends: an offset is reached by making all before it, in memory."""
+
 
 class KeptPrefix(KeyedCipher):
     """Keeps what `make(length)` gave, and at least doubles it for more, so that reading on takes linear time."""

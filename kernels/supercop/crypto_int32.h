@@ -1,0 +1,3 @@
+#pragma once
+#include "crypto_integers.h"
+CIPHERASSAY_INTEGER(crypto_int32, int32_t)

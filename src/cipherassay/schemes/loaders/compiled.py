@@ -1,0 +1,241 @@
+"""The kinds of scheme, on top of compiled functions with SUPERCOP's signatures. Every call runs in the native loop."""
+
+import ctypes
+import hashlib
+from pathlib import Path
+from typing import ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay import _native
+from cipherassay.errors import BadInput, InvalidTag
+from cipherassay.interface import Aead, Collected, Hash, Mac, Scheme, StreamCipher, batch
+from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
+from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray, Data, Rows
+
+_LARGEST_SIZE = 1 << 12  # of a key, a nonce, a tag or a digest
+_LONG = 1 << 16  # a single result of more bytes is written in place
+
+_Column: TypeAlias = ByteArray | tuple[bytes, ...]
+
+
+class _Inputs(NamedTuple):
+    keys: _Column | None = None
+    nonces: _Column | None = None
+    messages: _Column | None = None
+    associated: _Column | None = None
+
+
+class Size(NamedTuple):
+    """Where api.h gives a size, and how small it may be."""
+
+    macro: str
+    least: int
+    most: int = _LARGEST_SIZE
+
+    def checked(self, value: object, what: str) -> int:
+        if not isinstance(value, int) or not self.least <= value <= self.most:
+            raise BadInput(f"{what} must be {self.least} to {self.most} bytes, not {value!r}")
+        return value
+
+
+class Compiled(Scheme):
+    """What the kinds share. A loader makes a subclass that names the library and its functions, and sets the sizes."""
+
+    sizes: ClassVar[dict[str, Size]]
+    library: ClassVar[Path]
+    symbols: ClassVar[tuple[str, ...]]
+    """The entry point in `library`, and after it an AEAD's function for decryption."""
+    operation: ClassVar[str]
+    """SUPERCOP's name for the signature, such as `crypto_auth`."""
+
+    _addresses: ClassVar[tuple[int, ...]]
+    _leeway: ClassVar[int] = 0
+    """On how many bytes past its key or nonce the result may depend, at the price of a warning."""
+    _tried = False
+
+    def _inputs(self, keys: Rows, nonces: Rows, *others: Rows) -> _Inputs:
+        batch(keys, nonces, *others)
+        key_rows, nonce_rows = _column(keys, "the key"), _column(nonces, "the nonce")
+        for key_size in _lengths(key_rows):
+            for nonce_size in _lengths(nonce_rows):
+                if (key_size, nonce_size) != (self.key_size, self.nonce_size):
+                    self._checked(bytes(key_size), bytes(nonce_size))
+        return _Inputs(key_rows, nonce_rows, *map(_column, others))
+
+    def _call(self, signature: str, inputs: _Inputs, count: int, width: int) -> tuple[ByteArray, NDArray[np.int64]]:
+        """A row of `width` bytes for each call, and for an AEAD how many of them each call used."""
+        if count and width and not self._tried and signature != "decrypt":
+            first = _Inputs(*(None if column is None else column[:1] for column in inputs))
+            self._try_sizes(signature, first, min(width, _LONG) if signature == "stream" else width)
+            self._tried = True
+        return self._run(signature, inputs, count, width, in_place=count == 1 and width > _LONG)
+
+    def _try_sizes(self, signature: str, inputs: _Inputs, width: int) -> None:
+        """Refuse a function whose result depends on the bytes around its buffers. One that only reads them is fine."""
+        plain, _ = self._run(signature, inputs, 1, width)
+        if np.array_equal(plain, self._run(signature, inputs, 1, width, filler=0xFF)[0]):
+            return
+        key, nonce = (rows if rows is None else (bytes(rows[0]) + bytes(self._leeway),) for rows in inputs[:2])
+        if not np.array_equal(plain, self._run(signature, _Inputs(key, nonce, *inputs[2:]), 1, width, filler=0xFF)[0]):
+            raise BadInput(f"{self.name} is not deterministic, or reads more or writes less than the sizes given")
+        type(self).warning = f"{self.name} depends on bytes past the end of its key or nonce, which are zeros here."
+
+    def _run(
+        self,
+        signature: str,
+        inputs: _Inputs,
+        count: int,
+        width: int,
+        *,
+        in_place: bool = False,
+        filler: int = 0,
+    ) -> tuple[ByteArray, NDArray[np.int64]]:
+        results = np.empty((count, width + _native.CALL_SLACK if in_place else width), np.uint8)
+        lengths = np.empty(count, np.int64)
+        address = self._addresses[1 if signature == "decrypt" else 0]
+        if fault := _native.call_many(signature, address, *inputs, width, results, lengths, filler):
+            raise BadInput(f"{self.name} {fault}")
+        return results[:, :width], lengths
+
+
+class CompiledHash(Compiled, Hash):
+    sizes: ClassVar = {"digest_size": Size("CRYPTO_BYTES", 1)}
+
+    def digest(self, data: bytes) -> bytes:
+        return self.digest_many((data,)).tobytes()
+
+    def digest_many(self, rows: Rows) -> ByteArray:
+        return self._call("hash", _Inputs(messages=_column(rows)), len(rows), self.digest_size)[0]
+
+
+class CompiledMac(Compiled, Mac):
+    sizes: ClassVar = {"key_size": Size("CRYPTO_KEYBYTES", 1), "tag_size": Size("CRYPTO_BYTES", 1)}
+
+    def tag(self, key: bytes, nonce: bytes, message: bytes) -> bytes:
+        return self.tag_many((key,), (nonce,), (message,)).tobytes()
+
+    def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        return self._call("auth", self._inputs(keys, nonces, messages), len(keys), self.tag_size)[0]
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedMac:
+        return _KeyedMac(self, self._checked(key, nonce)[0])
+
+
+class _KeyedMac(KeyedMac):
+    def __init__(self, mac: CompiledMac, key: bytes) -> None:
+        self._mac, self._key, self.tag_size = mac, key, mac.tag_size
+
+    def start(self) -> Incremental:
+        return Collected(self.tag)
+
+    def tag(self, message: Data) -> bytes:
+        return self._tags((self._key,), (message,)).tobytes()
+
+    def tag_many(self, messages: Rows) -> ByteArray:
+        return self._tags(np.broadcast_to(buffers.view(self._key), (len(messages), len(self._key))), messages)
+
+    def _tags(self, keys: _Column, messages: Rows) -> ByteArray:
+        return self._mac._call("auth", _Inputs(keys, messages=_column(messages)), len(keys), self.tag_size)[0]
+
+
+class CompiledStream(Compiled, StreamCipher):
+    sizes: ClassVar = {"key_size": Size("CRYPTO_KEYBYTES", 1), "nonce_size": Size("CRYPTO_NONCEBYTES", 0)}
+    seeks = False
+
+    def keystream(self, key: bytes, nonce: bytes, length: int, offset: int = 0) -> Data:
+        return self.prepare(key, nonce).keystream(length, offset)
+
+    def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
+        check_span(length, 0, LONGEST_STREAM)
+        return self._call("stream", self._inputs(keys, nonces), len(keys), length)[0]
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
+        key, nonce = self._checked(key, nonce)
+        return KeptPrefix(lambda length: self.keystream_many((key,), (nonce,), length), LONGEST_STREAM)
+
+
+class CompiledAead(Compiled, Aead):
+    """CRYPTO_ABYTES is only a bound, so `tag_size` becomes what the empty message gains. Padding may add more."""
+
+    sizes: ClassVar = {
+        "key_size": Size("CRYPTO_KEYBYTES", 1),
+        "nonce_size": Size("CRYPTO_NPUBBYTES", 0),
+        "tag_size": Size("CRYPTO_ABYTES", 0, 1 << 30),
+    }
+
+    def __init__(self) -> None:
+        self._most_added = self.tag_size
+        arbitrary = hashlib.shake_128().digest  # some designs refuse a key of zeros
+        self.tag_size = len(self.encrypt(arbitrary(self.key_size), arbitrary(self.nonce_size), b""))
+
+    def encrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"") -> bytes:  # type: ignore[override, unused-ignore]
+        return self._encrypt_many((key,), (nonce,), (data,), (associated,)).tobytes()
+
+    def decrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"") -> bytes:  # type: ignore[override, unused-ignore]
+        plaintexts, accepted = self._decrypt_many((key,), (nonce,), (data,), (associated,))
+        if not accepted[0]:
+            raise InvalidTag("the tag does not match")
+        return plaintexts.tobytes()
+
+    def _encrypt_many(self, keys: Rows, nonces: Rows, messages: Rows, associated: Rows) -> ByteArray:
+        inputs = self._inputs(keys, nonces, messages, associated)
+        length = _width(inputs.messages)
+        width = length + min(self._most_added, length + _LARGEST_SIZE)
+        outputs, lengths = self._call("encrypt", inputs, len(keys), width)
+        if (used := lengths.min(initial=width)) < lengths.max(initial=0):
+            raise BadInput(f"{self.name} gives outputs of different lengths for plaintexts of one length")
+        return np.ascontiguousarray(outputs[:, :used])
+
+    def _decrypt_many(
+        self, keys: Rows, nonces: Rows, outputs: Rows, associated: Rows
+    ) -> tuple[ByteArray, NDArray[np.bool_]]:
+        """The plaintexts, with zeros for those that were rejected, and which were accepted."""
+        inputs = self._inputs(keys, nonces, outputs, associated)
+        count, width = len(keys), _width(inputs.messages)
+        if width < self.tag_size:  # much reference code would subtract the tag's length without looking
+            return np.empty((count, 0), np.uint8), np.zeros(count, np.bool_)
+        plaintexts, lengths = self._call("decrypt", inputs, count, width)
+        used = lengths.max(initial=0 if (lengths >= 0).any() else width - self.tag_size)
+        return np.ascontiguousarray(plaintexts[:, :used]), lengths >= 0
+
+
+KINDS: dict[str, type[Compiled]] = {
+    "crypto_aead": CompiledAead,
+    "crypto_auth": CompiledMac,
+    "crypto_onetimeauth": CompiledMac,
+    "crypto_stream": CompiledStream,
+    "crypto_hash": CompiledHash,
+}
+"""The operations that load. Where a folder defines several, the first is the scheme and the others are its parts."""
+
+
+def bind(name: str, base: type[Compiled], operation: str, library: Path, symbols: tuple[str, ...]) -> type[Compiled]:
+    """A subclass of `base` that calls `symbols`. A library is never unloaded, so their addresses stay good."""
+    loaded = ctypes.CDLL(str(library))
+    addresses = tuple(ctypes.cast(loaded[symbol], ctypes.c_void_p).value for symbol in symbols)
+    members = {"library": library, "symbols": symbols, "operation": operation, "_addresses": addresses}
+    return type(name, (base,), {**members, "one_time": operation == "crypto_onetimeauth", "__module__": __name__})
+
+
+def _column(rows: Rows, what: str = "the data") -> _Column:
+    """A batch as the native loop takes it. An array is copied only if its rows are not contiguous bytes."""
+    if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype == np.uint8:
+        return rows if rows.strides[1] == 1 else np.ascontiguousarray(rows)
+    return tuple([row if type(row) is bytes else buffers.view(row, what).tobytes() for row in rows])
+
+
+def _lengths(column: _Column) -> set[int]:
+    return set(map(len, column if isinstance(column, tuple) else column[:1]))
+
+
+def _width(column: _Column | None) -> int:
+    """The length that all rows share."""
+    if isinstance(column, np.ndarray):
+        return int(column.shape[1])
+    if len(lengths := _lengths(column or ())) > 1:
+        raise BadInput(f"the messages of a batch must be equally long, but they have {sorted(lengths)} bytes")
+    return max(lengths, default=0)

@@ -1,0 +1,85 @@
+"""Schemes in folders of C, C++ or assembly with an api.h. They are built into the cache on first use."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from cipherassay.errors import BadInput
+from cipherassay.interface import Scheme
+from cipherassay.schemes.loaders import build, compiled, compiler, layout
+from cipherassay.schemes.loaders.build import Built, Macros
+from cipherassay.schemes.loaders.layout import Implementation
+from cipherassay.support import files
+
+
+def is_folder(path: Path) -> bool:
+    """Whether there is an api.h in `path`, or in an implementation below it."""
+    return path.is_dir() and next(layout.walk(path), None) is not None
+
+
+def load(path: Path, macros: Macros) -> type[Scheme]:
+    """The class for a primitive's folder, or for one implementation in it. It takes no parameters."""
+    candidates = layout.candidates(path)
+    library, name = _built(candidates, macros).library, candidates[0].primitive.name or "scheme"
+    entry = build.entry(library, candidates[0].operation)
+    assert entry is not None
+    operation, symbols = entry
+    cls = compiled.bind(name, compiled.KINDS[operation], operation, library, symbols)
+    cls._leeway = 8  # the sizes are the authors' own, and some published designs read one word too many
+    for attribute, size in cls.sizes.items():
+        if (value := build.size(library, size.macro)) is None:
+            raise BadInput(f"{name} is a {operation}, so its api.h must define {size.macro}")
+        setattr(cls, attribute, size.checked(value, f"{name}: {size.macro}"))
+    return cls
+
+
+def sources(path: Path, macros: Macros) -> set[Path]:
+    """The user's sources and headers that the build reads, wherever they lie."""
+    return set(_built(layout.candidates(path), macros).sources)
+
+
+def _built(candidates: list[Implementation], macros: Macros) -> Built:
+    """The build that the cache has, if none of its sources has changed, or else a new one."""
+    for name, value in macros.items():
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            raise BadInput(f"a folder's parameters are macros, in capitals, and {name!r} is not one")
+        if not str(value).isprintable():
+            raise BadInput(f"the value of {name} must be one line of text, not {value!r}")
+    macros = {name: int(value) if isinstance(value, bool) else value for name, value in macros.items()}
+    cache = files.cache("folders").resolve()
+    record = cache / f"{_recipe(candidates, macros)}.json"
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        kept = json.loads(record.read_text())
+        built = Built(Path(kept["library"]), frozenset(map(Path, kept["sources"])))
+        if built.library.is_file() and _hashes(built.sources) == kept["sources"]:
+            return built
+    # Each build has a folder of its own, so that processes may build at once, and one may still run an older build.
+    place = Path(tempfile.mkdtemp(prefix=f"{record.stem}-", dir=cache))
+    try:
+        built = build.first(candidates, macros, place)
+    except BaseException:
+        shutil.rmtree(place, ignore_errors=True)
+        raise
+    for leftover in list(place.rglob("*.[od]")):
+        leftover.unlink()
+    files.write(record, json.dumps({"library": str(built.library), "sources": _hashes(built.sources)}))
+    return built
+
+
+def _recipe(candidates: list[Implementation], macros: Macros) -> str:
+    """A hash of all that decides a build and is known before it."""
+    own = [file for each in candidates for file in each.files()]
+    ours = [*build.supplied().iterdir(), Path(build.__file__), Path(compiler.__file__)]
+    languages = sorted({False, *(file.suffix in layout.CXX for file in own)})
+    settings = [sorted(macros.items()), os.environ.get("LDFLAGS"), *map(compiler.identity, languages)]
+    return hashlib.sha256(ascii([_hashes([*own, *ours]), settings]).encode()).hexdigest()[:16]
+
+
+def _hashes(paths: Iterable[Path]) -> dict[str, str]:
+    return {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(paths)}
