@@ -17,6 +17,7 @@ from typing import Any
 from cipherassay.errors import Error
 from cipherassay.report import ledger
 from cipherassay.report.exhibits import Exhibits
+from cipherassay.schemes.loaders import pulse
 from cipherassay.support.locations import root
 from cipherassay.workflow import FAILURE
 
@@ -53,13 +54,17 @@ def main(job: Any) -> None:
     with Path(job.log[0]).open("w", buffering=1) as log, os.fdopen(os.dup(2), "w") as console:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
+
+        def fail(cause: str) -> int:
+            print(FAILURE, *cause.splitlines(), f"(see {Path(job.log[0]).resolve()})", file=console, flush=True)
+            return 2
+
+        pulse.supervise(fail)
         try:
             run(job)
         except Exception as error:
-            cause = str(error) if isinstance(error, Error | OSError) else f"{type(error).__name__}: {error}"
-            print(FAILURE, *cause.splitlines(), f"(see {Path(job.log[0]).resolve()})", file=console, flush=True)
             traceback.print_exc()
-            sys.exit(2)
+            sys.exit(fail(str(error) if isinstance(error, Error | OSError) else f"{type(error).__name__}: {error}"))
         print(cost())
 
 

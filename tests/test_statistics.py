@@ -17,8 +17,8 @@ from analysis.shared.evidence import Evidence, follows
 from cipherassay.checks.statistics import tags
 from cipherassay.inputs import images
 from cipherassay.report import ledger
-from cipherassay.schemes.spec import Spec
 from cipherassay.report.exhibits import Exhibits
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats import ideal
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.trials import Trials

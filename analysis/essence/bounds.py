@@ -2,14 +2,14 @@
 
 import math
 
+import cipherassay
 from cipherassay.report import claims, ledger
 from cipherassay.report.ledger import Row
-from cipherassay.schemes import registry
 from reference.essence import jump
 
 
 def row() -> Row:
-    stated, cipher = claims.load("essence")["text.bounds"].values, registry.scheme("essence")
+    stated, cipher = claims.load("essence")["text.bounds"].values, cipherassay.scheme("essence")
     full_period = has_period(2 ** stated["period_bits"] - 1, _mersenne_factors(stated["period_bits"]))
     key_bits = [bits for bits in stated["key_bits"] if bits // 8 in cipher.key_sizes]
     ours = {"period_bits": stated["period_bits"] * full_period, "key_bits": key_bits}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from cipherassay.checks.probes.oracle import xor
 from cipherassay.errors import BadInput
-from cipherassay.interface import Mac, StreamCipher
 from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.schemes.function import Function
 from cipherassay.support import trials
+from cipherassay.support.buffers import xor
 
 Nonces = Literal["fixed", "fresh"]
 MESSAGE_SIZE = 32
@@ -17,7 +17,7 @@ MESSAGE_SIZE = 32
 class Challenger:
     """Holds one trial's key, tags what the attacker asks for, and judges the forgery."""
 
-    def __init__(self, scheme: Mac | StreamCipher, nonces: Nonces, seed: int, trial: int) -> None:
+    def __init__(self, scheme: Function, nonces: Nonces, seed: int, trial: int) -> None:
         self._scheme, self._nonces, self._seed, self._trial = scheme, nonces, seed, trial
         self._key = self.random("key", scheme.key_size)
         self._asked: set[tuple[bytes, bytes]] = set()
@@ -51,10 +51,8 @@ class Challenger:
 
     def _keyed(self, key: bytes, nonce: bytes) -> Callable[[bytes], bytes]:
         """For a cipher, the ciphertext stands in for the tag."""
-        if isinstance(self._scheme, Mac):
-            return self._scheme.prepare(key, nonce).tag
-        encrypt = self._scheme.prepare(key, nonce).encrypt
-        return lambda message: bytes(encrypt(message))
+        answer = getattr(self._scheme.prepare(key, nonce), self._scheme.operation)
+        return lambda message: bytes(answer(message))
 
 
 @dataclass(frozen=True)
@@ -94,12 +92,13 @@ class Score(NamedTuple):
     queries: int
 
 
-def play(attack: Attack, scheme: Mac | StreamCipher, nonces: Nonces, seed: int, keys: int) -> Score:
+def play(attack: Attack, scheme: Function, nonces: Nonces, seed: int, keys: int) -> Score:
     """One attempt under each of so many keys."""
     successes = queries = 0
     for trial in range(keys):
-        challenger = Challenger(scheme, nonces, seed, trial)
-        successes += attack.play(challenger)
+        with scheme.guard(MESSAGE_SIZE):
+            challenger = Challenger(scheme, nonces, seed, trial)
+            successes += attack.play(challenger)
         queries = max(queries, challenger.queries)
     return Score(attack.play.__name__, scheme.name, nonces, keys, successes, queries)
 

@@ -11,6 +11,7 @@ import cipherassay
 from analysis.dkema.attacks import forgery, games
 from analysis.shared.games import Challenger, play
 from cipherassay import BadInput, cli
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from reference.dkema import Dkema, DkemaListing
 
@@ -75,9 +76,7 @@ def test_repadding_keeps_the_equations_tag(words, message):
     ],
 )
 def test_which_attack_wins_against_which_mac(name, nonces, broken_by):
-    wins = {
-        title: play(attack, cipherassay.scheme(name), nonces, 1, 5).successes for title, attack in games.ATTACKS.items()
-    }
+    wins = {title: play(attack, Spec(name).open(), nonces, 1, 5).successes for title, attack in games.ATTACKS.items()}
     assert wins == {attack: 5 * (attack in broken_by) for attack in games.ATTACKS}
 
 

@@ -8,8 +8,8 @@ from analysis.comparisons.audits import draw, flawed, measure
 from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import CHECKS, Auditor
 from cipherassay.assay.audit.surveys import SURVEYS
-from cipherassay.schemes.spec import Spec
 from cipherassay.report.exhibits import Exhibits
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.buffers import xor
 

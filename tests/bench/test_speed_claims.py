@@ -115,15 +115,7 @@ def test_a_published_record_is_labelled_as_recorded(run, monkeypatch):
     assert rows["dkema.fig18a", "aes-cmac"].source is Source.MEASURED
 
 
-def test_goals_and_the_answer_follow_the_timings(run):
-    assert [(row["Measured"], row["Met"]) for row in tables.cpu_ratios(run)] == [
-        ("9.00×", "yes"),
-        ("9.00×", "yes"),
-        ("1.80×", "yes"),
-        ("1.62×", "yes"),
-    ]
-    page = tables.markdown(run)
-    assert "| dkema kernel, of the read ceiling | 80.0% | 85% | no |" in page
-    assert "| chacha20 kernel, of the copy ceiling | 96.0% | 95% | yes |" in page
+def test_the_answer_follows_the_timings(run):
+    page = tables.answer(run)
     assert "poly1305, has 75% of dkema's" in page
     assert "chacha20, has 120% of essence's" in page

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 import cipherassay
-from cipherassay import BadInput
-from cipherassay.schemes import registry
+from cipherassay import BadInput, scheme
 from cipherassay.support import sources
 
 pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
@@ -53,7 +52,7 @@ def test_crypto_auth(library, symbol):
 
 
 def test_crypto_stream(library):
-    cipher = registry.from_spec(library("libmine.so.1", crypto_stream_mine=STREAM) + "[key_size=1,nonce_size=1]")
+    cipher = scheme(library("libmine.so.1", crypto_stream_mine=STREAM) + "[key_size=1,nonce_size=1]")
     assert bytes(cipher.keystream(b"\7", b"\2", 3, offset=5)) == bytes([17, 19, 21])
     assert bytes(cipher.encrypt(b"\7", b"\2", b"\1\1")) == bytes([6, 8])
     assert bytes(cipher.keystream(b"\7", b"\2", 0)) == b""

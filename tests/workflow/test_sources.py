@@ -1,11 +1,12 @@
 """A result depends on the files that compute it, and on no other scheme's."""
 
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import sources
 from cipherassay.workflow.plan import Plan
 
 
 def test_a_scheme_depends_on_its_own_kernels():
-    found = {path.name for path in sources.of_scheme("essence[lanes=32]", "cpu")}
+    found = {path.name for path in Spec("essence[lanes=32]").sources()}
     assert {"essence.py", "essence.cpp", "essence_avx512.cpp", "rc4.cpp"} <= found
     assert not any(name.startswith("dkema") or name.endswith(".cu") for name in found)
 

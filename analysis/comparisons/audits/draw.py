@@ -6,7 +6,7 @@ import pandas as pd
 
 from cipherassay.assay.audit import DEFAULT_EFFORT
 from cipherassay.assay.audit.report import CAVEAT
-from cipherassay.checks.probes.witness import Severity
+from cipherassay.checks.check import Severity
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.support import files
 

@@ -10,8 +10,7 @@ import numpy as np
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import cipherassay
-from cipherassay.checks.probes.oracle import xor
-from cipherassay.support.buffers import ByteArray
+from cipherassay.support.buffers import ByteArray, xor
 
 
 def _prf(key: bytes, data: bytes, size: int = 16) -> bytes:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.comparisons.audits import flawed
+from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import Auditor
 from cipherassay.errors import BadInput, unknown
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
@@ -25,10 +27,10 @@ def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, see
 def _rows(auditor: Auditor, specs: list[str]) -> Iterator[tuple[str, tuple[object, ...]]]:
     """All together, so that the workers start once; if that fails, one by one."""
     try:
-        for report in auditor.audit(specs):
+        for report in auditor.audit(list(map(Spec, specs))):
             for check in report.checks:
                 evidence = " ".join(finding.evidence for finding in check.findings)
-                yield report.spec, (check.probe, check.result, check.measured, check.p, evidence)
+                yield report.scheme, (check.check, outcome(check), check.summary, check.p, evidence)
     except BadInput as error:
         if len(specs) == 1:
             yield specs[0], ("contract", "not-run", str(error), None, "")

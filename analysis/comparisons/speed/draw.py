@@ -40,22 +40,15 @@ def _gpu_exhibits(exhibits: Exhibits, run: SpeedRun) -> None:
         f"one set-up. {_SPREAD}"
     )
     exhibits.add_from(run, "gpu-speed", pd.DataFrame(tables.gpu_speeds(run)), "Speed on the GPU", caption)
-    goals, caption = (
-        pd.DataFrame(tables.gpu_goals(run)),
-        f"Measured on {size}. The goals are set for an H100 and 2 GiB.",
-    )
-    exhibits.add_from(run, "gpu-goals", goals, "The GPU kernels against this project's goals", caption)
 
 
 def _cpu_exhibits(exhibits: Exhibits, run: SpeedRun, prefix: str, machine: str) -> None:
-    speeds, goals = pd.DataFrame(tables.cpu_speeds(run)), pd.DataFrame(tables.cpu_ratios(run))
+    speeds = pd.DataFrame(tables.cpu_speeds(run))
     caption = (
         f"GB/s on {format_size(run.cpu_size)}, with the schemes taking turns. This project's kernels use the "
         f"{run.path} path, and the standard schemes are OpenSSL's. {_SPREAD}"
     )
     exhibits.add_from(run, f"{prefix}-speed", speeds, f"Speed on one core of {machine}", caption)
-    caption = "OpenSSL has its key prepared. The goals are set for one core on the avx512 path and 1 MiB."
-    exhibits.add_from(run, f"{prefix}-goals", goals, f"DKEMA and ESSENCE over OpenSSL, on {machine}", caption)
     if run.cores > 1:
         frame = pd.DataFrame(tables.cpu_scaling(run))
         exhibits.add_from(run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", "With a prepared key.")

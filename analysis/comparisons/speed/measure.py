@@ -13,11 +13,11 @@ from cipherassay.backends import cpu, cuda
 from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.cpu import CpuBench
 from cipherassay.checks.speed.host import Host
-from cipherassay.checks.speed.subjects import Subject, builtin_specs
 from cipherassay.checks.speed.timings import END_TO_END, KERNEL, MODES, ORDINARY, PINNED, Effort, Timing
-from cipherassay.interface import Hash
+from cipherassay.checks.speed.workloads import Workload, builtin_specs
 from cipherassay.report import claims, records
-from cipherassay.schemes import registry
+from cipherassay.schemes.builtin import BUILTINS
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 
 DKEMAS = ("dkema", "dkema-listing")
@@ -103,8 +103,8 @@ def _save(path: Path, rows: Iterable[Timing]) -> None:
     files.write(path, timings.to_json(done))
 
 
-def _on_cpu(*specs: str) -> list[Subject]:
-    return [Subject(spec, "cpu") for spec in dict.fromkeys(specs)]
+def _on_cpu(*specs: str) -> list[Workload]:
+    return [Workload.of(Spec(spec)) for spec in dict.fromkeys(specs)]
 
 
 def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
@@ -115,7 +115,7 @@ def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
     lanes = gpu.multiprocessors * gpu.attribute("MAX_THREADS_PER_MULTIPROCESSOR")  # the paper gives each thread a lane
     wide, plain = f"essence[lanes={lanes}]", f"essence[lanes={lanes},kernel=plain]"
     # A hash of one long message is serial, so hashes join through `variants`.
-    everything = [name for name in builtin_specs("cuda") if not issubclass(registry.builtins()[name], Hash)] + [wide]
+    everything = [name for name in builtin_specs("cuda") if BUILTINS[name].key_size] + [wide]
     largest, images = settings.largest, [size for size in image_sizes().values() if size <= settings.largest]
     sizes, transferred = settings.up_to(largest), largest // TRANSFERRED_PART
     wanted = [
@@ -135,7 +135,9 @@ def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
         only_an_image = size in images and size not in (*sizes, transferred)  # its exhibits need less
         memories = [PINNED] if only_an_image else [PINNED, ORDINARY]
         for spec in modes[size]:
-            yield from bench.measure([Subject(spec, "cuda")], size, sorted(modes[size][spec]), memories)
+            yield from bench.measure(
+                [Workload.of(Spec(spec, backend="cuda"))], size, sorted(modes[size][spec]), memories
+            )
         yield from bench.ceilings(size, [KERNEL] if only_an_image else MODES)
 
 

@@ -1,15 +1,8 @@
-"""The tables that compare schemes' speeds.
+"""The tables that compare schemes' speeds."""
 
-`python -m analysis.comparisons.speed.tables results/published/bench-cuda.json` prints a record's tables in Markdown,
-for docs/performance.md.
-"""
-
-import sys
-from collections.abc import Iterator
-from pathlib import Path
 from typing import TypeAlias
 
-from analysis.comparisons.speed.measure import DKEMAS, KEYSTREAMS
+from analysis.comparisons.speed.measure import DKEMAS
 from analysis.comparisons.speed.runs import SpeedRun, last
 from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.timings import COPY, DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD, Timing
@@ -17,12 +10,6 @@ from cipherassay.report.speeds import duration, figures
 from cipherassay.support.parsing import format_size
 
 Table: TypeAlias = list[dict[str, str]]
-
-# The project's own goals: for the GPU on an H100 at 2 GiB, for the CPU on one AVX-512 core at 1 MiB.
-_SHARES_OF_CEILING = {"dkema-listing": 0.92, "dkema": 0.85, "essence": 0.95, "chacha20": 0.95}
-_GB_PER_S = {"aes-ctr": 650, "poly1305": 2000, "aes-gmac": 1000}
-_OF_UPLOAD, _OF_PLAIN_UPLOAD = 0.9, 3
-_OVER_HMAC, _OVER_AES_PREPARED, _OVER_AES_WITH_SETUP = 8, 1.5, 1
 
 
 def largest_kernels(run: SpeedRun, ceiling: str) -> list[Timing]:
@@ -111,67 +98,6 @@ def cpu_scaling(run: SpeedRun) -> Table:
     return table
 
 
-def cpu_ratios(run: SpeedRun) -> Table:
-    def rate(scheme: str, setup: bool) -> float:
-        return run.on_cpu(scheme, setup=setup)[run.cpu_size].gb_per_s
-
-    essence, aes_keystream = KEYSTREAMS
-    aes = max(rate("aes-ctr", False), rate(aes_keystream, False))  # the rival at its best
-    hmac = rate("hmac-sha256", False)
-    ratios = [
-        *((f"{scheme} with set-up, over HMAC-SHA256", rate(scheme, True) / hmac, _OVER_HMAC) for scheme in DKEMAS),
-        ("essence keystream, over AES-128-CTR", rate(essence, False) / aes, _OVER_AES_PREPARED),
-        ("essence keystream with set-up, over AES-128-CTR", rate(essence, True) / aes, _OVER_AES_WITH_SETUP),
-    ]
-    where = f"{format_size(run.cpu_size)}, {run.path}"
-    return [
-        _goal(f"{what} ({where})", f"{figures(ratio)}×", f"{goal:g}×", ratio >= goal) for what, ratio, goal in ratios
-    ]
-
-
-def gpu_goals(run: SpeedRun) -> Iterator[dict[str, str]]:
-    for scheme, goal in _SHARES_OF_CEILING.items():
-        if (row := run.on_gpu(scheme).get(run.largest)) and (share := row.share_of_ceiling(run.rows)):
-            yield _goal(f"{scheme} kernel, of the {row.ceiling} ceiling", f"{share:.1%}", f"{goal:.0%}", share >= goal)
-    for scheme, goal in _GB_PER_S.items():
-        if row := run.on_gpu(scheme).get(run.largest):
-            yield _goal(f"{scheme} kernel, GB/s", figures(row.gb_per_s), figures(goal), row.gb_per_s >= goal)
-    pinned, ordinary = (
-        last(run.on_gpu("dkema", memory)).gb_per_s / last(run.on_gpu(upload, memory)).gb_per_s
-        for upload, memory in ((UPLOAD, PINNED), (PLAIN_UPLOAD, ORDINARY))
-    )
-    what = "dkema from pinned memory, of the upload ceiling"
-    yield _goal(what, f"{pinned:.1%}", f"{_OF_UPLOAD:.0%}", pinned >= _OF_UPLOAD)
-    what = "dkema from ordinary memory, over a plain upload"
-    yield _goal(what, f"{ordinary:.2f}×", f"{_OF_PLAIN_UPLOAD}×", ordinary >= _OF_PLAIN_UPLOAD)
-
-
-def _goal(what: str, measured: str, goal: str, met: bool) -> dict[str, str]:
-    return {"Quantity": what, "Measured": measured, "Goal": goal, "Met": "yes" if met else "no"}
-
-
 def _speed(row: Timing | None) -> str:
     """The median, and half the distance between the quartiles."""
     return "" if row is None else f"{figures(row.gb_per_s)} ± {row.spread / 2:.1%}"
-
-
-def markdown(run: SpeedRun) -> str:
-    sizes = f"kernels at {format_size(run.largest)}, end to end at {format_size(run.transferred)}"
-    sections = {
-        f"On the GPU: {sizes}": gpu_speeds(run),
-        f"On one core of its host, at {format_size(run.cpu_size)} ({run.path} path)": cpu_speeds(run),
-        "On all cores of its host": cpu_scaling(run),
-        "Against the project's goals": [*gpu_goals(run), *cpu_ratios(run)],
-    }
-    lines = ["", f"{run.remark} A ± gives half the distance between the samples' quartiles.", "", answer(run)]
-    for title, table in sections.items():
-        header = list(table[0])
-        rows = [header, ["---", *["---:"] * (len(header) - 1)], *(row.values() for row in table)]
-        lines += ["", f"### {title}", "", *(f"| {' | '.join(row)} |" for row in rows)]
-    return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2 or not Path(sys.argv[1]).is_file() or not (given := SpeedRun.load([Path(sys.argv[1])])):
-        sys.exit("usage: python -m analysis.comparisons.speed.tables FILE, where FILE is a bench-cuda.json")
-    print(markdown(given))

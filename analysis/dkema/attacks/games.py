@@ -9,8 +9,8 @@ from functools import reduce
 from analysis.dkema.attacks import forgery
 from analysis.dkema.attacks.forgery import BLOCK, PERIOD, WORD
 from analysis.shared.games import GENERIC_ATTACKS, Attack, Challenger
-from cipherassay.checks.probes.oracle import xor
 from cipherassay.stats import gf2
+from cipherassay.support.buffers import xor
 
 
 def _same_tag(challenger: Challenger, length: int, forge: Callable[[io.BytesIO, int], Iterator[bytes]]) -> bool:

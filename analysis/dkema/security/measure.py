@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import skimage.data
 
+import cipherassay
 from analysis.dkema.attacks import dkema_model, forgery
 from analysis.dkema.attacks.games import ATTACKS
 from analysis.shared.games import Score, play
-from cipherassay.backends.cpu.dkema import Dkema
-from cipherassay.schemes import registry
+from cipherassay.backends.cpu.dkema import CpuDkema
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.trials import Trials, draw
 
@@ -22,7 +23,7 @@ COPIES = (2, 8, 32, 256)
 def measure(games: Path, sums: Path, model: Path, image: Path, schemes: list[str], seed: int, keys: int) -> None:
     scores = []
     for spec in schemes:
-        mac = registry.from_spec(spec)
+        mac = Spec(spec).open()
         for attack in ATTACKS.values():
             scores.append(play(attack, mac, "fresh", seed, keys))
             if attack.repeats_nonce and mac.nonce_size:
@@ -38,7 +39,7 @@ def exchanged_sums(trials: Trials) -> list[tuple[int, int, bool]]:
     rows, length = [], forgery.PERIOD + forgery.BLOCK
     for batch in trials.batches(length):
         for key, dk, message in zip(batch.numbers, batch.rows("dk", 64), batch.rows("message", length), strict=True):
-            keyed = Dkema(dk.tobytes(), words=4, seeds=256)
+            keyed = CpuDkema(dk.tobytes(), words=4, seeds=256)
             forged = b"".join(forgery.exchanged(io.BytesIO(message.tobytes()), length))
             before, after = (np.frombuffer(keyed.partial_sum(data, 0), "<u8") for data in (message, forged))
             rows.append((key, len(set(before ^ after)), not (before ^ after).any()))
@@ -58,7 +59,7 @@ def forged_image(path: Path, seed: int) -> None:
     original = skimage.data.camera()
     pieces = forgery.exchanged(io.BytesIO(original.tobytes()), original.size, original.size // 2)
     forged = np.frombuffer(b"".join(pieces), np.uint8).reshape(original.shape)
-    keyed = registry.scheme("dkema-listing").prepare(draw(seed, "image/key", 32), draw(seed, "image/nonce", 16))
+    keyed = cipherassay.scheme("dkema-listing").prepare(draw(seed, "image/key", 32), draw(seed, "image/nonce", 16))
     with files.writing(path) as file:
         np.savez_compressed(
             file, images=[original, forged], tags=[keyed.tag(data).hex() for data in (original, forged)]

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import cipherassay
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, ROW_OF_TABLE_5, Samples
 from analysis.shared.evidence import Evidence, sentences
 from cipherassay.report import claims, ledger
 from cipherassay.report.ledger import Row, Verdict, shown_p
-from cipherassay.schemes import registry
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
 from cipherassay.stats.printed import printed_range
@@ -49,7 +49,7 @@ def _evidence(
 
 def _bounds() -> Iterator[Row]:
     for scheme in READINGS:
-        mac = registry.scheme(scheme)
+        mac = cipherassay.scheme(scheme)
         sizes = {"key_bits": mac.key_size, "dynamic_key_bits": mac.dynamic_key_size, "birthday_bits": mac.tag_size // 2}
         stated, ours = PAPER["text.bounds"].values, {name: 8 * size for name, size in sizes.items()}
         printed, found = (", ".join(f"2^{bits[name]}" for name in sizes) for bits in (stated, ours))

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from analysis.dkema.tags.results import COLUMNS, GENERATORS, READINGS, SENSITIVITIES
-from cipherassay import Mac, StreamCipher
+from cipherassay import StreamCipher
 from cipherassay.checks.statistics import changes, tags
-from cipherassay.schemes import registry
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support import files
 from cipherassay.support.trials import Trials
@@ -43,8 +44,8 @@ def measure(
     long_run: int,
     message_size: int,
 ) -> None:
-    macs: dict[str, Mac] = {spec: registry.from_spec(spec, backend) for spec in schemes}
-    ciphers = dict(zip(GENERATORS, (SplitMix64(), registry.scheme(GENERATORS[1])), strict=True))
+    macs = {spec: Spec(spec).preferring(backend).open() for spec in schemes}
+    ciphers = dict(zip(GENERATORS, (Spec(SplitMix64).open(), Spec(GENERATORS[1]).open()), strict=True))
     tallies = itertools.chain(
         *(_mac_samples(spec, mac, seed, keys, long_run, message_size) for spec, mac in macs.items()),
         *(_generator_samples(name, cipher, seed, keys, long_run) for name, cipher in ciphers.items()),
@@ -74,40 +75,39 @@ def _rows(head: tuple[object, ...], samples: dict[str, Distribution]) -> Iterato
 
 
 def _mac_samples(
-    spec: str, mac: Mac, seed: int, keys: int, long_run: int, message_size: int
+    spec: str, mac: Function, seed: int, keys: int, long_run: int, message_size: int
 ) -> Iterator[tuple[object, ...]]:
-    for run, count in (("keys", keys), ("long", long_run)):
-        batches = tags.random_tags(mac, Trials(seed, f"{mac.name}/tags", count), message_size)
-        yield from _rows((spec, mac.tag_size, "tags", "fresh", run), tags.tally(batches))
-        for experiment, (change, nonce) in SENSITIVITIES.items():
-            if tags.applies(mac, change, nonce) and (run == "keys" or (spec in READINGS and nonce == "fixed")):
-                batches = tags.sensitivity(
-                    mac, Trials(seed, f"{mac.name}/{change}", count), message_size, change, nonce
-                )
-                yield from _rows((spec, mac.tag_size, experiment, nonce, run), tags.tally(batches))
+    experiments: dict[str, tuple[tags.Change | None, changes.Nonce]] = {"tags": (None, "fresh"), **SENSITIVITIES}
+    for (run, count), experiment in itertools.product((("keys", keys), ("long", long_run)), experiments):
+        change, nonce = experiments[experiment]
+        check = tags.TagStatistics(change, nonce if change else "fixed", message_size)
+        if check.applies(mac) and (run == "keys" or not change or (spec in READINGS and nonce == "fixed")):
+            results = check.measure(mac, Trials(seed, f"{mac.name}/{change or 'tags'}", count))
+            samples = {result.detail.statistic: result.detail.tally for result in results}
+            yield from _rows((spec, mac.tag_size, experiment, nonce, run), samples)
 
 
-def _series(spec: str, mac: Mac, seed: int, count: int, message_size: int) -> Iterator[tuple[object, ...]]:
+def _series(spec: str, mac: Function, seed: int, count: int, message_size: int) -> Iterator[tuple[object, ...]]:
     for experiment, (change, nonce) in SENSITIVITIES.items():
         batches = tags.sensitivity(mac, Trials(seed, f"{mac.name}/{change}", count), message_size, change, nonce)
         for trial, value in enumerate(np.concatenate([batch["differing_bits"] for batch in batches]).tolist()):
             yield spec, experiment, trial, value
 
 
-def _digits(spec: str, mac: Mac, seed: int, message_size: int) -> Iterator[tuple[object, ...]]:
+def _digits(spec: str, mac: Function, seed: int, message_size: int) -> Iterator[tuple[object, ...]]:
     before, after = tags.tag_pairs(mac, Trials(seed, f"{mac.name}/message", 1), message_size, "message")
     for place, pair in enumerate(zip(tags.hex_digits(before[0]), tags.hex_digits(after[0]), strict=True)):
         yield spec, place, *pair
 
 
-def _outputs(cipher: StreamCipher, seed: int, count: int) -> list[float]:
+def _outputs(cipher: Function, seed: int, count: int) -> list[float]:
     """The first words from one seed, as fractions of 2^64."""
-    stream = cipher.keystream_many(*changes.keys_and_nonces(cipher, Trials(seed, "outputs", 1)), 8 * count)
+    stream = cipher(*changes.keys_and_nonces(cipher, Trials(seed, "outputs", 1)), bytes(8 * count))
     return list((stream[0].view("<u8") / 2.0**64).tolist())
 
 
 def _generator_samples(
-    name: str, cipher: StreamCipher, seed: int, keys: int, long_run: int
+    name: str, cipher: Function, seed: int, keys: int, long_run: int
 ) -> Iterator[tuple[object, ...]]:
     """Each output's leading hex digit; those of two outputs in a row, as a byte; and the first output's avalanche."""
     leading = (16 * np.array(_outputs(cipher, seed, long_run))).astype(int)
@@ -117,8 +117,8 @@ def _generator_samples(
     yield from _rows((name, 8, "seed", "fixed", "keys"), tags.tally(batches))
 
 
-def _seed_flips(cipher: StreamCipher, trials: Trials) -> tags.Batch:
+def _seed_flips(cipher: Function, trials: Trials) -> tags.Batch:
     seeds, nonces = changes.keys_and_nonces(cipher, trials)
-    before = cipher.keystream_many(seeds, nonces, 8)
+    before = cipher(seeds, nonces, bytes(8))
     seeds[:, 0] ^= 1
-    return {"differing_bits": changes.differing_bits(before, cipher.keystream_many(seeds, nonces, 8))}
+    return {"differing_bits": changes.differing_bits(before, cipher(seeds, nonces, bytes(8)))}

@@ -8,9 +8,10 @@ import numpy as np
 
 from analysis.essence.images.results import LENA_BYTES, NOISE, PAIRS, PLAIN, SUBKEYS
 from cipherassay.checks.statistics import changes, ciphertexts, pixels
-from cipherassay.checks.statistics.ciphertexts import METRICS, Cipher, ImageExperiment
+from cipherassay.checks.statistics.ciphertexts import METRICS, ImageExperiment
 from cipherassay.inputs import images
-from cipherassay.schemes import registry
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.spec import Spec
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support import files
 from cipherassay.support.buffers import ByteArray
@@ -35,7 +36,7 @@ def image_trials(
     image = images.read(source)
     # The label holds no path, so that moving a file changes no result.
     experiment = ImageExperiment(image, PAIRS, Trials(seed, f"image/{image.shape}", keys))
-    ciphers: dict[str, Cipher] = {spec: registry.from_spec(spec, backend) for spec in schemes}
+    ciphers = {spec: Spec(spec).preferring(backend).open() for spec in schemes}
     files.write_rows(trials, ["scheme", "trial", "nonce", *METRICS], _trials(experiment, ciphers))
 
     counts, entropies, neighbours, thinned = [], [], [], []
@@ -62,27 +63,32 @@ def dynamic_key_flips(flips: Path, schemes: list[str], backend: str, seed: int, 
     """A run much longer than the paper's, since ESSENCE departs from the ideal here."""
     trials, rows = Trials(seed, "dynamic key", count), []
     for spec in schemes:
-        cipher = registry.from_spec(spec, backend)
-        quarters = changes.flipped_places(trials, cipher.dynamic_key_size) * len(SUBKEYS) // cipher.dynamic_key_size
+        cipher = Spec(spec).preferring(backend).open()
+        quarters = (
+            changes.flipped_places(trials, cipher.scheme.dynamic_key_size)
+            * len(SUBKEYS)
+            // cipher.scheme.dynamic_key_size
+        )
         changed = ciphertexts.dynamic_key_sensitivity(cipher, trials, LENA_BYTES)
         rows += [(spec, trial, "fixed", SUBKEYS[quarters[trial]], changed[trial]) for trial in trials.numbers]
     files.write_rows(flips, ["scheme", "trial", "nonce", "subkey", "differing_bits"], rows)
 
 
-def _examples(experiment: ImageExperiment, ciphers: dict[str, Cipher]) -> Iterator[tuple[str, ByteArray]]:
+def _examples(experiment: ImageExperiment, ciphers: dict[str, Function]) -> Iterator[tuple[str, ByteArray]]:
     yield PLAIN, experiment.image
     for name, cipher in ciphers.items():
         yield name, experiment.example(cipher)
 
 
-def _trials(experiment: ImageExperiment, ciphers: dict[str, Cipher]) -> Iterator[list[object]]:
+def _trials(experiment: ImageExperiment, ciphers: dict[str, Function]) -> Iterator[list[object]]:
     plain = {
         direction: experiment.neighbours.correlation(experiment.image, direction) for direction in pixels.DIRECTIONS
     }
     yield from _by_nonce(PLAIN, [plain])
     yield from _by_nonce(NOISE, ({"ssim": value} for value in experiment.ideal_similarity().tolist()))
     for name, cipher in ciphers.items():
-        yield from _by_nonce(name, experiment.run(cipher))
+        columns = [result.detail.trials.tolist() for result in experiment.results(cipher)]
+        yield from _by_nonce(name, (dict(zip(METRICS, row, strict=True)) for row in zip(*columns, strict=True)))
 
 
 def _by_nonce(name: str, trials: Iterable[dict[str, float]]) -> Iterator[list[object]]:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+import cipherassay
 from analysis.essence.attacks import essence_bias, essence_model
 from analysis.essence.attacks.essence_bias import GROUP
 from analysis.shared import narrow
 from analysis.shared.games import GENERIC_ATTACKS, Score, play
 from cipherassay.backends.cpu import essence
-from cipherassay.schemes import registry
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.trials import Trials
 
@@ -28,7 +29,7 @@ def measure(
     games: Path, parity: Path, lanes: Path, model: Path, search: Path,
     schemes: list[str], seed: int, keys: int, long_keys: int, widths: list[int],
 ) -> None:  # fmt: skip
-    ciphers = [registry.from_spec(spec) for spec in schemes]
+    ciphers = [Spec(spec).open() for spec in schemes]
     scores = [play(attack, cipher, "fresh", seed, keys) for attack in GENERIC_ATTACKS.values() for cipher in ciphers]
     files.write_rows(games, Score._fields, scores)
     few = Trials(seed, "essence bias/long", long_keys)
@@ -39,7 +40,7 @@ def measure(
 
 
 def _keystream(spec: str, dk: bytes, size: int) -> bytes:
-    cipher = registry.from_spec(spec)
+    cipher = cipherassay.scheme(spec)
     keyed = cipher.prepare_dynamic(dk) if spec in PBOXES else cipher.prepare(dk[:16], dk[16:24])
     return bytes(keyed.keystream(size))
 

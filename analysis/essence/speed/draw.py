@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+import cipherassay
 from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.charts import look
 from analysis.comparisons.speed.measure import image_sizes
@@ -16,7 +17,6 @@ from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.report.ledger import Source
 from cipherassay.report.speeds import duration, figures
-from cipherassay.schemes import registry
 
 
 def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
@@ -95,7 +95,7 @@ def _setup_columns(run: SpeedRun) -> Columns:
 
 
 def _lanes(spec: str) -> str:
-    return f"{registry.from_spec(spec).lanes:,} lanes"
+    return f"{cipherassay.scheme(spec).lanes:,} lanes"
 
 
 def _texts(values: dict[int, float]) -> dict[int, str]:

@@ -15,9 +15,10 @@ from cipherassay.backends import cpu, cuda
 from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.cpu import CpuBench
 from cipherassay.checks.speed.host import Host
-from cipherassay.checks.speed.subjects import Subject
 from cipherassay.checks.speed.timings import KERNEL, Effort, Timing, by_clock
+from cipherassay.checks.speed.workloads import Workload
 from cipherassay.report import records
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 
 LONG_MESSAGE = 8192
@@ -53,16 +54,17 @@ class KeccakSettings:
         return Effort(self.samples, self.seconds)
 
 
-class _Variant(Subject):
+class _Variant(Workload):
     """Another way to the digests of `spec`, which are still checked against the library's on the CPU."""
 
-    def __init__(self, name: str, spec: str, backend: str = "cpu") -> None:
-        super().__init__(spec, backend)
-        self._name = name
+    @classmethod
+    def called(cls, name: str, spec: str, backend: str = "cpu") -> Workload:
+        variant = cls.of(Spec(spec, backend=backend))
+        variant.name = name
+        return variant
 
-    @property
-    def name(self) -> str:
-        return self._name
+    def prepare_reference(self) -> Any:
+        return self.reference.scheme
 
 
 class _OnList(_Variant):
@@ -72,7 +74,7 @@ class _OnList(_Variant):
 
 class _Loop(_OnList):
     def run(self, keyed: Any, source: Any, target: Any) -> Any:
-        if keyed is self.reference:
+        if keyed is self.reference.scheme:
             return super().run(keyed, source, target)
         sha3 = hashlib.sha3_256
         return b"".join([sha3(message).digest() for message in source])
@@ -117,34 +119,43 @@ def _gpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
     from cipherassay.checks.speed.gpu import GpuBench
 
     bench, sizes = GpuBench(settings.effort, host), _gpu_sizes(settings)
-    yield from bench.measure([Subject(spec, "cuda") for spec in (LONG, *TREES)], settings.gpu_input)
+    yield from bench.measure([Workload.of(Spec(spec, backend="cuda")) for spec in (LONG, *TREES)], settings.gpu_input)
     for size in sizes:
-        yield from bench.measure([Subject(SHORT, "cuda")], size)
+        yield from bench.measure([Workload.of(Spec(SHORT, backend="cuda"))], size)
         if size in (sizes[0], SIZES[-1]):
-            yield from bench.measure([_WithConstants(name, SHORT, "cuda") for name in CONSTANTS], size, [KERNEL])
+            yield from bench.measure([_WithConstants.called(name, SHORT, "cuda") for name in CONSTANTS], size, [KERNEL])
 
 
 def _cpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
     bench = CpuBench(settings.effort, host)
     *smaller, largest = (size for size in SIZES if size // MESSAGE <= settings.cpu_messages)
     for size in [largest, *smaller]:
-        subjects = [Subject(SHORT, "cpu"), _Loop(LOOP, SHORT), *[_OnList(LIST, SHORT)] * (size == largest)]
+        subjects = [
+            Workload.of(Spec(SHORT)),
+            _Loop.called(LOOP, SHORT),
+            *[_OnList.called(LIST, SHORT)] * (size == largest),
+        ]
         yield from (rows := bench.measure(subjects, size, [KERNEL]))
         yield _openssl(rows[0], settings.effort)
-    subjects = [Subject(LONG, "cpu"), _Loop(LONG_LOOP, LONG), Subject(SERIAL, "cpu"), Subject(TREES[0], "cpu")]
+    subjects = [
+        Workload.of(Spec(LONG)),
+        _Loop.called(LONG_LOOP, LONG),
+        Workload.of(Spec(SERIAL)),
+        Workload.of(Spec(TREES[0])),
+    ]
     yield from bench.measure(subjects, settings.cpu_input, [KERNEL])
     for path in cpu.paths():
         if path != cpu.path():
             with cpu.forced(path):
-                yield from bench.measure([Subject(SHORT, "cpu")], largest, [KERNEL])
-                yield from bench.measure([Subject(LONG, "cpu")], settings.cpu_input, [KERNEL])
+                yield from bench.measure([Workload.of(Spec(SHORT))], largest, [KERNEL])
+                yield from bench.measure([Workload.of(Spec(LONG))], settings.cpu_input, [KERNEL])
 
 
 def _all_cores(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
     bench, cores = CpuBench(settings.effort, host), cpu.threads()
     if cores > 1:
-        yield from bench.measure([Subject(SHORT, "cpu")], _gpu_sizes(settings)[0], [KERNEL], cores)
-        subjects = [Subject(LONG, "cpu"), Subject(TREES[0], "cpu")]
+        yield from bench.measure([Workload.of(Spec(SHORT))], _gpu_sizes(settings)[0], [KERNEL], cores)
+        subjects = [Workload.of(Spec(LONG)), Workload.of(Spec(TREES[0]))]
         yield from bench.measure(subjects, max(settings.cpu_input, settings.gpu_input // 16), [KERNEL], cores)
 
 

@@ -15,7 +15,7 @@ from cipherassay.checks.batteries.testu01 import TestU01
 from cipherassay.errors import Unavailable
 from cipherassay.inputs import streams
 from cipherassay.report import records
-from cipherassay.schemes import registry
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.locations import published
 
@@ -36,7 +36,7 @@ def short_run(
     rows = []
     for spec in schemes:
         battery = catalog.battery("alphabit" if spec in added else "smallcrush")
-        keyed = streams.by_key(registry.from_spec(spec), seed=seed)
+        keyed = streams.by_key(Spec(spec).open(), seed=seed)
         runs = Runner(battery, program, Journal()).on_streams(keyed, [0], battery.selected(None), threads)
         rows += [
             (spec, run.battery, run.size, run.test, run.attempt, run.offset, run.bytes, run.fingerprint, name, p)
@@ -54,7 +54,7 @@ def campaign_job(
     planned = Entry(**entry)
     battery = planned.sized()
     program = batteries.program(battery, rng_test)
-    keyed = streams.by_key(registry.from_spec(scheme), source=planned.source, seed=seed)
+    keyed = streams.by_key(Spec(scheme).open(), source=planned.source, seed=seed)
     stream = _stream(planned, seed)
     known = Journal(None, functools.partial(session.describe, battery, program, stream, planned.command))
     if recorded and (earlier := published() / planned.record).exists():
@@ -88,11 +88,11 @@ def gather(parts: list[Path], record: Path, entry: dict[str, Any], scheme: str, 
 
 def still_valid(runs: Iterable[Run], stream: dict[str, Any]) -> Iterator[Run]:
     """The runs whose data the scheme makes today as it did then."""
-    scheme = registry.from_spec(stream["scheme"])
+    scheme = Spec(stream["scheme"]).open()
     keyed = functools.cache(streams.by_key(scheme, source=stream["source"], view=stream["view"], seed=stream["seed"]))
     return (run for run in runs if not run.bytes or Part(keyed(run.key or 0), run.offset).identify() == run.fingerprint)
 
 
 def _stream(entry: Entry, seed: int) -> dict[str, Any]:
-    source = entry.source or streams.sources(registry.from_spec(entry.scheme))[0]
+    source = entry.source or streams.sources(Spec(entry.scheme).open())[0]
     return {"scheme": entry.scheme, "source": source, "view": "all", "seed": seed}

@@ -14,7 +14,7 @@ from cipherassay.checks.batteries.report import Report
 from cipherassay.inputs import streams
 from cipherassay.report.ledger import Source
 from cipherassay.report.records import Record
-from cipherassay.schemes import registry
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.parsing import format_size
 
@@ -49,7 +49,7 @@ class BatteryOutcome:
 
     @property
     def stream(self) -> str:
-        source = self.entry.source or streams.sources(registry.from_spec(self.entry.scheme))[0]
+        source = self.entry.source or streams.sources(Spec(self.entry.scheme).open())[0]
         return _STREAMS.get(source, source)
 
     @property

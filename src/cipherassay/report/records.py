@@ -4,15 +4,10 @@ A record is a data file with its provenance beside it, in NAME.provenance.json. 
 results/published/, where later runs find them.
 """
 
-import datetime
 import functools
 import json
-import os
-import platform
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +15,7 @@ from cipherassay.errors import BadInput
 from cipherassay.report.ledger import Row, Source, Value, Verdict
 from cipherassay.support import files, sources
 from cipherassay.support.locations import published
+from cipherassay.support.provenance import now, processor, versions_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,12 +23,6 @@ if TYPE_CHECKING:
 FORMAT = 1
 SUFFIX = ".provenance.json"
 _GPU_FACTS, _GPU_TOOLS = ("architecture", "multiprocessors", "memory"), ("driver", "compiler", "pycuda")
-
-
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return f"{model[1] if model else platform.processor() or platform.machine()}, {os.cpu_count()} cores"
 
 
 def provenance_file(data: Path) -> Path:
@@ -54,17 +44,17 @@ def stamp(
 
     `gpu` is what `cuda.describe` gives. The versions of `packages` are looked up, and `versions` adds other programs'.
     """
-    kernels, tools = list(kernels), {package: metadata.version(package) for package in ("cipherassay", *packages)}
+    kernels, tools = list(kernels), versions_of(*packages)
     if gpu:
         hardware, details["gpu"] = gpu["device"], {name: gpu[name] for name in _GPU_FACTS}
         tools |= {name: gpu[name] for name in _GPU_TOOLS}
     provenance = {
         "format": FORMAT,
         "file": data.name,
-        "date": datetime.date.today().isoformat(),
+        "date": now().partition("T")[0],
         "command": command,
         "hardware": "; ".join(filter(None, (hardware, processor()))),
-        "versions": {"python": platform.python_version(), **tools, **(versions or {})},
+        "versions": tools | dict(versions or {}),
         "kernels": kernels,
         "kernels_hash": sources.digest(sources.matching(kernels)),
     }

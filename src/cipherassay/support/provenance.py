@@ -18,6 +18,6 @@ def now() -> str:
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
 
 
-def versions(*packages: str) -> dict[str, str]:
+def versions_of(*packages: str) -> dict[str, str]:
     """Python's, ours, and those of further packages."""
     return {"python": platform.python_version()} | {name: metadata.version(name) for name in ("cipherassay", *packages)}

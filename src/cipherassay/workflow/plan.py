@@ -13,7 +13,7 @@ from typing import Any
 from cipherassay.backends import cuda
 from cipherassay.interface import Scheme
 from cipherassay.report import claims
-from cipherassay.schemes import registry
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import sources
 from cipherassay.support.locations import published
 from cipherassay.workflow.settings import Config
@@ -39,6 +39,7 @@ class Plan:
         self.configuration = f"{self.results}/config.yaml"
         self.report, self.paper = f"{self.figures}/report.html", f"{self.figures}/paper.pdf"
         self.topics: dict[tuple[str, str], Topic] = {}
+        self._opened, self._sources = functools.cache(lambda spec: Spec(spec).open()), functools.cache(Spec.sources)
 
     @functools.cached_property
     def backend(self) -> str:
@@ -58,7 +59,7 @@ class Plan:
 
     def users_schemes(self, *kinds: type[Scheme]) -> list[str]:
         """The schemes of these kinds among those that the user added."""
-        return [spec for spec in self.config["schemes"] if isinstance(registry.from_spec(spec), kinds)]
+        return [spec for spec in self.config["schemes"] if self._opened(spec).base in kinds]
 
     def call(
         self, function: str, /, *, depends: Iterable[str] = (), files: Iterable[str | Path] = (), **settings: Any
@@ -76,7 +77,7 @@ class Plan:
             values = {name: value(wildcards) if callable(value) else value for name, value in settings.items()}
             paths = sources.of_module(function.partition(":")[0]) | sources.matching(depends) | set(map(Path, files))
             for spec in [*values.get("schemes", ()), *([values["scheme"]] if "scheme" in values else ())]:
-                paths |= sources.of_scheme(spec, values.get("backend", "cpu"))
+                paths |= self._sources(Spec(spec).preferring(values.get("backend", "cpu")))
             return {"function": function, "settings": values, "sources": sources.digest(paths)}
 
         return params

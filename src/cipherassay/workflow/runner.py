@@ -8,12 +8,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
 from cipherassay.backends import cpu
 from cipherassay.errors import BadInput, Unavailable
-from cipherassay.support import files
+from cipherassay.support import files, terminal
 from cipherassay.support.locations import root
 from cipherassay.workflow import FAILURE, settings
 
@@ -51,11 +48,9 @@ def _exclusive(path: Path) -> Iterator[int]:
 
 
 def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
-    console = Console(stderr=True, markup=False, highlight=False)
-    columns = (TimeElapsedColumn(), BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"))
-    lines = []
+    console, lines = terminal.console(stderr=True), []
     with (
-        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
+        terminal.progress("Reproducing") as show,
         subprocess.Popen(
             command,
             stdout=subprocess.PIPE,
@@ -64,7 +59,7 @@ def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
             pass_fds=[lock],
         ) as process,
     ):
-        task, done, total = progress.add_task("planning", total=None), 0, 0
+        rule, done, total = "planning", 0, 0
         try:
             for line in process.stdout or ():
                 lines.append(line)
@@ -73,10 +68,10 @@ def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
                 elif finished := _FINISHED.match(line):
                     done = int(finished[1])
                 elif (started := _STARTED.match(line)) and started[1] != "all":
-                    progress.update(task, description=started[1])
+                    rule = started[1]
                     if not console.is_terminal:
                         console.print(f"[{done}/{total}] {started[1]}")
-                progress.update(task, completed=done, total=total or None)
+                show(done / (total or 1), rule)
         except BaseException:
             process.terminate()
             raise

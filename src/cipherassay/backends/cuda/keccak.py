@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from cipherassay.backends import SHORT
 from cipherassay.backends.cpu import keccak as cpu
 from cipherassay.backends.cuda import batch, device, memory, pipeline
 from cipherassay.backends.cuda.kernel import WARP, Kernel, ceil_div
 from cipherassay.backends.cuda.memory import ALIGNMENT, DeviceArray, Memory
-from cipherassay.schemes.builtin.base import SHORT
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
 _THREADS = 128

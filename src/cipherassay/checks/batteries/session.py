@@ -12,7 +12,7 @@ def describe(battery: Battery, program: Program, stream: dict[str, Any], command
         "date": provenance.now(),
         "command": command,
         "cpu": provenance.processor(),
-        "cipherassay": provenance.versions()["cipherassay"],
+        "cipherassay": provenance.versions_of()["cipherassay"],
         "program": program.version,
         "stream": stream | {"word_order": battery.word_order},
     }

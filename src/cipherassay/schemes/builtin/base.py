@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cipherassay.backends import SHORT
 from cipherassay.errors import BadInput
 from cipherassay.interface import Mac, Scheme, StreamCipher, batch, describe_sizes
 from cipherassay.keyed import KeyedCipher, KeyedMac, check_span
@@ -16,9 +17,6 @@ from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
 BACKENDS = ("cpu", "cuda")
-
-SHORT = 1 << 20
-"""Up to this many bytes, the CPU finishes an item of a batch sooner than the GPU would receive it and answer."""
 
 
 Words: TypeAlias = Callable[[int, int], NDArray[np.uint64]]
