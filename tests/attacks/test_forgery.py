@@ -81,7 +81,7 @@ def test_which_attack_wins_against_which_mac(name, nonces, broken_by):
 
 
 def test_a_replayed_message_is_no_forgery():
-    oracle = Challenger(cipherassay.scheme("dkema"), "fixed", 1, 0)
+    oracle = Challenger(Spec("dkema").open(), "fixed", 1, 0)
     assert not oracle.accepts(b"asked", oracle.tag(b"asked"))
 
 

@@ -4,7 +4,6 @@ import dataclasses
 
 import pytest
 
-import cipherassay
 from analysis.essence.batteries.judge import judge
 from analysis.shared.batteries import measure, plan
 from analysis.shared.batteries.plan import Entry
@@ -13,6 +12,7 @@ from cipherassay.checks.batteries.feeds import Part
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.inputs import streams
 from cipherassay.report import records
+from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.locations import published
 from cipherassay.workflow import settings
@@ -22,7 +22,7 @@ BIGCRUSH = catalog.battery("bigcrush")
 
 def record(folder, scheme, tests, p=0.5, seed=0):
     """A record that claims to be of seed 0."""
-    stream = streams.by_key(cipherassay.scheme(scheme), seed=seed)(0)
+    stream = streams.by_key(Spec(scheme).open(), seed=seed)(0)
     runs = [
         Run("bigcrush", 0, test, 0, 0, offset, 4, Part(stream, offset).identify(), 1, 0, (Statistic("Gap", p),))
         for test in tests

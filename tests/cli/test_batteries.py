@@ -21,7 +21,7 @@ class Mine(cipherassay.Mac):
 
 class Dying(Mine):
     def tag(self, key, nonce, message):
-        return super().tag(key, nonce, message) if message[1] < 2 else 1 / 0
+        return super().tag(key, nonce, message) if message[:3] != bytes([0, 2, 0]) else 1 / 0
 """
 SMALL = ["--bytes", "64KiB", "--test", "1-2"]
 

@@ -106,7 +106,7 @@ def test_users_schemes_of_each_kind_are_timed_under_their_own_names(bench):
         ("essence[output=tag]", "can only be 'keystream'"),
         ("essence[kernel=plain]", "does not apply"),
         ("dkema[record_size=10]", "does not apply"),
-        ("my.py:Fickle --size 64", "not timed"),
+        ("my.py:Fickle --size 64", "not deterministic"),
         ("my.py:Faulty --size 64", "ZeroDivisionError"),
     ],
 )

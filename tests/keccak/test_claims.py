@@ -68,4 +68,4 @@ def test_the_speed_up_is_said_to_hold_only_from_where_it_stays(tmp_path):
 def test_a_baseline_that_computes_another_hash_is_not_timed(monkeypatch):
     monkeypatch.setattr(measure.hashlib, "sha3_256", measure.hashlib.sha256)
     with pytest.raises(Unavailable, match="not timed"):
-        CpuBench(Effort(3, 0)).measure([measure._Loop(measure.LOOP, measure.SHORT)], 100)
+        CpuBench(Effort(3, 0)).measure([measure._Loop.called(measure.LOOP, measure.SHORT)], 100)

@@ -6,7 +6,7 @@ import pytest
 
 import cipherassay
 from cipherassay import BadInput, scheme
-from cipherassay.support import sources
+from cipherassay.schemes.spec import Spec
 
 pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 
@@ -87,7 +87,7 @@ def test_one_of_several_functions_must_be_named(library):
     with pytest.raises(BadInput, match="did you mean 'crypto_stream_b'"):
         cipherassay.scheme(f"{path}:crypto_stream_c")
     assert isinstance(cipherassay.scheme(f"{path}:crypto_stream_b", key_size=1, nonce_size=1), cipherassay.StreamCipher)
-    assert sources.of_scheme(f"{path}:crypto_auth_a[key_size=8,tag_size=4]", "cpu") == {Path(path)}
+    assert Spec(f"{path}:crypto_auth_a[key_size=8,tag_size=4]").sources() == {Path(path)}
 
 
 def test_files_that_are_not_schemes(library, tmp_path):
