@@ -1,4 +1,4 @@
-"""DKEMA: the race in Algorithm 4, the attacks on its sections 5.3 and 6, and the statistics of tags."""
+"""DKEMA: the race in Algorithm 4, and the attacks on its sections 5.3 and 6."""
 
 from cipherassay import Mac
 
@@ -50,34 +50,7 @@ rule dkema_attacks:
         JOB
 
 
-rule dkema_tags:
-    output:
-        samples=f"{RESULTS}/dkema/tag_samples.csv",
-        series=f"{RESULTS}/dkema/tag_series.csv",
-        digits=f"{RESULTS}/dkema/tag_digits.csv",
-        generators=f"{RESULTS}/dkema/splitmix.csv",
-    log:
-        f"{LOGS}/dkema_tags.log",
-    resources:
-        gpu=plan.gpu,
-        mem_mb=4000,
-        runtime=60,
-    params:
-        call(
-            "analysis.dkema.tags.measure",
-            schemes=["dkema", "dkema-listing", *config["dkema"]["baselines"], *plan.users_schemes(Mac)],
-            backend=plan.backend,
-            seed=config["seed"],
-            keys=config["dkema"]["keys"],
-            long_run=config["dkema"]["tags"],
-            message_size=config["dkema"]["message_size"],
-        ),
-    script:
-        JOB
-
-
 plan.topic("dkema", "batteries", **BATTERY_TOPIC)
 plan.topic("dkema", "speed", cpu=rules.bench_cpu.output.rows, gpu=GPU_TIMINGS, depends=TIMED_KERNELS)
 plan.topic("dkema", "barrier", counts=plan.record("dkema/barrier.csv", measure=ON_GPU), depends=BARRIER_KERNELS)
 plan.topic("dkema", "security", **rules.dkema_attacks.output)
-plan.topic("dkema", "tags", **rules.dkema_tags.output)

@@ -1,0 +1,32 @@
+"""DKEMA: the statistics of tags."""
+
+from cipherassay import Mac
+
+
+rule dkema_tags:
+    output:
+        samples=f"{RESULTS}/dkema/tag_samples.csv",
+        series=f"{RESULTS}/dkema/tag_series.csv",
+        digits=f"{RESULTS}/dkema/tag_digits.csv",
+        generators=f"{RESULTS}/dkema/splitmix.csv",
+    log:
+        f"{LOGS}/dkema_tags.log",
+    resources:
+        gpu=plan.gpu,
+        mem_mb=4000,
+        runtime=60,
+    params:
+        call(
+            "analysis.dkema.tags.measure",
+            schemes=["dkema", "dkema-listing", *config["dkema"]["baselines"], *plan.users_schemes(Mac)],
+            backend=plan.backend,
+            seed=config["seed"],
+            keys=config["dkema"]["keys"],
+            long_run=config["dkema"]["tags"],
+            message_size=config["dkema"]["message_size"],
+        ),
+    script:
+        JOB
+
+
+plan.topic("dkema", "tags", **rules.dkema_tags.output)

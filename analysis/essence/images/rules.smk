@@ -1,0 +1,69 @@
+"""ESSENCE: the statistics of images."""
+
+from cipherassay import BlockCipher, StreamCipher
+
+USERS_IMAGES = {f"image{number}": path for number, path in enumerate(config["images"], 1)}
+IMAGES = {"camera": "camera", "astronaut": "astronaut"} | USERS_IMAGES  # by the folder of its results
+IMAGE_FILES = {
+    "about": "image.json",
+    "trials": "trials.csv",
+    "histograms": "histograms.csv",
+    "tiles": "tiles.csv",
+    "pairs": "pairs.csv",
+    "pictures": "pictures.npy",
+}
+IMAGE_RESULTS = [f"{RESULTS}/essence/{folder}/{file}" for folder in IMAGES for file in IMAGE_FILES.values()]
+IMAGE_CIPHERS = ["essence", *config["essence"]["baselines"], *plan.users_schemes(StreamCipher, BlockCipher)]
+
+# Each image is a job of its own, so that adding one leaves the others' results alone.
+for folder, image in IMAGES.items():
+
+    rule:
+        name:
+            f"essence_{folder}"
+        output:
+            **{name: f"{RESULTS}/essence/{folder}/{file}" for name, file in IMAGE_FILES.items()},
+        log:
+            f"{LOGS}/essence_{folder}.log",
+        priority: 1  # the longest chain of jobs starts first
+        resources:
+            gpu=plan.gpu,
+            mem_mb=4000,
+            runtime=120,
+        params:
+            call(
+                "analysis.essence.images.measure:image_trials",
+                files=[image] if folder in USERS_IMAGES else [],
+                source=image,
+                schemes=IMAGE_CIPHERS,
+                backend=plan.backend,
+                seed=config["seed"],
+                keys=config["essence"]["keys"],
+            ),
+        script:
+            JOB
+
+
+rule essence_dynamic_key:
+    output:
+        flips=f"{RESULTS}/essence/dynamic_key.csv",
+    log:
+        f"{LOGS}/essence_dynamic_key.log",
+    priority: 1
+    resources:
+        gpu=plan.gpu,
+        mem_mb=4000,
+        runtime=30,
+    params:
+        call(
+            "analysis.essence.images.measure:dynamic_key_flips",
+            schemes=["essence", "essence[pboxes=32]"],
+            backend=plan.backend,
+            seed=config["seed"],
+            count=config["essence"]["long_run"],
+        ),
+    script:
+        JOB
+
+
+plan.topic("essence", "images", measured=IMAGE_RESULTS, flips=rules.essence_dynamic_key.output.flips)
