@@ -12,7 +12,8 @@ ANALYSIS = root() / "analysis"
 
 @pytest.mark.parametrize("paper", claims.papers())
 def test_each_topic_is_declared_and_has_its_three_files(paper):
-    declared = re.findall(rf'plan\.topic\(\s*"{paper}",\s*"(\w+)"', (ANALYSIS / paper / "rules.smk").read_text())
+    rules = "".join(file.read_text() for file in (ANALYSIS / paper).rglob("rules.smk"))
+    declared = re.findall(rf'plan\.topic\(\s*"{paper}",\s*"(\w+)"', rules)
     assert set(declared) == {file.parent.name for file in (ANALYSIS / paper).glob("*/judge.py")}
     assert all((ANALYSIS / paper / topic / f"{step}.py").exists() for topic in declared for step in ("measure", "draw"))
 
