@@ -48,7 +48,9 @@ def _stated_range(table: str) -> Row:
     gpu, ratios = PAPER[table].values["gpu"], papers_speed_ups(table)
     stated = PAPER["fig9"].values[gpu]
     ends = zip(stated, (min(ratios.values()), max(ratios.values())), strict=True)
-    misses = [f"{value:.2f} is printed as {printed}" for printed, value in ends if not prints_as(value, printed)]
+    misses = [
+        f"{value:.2f} is printed as {printed}" for printed, value in ends if not prints_as(value, printed, or_up=True)
+    ]
     outcome = " and ".join(misses) or "both ends agree"
     note = f"The ratios of the paper's own {PAPER[table].label}, for the {gpu}: {outcome}."
     return ledger.exact(f"essence.fig9.{table}", " to ".join(stated), span(ratios), not misses, note, artifact=table)

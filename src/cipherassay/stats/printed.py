@@ -10,7 +10,9 @@ def printed_range(text: str) -> tuple[float, float]:
     return float(value - unit / (2 if value >= 0 else 1)), float(value + unit / (1 if value >= 0 else 2))
 
 
-def prints_as(value: float, text: str) -> bool:
-    """Whether rounding `value`, or cutting it off, gives the printed digits."""
+def prints_as(value: float, text: str, *, or_up: bool = False) -> bool:
+    """Whether rounding `value` or cutting it off gives the printed digits. The ends of a range may also round up."""
     low, high = printed_range(text)
+    if or_up:
+        return abs(value - float(text)) < max(high - float(text), float(text) - low)
     return low <= value < high if float(text) >= 0 else low < value <= high
