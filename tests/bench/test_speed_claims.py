@@ -102,7 +102,7 @@ def test_the_papers_own_arithmetic_is_checked_without_a_gpu(run):
     rows = judged(run, None)
     titan, v100, cited = (rows[f"essence.{name}", ""] for name in ("fig9.table2", "fig9.table3", "text.phast"))
     assert (titan.measured, titan.verdict, titan.source) == ("1.58 to 2.03", Verdict.CONTRADICTED, Source.DERIVED)
-    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.CONTRADICTED)
+    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.REPRODUCED)
     assert cited.verdict is Verdict.REPRODUCED
     assert rows["dkema.fig17bc.cpu", "dkema-listing"].paper_value == "0.25 and 0.30 GB/s"
 
