@@ -37,6 +37,9 @@ CONSTANTS = {
 }
 """The kernels of keccak_constants.cu. The library's own kernel loops, and reads constant memory."""
 
+WITH_STORE, WITHOUT_STORE = "with_store", "without_store"
+"""The kernels of keccak_store.cu."""
+
 
 @dataclass(frozen=True)
 class KeccakSettings:
@@ -80,13 +83,23 @@ class _Loop(_OnList):
         return b"".join([sha3(message).digest() for message in source])
 
 
-class _WithConstants(_Variant):
+class _OtherKernel(_Variant):
+    """The kernel of this name stands in for the library's."""
+
     def prepare(self) -> Any:
         from cipherassay.backends.cuda.keccak import short_kernel
 
         sponge = super().prepare()
-        sponge.for_short_messages = short_kernel("keccak_constants", self.name)
+        module = "keccak_constants" if self.name in CONSTANTS else "keccak_store"
+        sponge.for_short_messages = short_kernel(module, self.name)
         return sponge
+
+
+class _StoresNothing(_OtherKernel):
+    """Its check is that the digests' memory, which is wiped beforehand, stays zero."""
+
+    def run(self, keyed: Any, source: Any, target: Any) -> Any:
+        return bytes(len(target)) if keyed is self.reference.scheme else super().run(keyed, source, target)
 
 
 def on_cpu(rows: Path, keccak: dict[str, Any]) -> None:
@@ -122,19 +135,19 @@ def _gpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
     yield from bench.measure([Workload.of(Spec(spec, backend="cuda")) for spec in (LONG, *TREES)], settings.gpu_input)
     for size in sizes:
         yield from bench.measure([Workload.of(Spec(SHORT, backend="cuda"))], size)
+        others = [_OtherKernel.called(WITH_STORE, SHORT, "cuda"), _StoresNothing.called(WITHOUT_STORE, SHORT, "cuda")]
         if size in (sizes[0], SIZES[-1]):
-            yield from bench.measure([_WithConstants.called(name, SHORT, "cuda") for name in CONSTANTS], size, [KERNEL])
+            others += [_OtherKernel.called(name, SHORT, "cuda") for name in CONSTANTS]
+        yield from bench.measure(others, size, [KERNEL])
 
 
 def _cpu_rows(settings: KeccakSettings, host: Host) -> Iterator[Timing]:
     bench = CpuBench(settings.effort, host)
     *smaller, largest = (size for size in SIZES if size // MESSAGE <= settings.cpu_messages)
     for size in [largest, *smaller]:
-        subjects = [
-            Workload.of(Spec(SHORT)),
-            _Loop.called(LOOP, SHORT),
-            *[_OnList.called(LIST, SHORT)] * (size == largest),
-        ]
+        subjects = [Workload.of(Spec(SHORT)), _Loop.called(LOOP, SHORT)]
+        if size == largest:
+            subjects.append(_OnList.called(LIST, SHORT))
         yield from (rows := bench.measure(subjects, size, [KERNEL]))
         yield _openssl(rows[0], settings.effort)
     subjects = [
