@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from cipherassay.report import claims as all_claims
-from cipherassay.report import exhibits, html, ledger
+from cipherassay.report import exhibits, html, ledger, verdicts
 from cipherassay.report.ledger import Row, Verdict
 
 
@@ -16,16 +16,17 @@ def paper_ledger(claims: Path, parts: list[Path], manifests: list[Path], merged:
     artifacts = {exhibit.name: exhibit.files[0] for exhibit in shown} | {"": ""}
     judged = [dataclasses.replace(row, artifact=artifacts[row.artifact]) for part in parts for row in ledger.read(part)]
     rows = []
-    for key, claim in stated.claims.items():
-        rows += [row for row in judged if stated[row.id] is claim] or [_unjudged(f"{stated.name}.{key}", claim)]
+    for claim in stated.claims.values():
+        own = [row for row in judged if stated[row.id] is claim]
+        rows += own if own or verdicts.evidence(stated, claim, judged) else [_unjudged(claim)]
     ledger.write(merged, rows)
     exhibits.write(index, sorted(shown, key=_place))
 
 
-def _unjudged(claim_id: str, claim: all_claims.Claim) -> Row:
-    if claim.kind in all_claims.ILLUSTRATIONS:
-        return Row(id=claim_id, verdict=Verdict.ILLUSTRATION, note=claim.note)
-    return ledger.not_run(claim_id, "No rule measures this claim; docs/extending.md shows how to add one.")
+def _unjudged(claim: all_claims.Claim) -> Row:
+    if claim.weight is None:
+        return Row(id=claim.id, verdict=Verdict.ILLUSTRATION, note=claim.note)
+    return ledger.not_run(claim.id, claim.excuse or "No rule measured this claim in this run.")
 
 
 def _place(exhibit: exhibits.Exhibit) -> tuple[int, int]:
@@ -41,11 +42,14 @@ def report_page(
     present = {path.parent.name: path for path in (*merged.parent.glob("*/claims.csv"), *ledgers)}
     rows = [row for paper in all_claims.papers() if paper in present for row in ledger.read(present[paper])]
     ledger.write(merged, rows)
+    openings = verdicts.openings(rows)
+    verdicts.write(merged.with_name("verdicts.csv"), (each for opening in openings for each in opening.judgements))
     html.write(
         page,
         "report.html",
         profile=profile,
         seed=seed,
+        openings=openings,
         sections=sections(rows, page.parent),
         comparisons=[exhibit for manifest in comparisons for exhibit in exhibits.read(manifest)],
         meanings=ledger.MEANINGS,

@@ -80,6 +80,7 @@ rule report_page:
         comparisons=COMPARISONS,
     output:
         merged=f"{RESULTS}/claims.csv",
+        verdicts=f"{RESULTS}/verdicts.csv",
         page=plan.report,
     log:
         f"{LOGS}/report_page.log",
@@ -88,7 +89,7 @@ rule report_page:
     params:
         call(
             "analysis.report:report_page",
-            depends=["src/cipherassay/report/templates/*"],
+            depends=["src/cipherassay/report/templates/*", "paper/claims/*.yaml"],
             files=plan.earlier_results(),
             profile=config["profile"],
             seed=config["seed"],

@@ -1,7 +1,39 @@
-"""What each paper says, from paper/claims/PAPER.yaml."""
+"""What each paper says, from paper/claims/PAPER.yaml. `verdicts` turns a claim and its rows into a finding.
+
+    order: 1                      # the paper's place in the report
+    short: DKEMA                  # and title, authors and, if known, venue
+    main: security.forgery        # the key of the paper's main claim
+    claims:
+      table4:                     # its id is dkema.table4, and its rows are dkema.table4 and dkema.table4.*
+        kind: statistical         # one of KINDS
+        label: Table 4
+        says: The spread is near 3.1%.
+        values: {sd: "3.122"}     # the paper's numbers, for the judge
+        note: ...
+        weight: supporting        # headline, supporting or detail; a diagram or a list of symbols has none
+        topics: [tags]            # the folders of analysis/PAPER/ whose judges give the rows named below
+        at_stake:
+          table4.*@aes-cmac: wording
+          table4.*_sd@dkema*: conclusion
+        because:
+          fails: The listing's spread is {table4.ms_sd@dkema-listing:.2f}%, not {table4.ms_sd|paper_value}%.
+
+`at_stake` names the rows that decide the claim, and says what a `contradicted` one would mean: that a `conclusion` of
+the paper is false, that only its `wording` is, or that it depends on a `choice` which the paper leaves open. A single
+word stands for all of the claim's own rows, and the default is `conclusion`. A row is named `ID` or `ID@SCHEME`,
+without the paper's name, and `*` matches anything. The first name that matches counts. It may be another claim's row.
+
+`because` has one sentence for each finding that is expected. `{ROW}` stands for the measured value of the first row
+that matches, `{ROW|COLUMN}` for another column, and a format may follow a colon. If the finding has no sentence, or its
+sentence names a row that was not run, a plain one is made from the deciding row.
+
+A claim that nothing tests has no `topics`, and gives its reason as `because: {untested: ...}`. If it needs a choice
+that the paper leaves open, or hardware or data that we lack, it says so in `open: ...` instead, and is `unsettled`.
+"""
 
 import functools
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 import yaml
@@ -12,17 +44,48 @@ ILLUSTRATIONS = ("diagram", "notation")
 KINDS = ("statistical", "performance", "security", *ILLUSTRATIONS)
 
 
+class Weight(StrEnum):
+    HEADLINE = "headline"  # the abstract or the conclusion makes the claim
+    SUPPORTING = "supporting"  # a headline claim rests on it
+    DETAIL = "detail"
+
+
+class Stake(StrEnum):
+    CONCLUSION = "conclusion"
+    WORDING = "wording"
+    CHOICE = "choice"
+
+
+class Ruling(StrEnum):
+    """The finding on a claim, from the worst to the best."""
+
+    FAILS = "fails"
+    UNSETTLED = "unsettled"
+    SLIP = "slip"
+    UNTESTED = "untested"
+    NOT_REFUTED = "not-refuted"
+    HOLDS = "holds"
+
+
 @dataclass(frozen=True)
 class Claim:
+    id: str
     kind: str
     label: str
     says: str
     values: Any = field(default_factory=dict)
     note: str = ""
+    weight: Weight | None = None
+    topics: list[str] = field(default_factory=list)
+    at_stake: dict[str, Stake] = field(default_factory=dict)
+    """By the name of a row. The empty name stands for all of the claim's own rows."""
+    because: dict[Ruling, str] = field(default_factory=dict)
+    open: str = ""
 
-    def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise ValueError(f"{self.label}: the kind must be one of {KINDS}, not {self.kind!r}")
+    @property
+    def excuse(self) -> str:
+        """Why nothing tests the claim, if its file says."""
+        return self.open or self.because.get(Ruling.UNTESTED, "")
 
 
 @dataclass(frozen=True)
@@ -33,6 +96,7 @@ class Paper:
     title: str
     authors: str
     claims: dict[str, Claim]
+    main: str = ""
     venue: str = ""
 
     def __getitem__(self, claim_id: str) -> Claim:
@@ -50,8 +114,39 @@ def parse_yaml(text: str) -> Any:
 
 @functools.cache
 def load(name: str) -> Paper:
-    fields = parse_yaml((root() / "paper" / "claims" / f"{name}.yaml").read_text(encoding="utf-8"))
-    return Paper(name=name, **fields | {"claims": {key: Claim(**claim) for key, claim in fields["claims"].items()}})
+    return parse(name, (root() / "paper" / "claims" / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def parse(name: str, text: str) -> Paper:
+    fields = parse_yaml(text)
+    claims = {}
+    for key, stated in fields["claims"].items():
+        try:
+            claims[key] = _claim(f"{name}.{key}", stated, weighed="main" in fields)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{name}.yaml, {key}: {error}") from None
+    if "main" in fields and not (fields["main"] in claims and claims[fields["main"]].weight is Weight.HEADLINE):
+        raise ValueError(f"{name}.yaml: `main` must be the key of a headline claim")
+    return Paper(name=name, **fields | {"claims": claims})
+
+
+def _claim(claim_id: str, stated: dict[str, Any], weighed: bool) -> Claim:
+    stakes = stated.get("at_stake", Stake.CONCLUSION)
+    if not weighed and stated.get("kind") not in ILLUSTRATIONS:
+        stated = {"weight": Weight.SUPPORTING} | stated
+    typed: dict[str, Any] = {
+        "weight": Weight(stated["weight"]) if "weight" in stated else None,
+        "at_stake": {row: Stake(word) for row, word in (stakes if isinstance(stakes, dict) else {"": stakes}).items()},
+        "because": {Ruling(finding): sentence for finding, sentence in stated.get("because", {}).items()},
+    }
+    claim = Claim(id=claim_id, **stated | typed)
+    if claim.kind not in KINDS:
+        raise ValueError(f"the kind must be one of {KINDS}, not {claim.kind!r}")
+    if claim.weight is None and claim.kind not in ILLUSTRATIONS:
+        raise ValueError("it needs a `weight`")
+    if weighed and claim.weight and not (claim.topics or claim.excuse):
+        raise ValueError("it needs the `topics` that test it, or a reason why none does")
+    return claim
 
 
 def papers() -> list[str]:

@@ -17,6 +17,7 @@ REPRODUCED_FROM, CONTRADICTED_BELOW = 1e-3, 1e-6
 
 class Verdict(StrEnum):
     REPRODUCED = "reproduced"
+    CONSISTENT = "consistent"
     DOUBTFUL = "doubtful"
     CONTRADICTED = "contradicted"
     DIFFERENT_SETUP = "different-setup"
@@ -35,9 +36,15 @@ class Verdict(StrEnum):
         """For a claim that is simply true or false."""
         return cls.REPRODUCED if holds else cls.CONTRADICTED
 
+    @classmethod
+    def checked(cls, agrees: bool) -> "Verdict":
+        """For a check whose agreement proves little: arithmetic, our own construction, or an attack that failed."""
+        return cls.CONSISTENT if agrees else cls.CONTRADICTED
+
 
 MEANINGS = {
-    Verdict.REPRODUCED: f"The claim holds: p is at least {REPRODUCED_FROM:g}, or an exact value matches.",
+    Verdict.REPRODUCED: f"p is at least {REPRODUCED_FROM:g}, or an exact value matches.",
+    Verdict.CONSISTENT: "Only arithmetic or our own construction was checked, or an attack failed.",
     Verdict.DOUBTFUL: f"p lies between {CONTRADICTED_BELOW:g} and {REPRODUCED_FROM:g}.",
     Verdict.CONTRADICTED: f"p is below {CONTRADICTED_BELOW:g}, or a counter-example was run.",
     Verdict.DIFFERENT_SETUP: "Measured on other hardware, another image or another scale; the note compares them.",
@@ -86,6 +93,11 @@ def exact(claim_id: str, stated: Value, found: Value, holds: bool, note: str = "
     """The row of a claim that is simply true or false. It counts as derived, unless `source` says otherwise."""
     cells = {"verdict": Verdict.exact(holds), "source": Source.DERIVED} | cells
     return Row(id=claim_id, paper_value=stated, measured=found, note=note, **cells)
+
+
+def checked(claim_id: str, stated: Value, found: Value, agrees: bool, note: str = "", **cells: Any) -> Row:
+    """Like `exact`, but agreement makes the row only `consistent`."""
+    return exact(claim_id, stated, found, agrees, note, verdict=Verdict.checked(agrees), **cells)
 
 
 def not_run(claim_id: str, remedy: str, **cells: Any) -> Row:

@@ -18,7 +18,10 @@ def publish(
     profile: Annotated[str, typer.Option(metavar="quick|paper|full", help="The run to publish.")] = "paper",
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder that the run wrote to.")] = Path(),
     snapshot: Annotated[
-        bool, typer.Option("--snapshot", help="Also copy the ledger, the tables, the PDF and the README's figures.")
+        bool,
+        typer.Option(
+            "--snapshot", help="Also copy the findings, the ledger, the tables, the PDF and the README's figures."
+        ),
     ] = False,
 ) -> None:
     """Copy a run's records to results/published/.
@@ -40,7 +43,12 @@ def publish(
     ]
     copies = {path: project / "results/published" / path.relative_to(results) for path in chosen}
     if snapshot:
-        copies |= {results / name: project / "results/published" / name for name in ("claims.csv", "config.yaml")}
+        names = [
+            "claims.csv",
+            "config.yaml",
+            *(path.name for path in results.glob("verdicts.csv")),
+        ]  # release 1 has none
+        copies |= {results / name: project / "results/published" / name for name in names}
         copies |= {path: project / "figures/published" / path.relative_to(figures) for path in _shown(figures, project)}
     if not copies:
         raise BadInput(f"{results} holds no records; they come from a GPU, or from --profile full")
