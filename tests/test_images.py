@@ -1,8 +1,9 @@
-"""Each format and mode is read by its rule in docs/statistics.md."""
+"""Each format and mode is read by its rule in docs/images.md."""
 
 import struct
 import zlib
 
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
@@ -16,11 +17,15 @@ COLOUR = np.dstack([GREY, GREY[::-1], 255 - GREY])
 DEEP = GREY.astype(np.uint16) * 257
 
 
+def shown(file):
+    return np.dstack(list(images.read(str(file)))).squeeze()
+
+
 @pytest.fixture
 def reread(tmp_path):
     def save_and_read(image, name, **options):
         (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(tmp_path / name, **options)
-        return np.dstack(list(images.read(str(tmp_path / name)))).squeeze()
+        return shown(tmp_path / name)
 
     return save_and_read
 
@@ -70,8 +75,88 @@ def test_one_bit_is_black_or_white(reread):
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.tif", "a.pgm"])
-def test_sixteen_bits_keep_their_high_byte(reread, name):
-    assert np.array_equal(reread(DEEP // 2, name), GREY // 2)
+@pytest.mark.parametrize("unused", [0, 2, 4, 6, 8])
+def test_deep_samples_keep_the_highest_bits_in_use(reread, name, unused):
+    assert np.array_equal(reread(DEEP >> unused, name), GREY)
+
+
+@pytest.mark.parametrize("write", [imagecodecs.imwrite, tifffile.imwrite], ids=["png", "tif"])
+@pytest.mark.parametrize("alpha", [0, 1])
+def test_twelve_bits_in_colour_are_announced(tmp_path, capsys, write, alpha):
+    pixels = np.dstack([COLOUR.astype(np.uint16) << 4, *[DEEP] * alpha])
+    write(file := tmp_path / "a.png", pixels)
+    assert images.gather([file]) == {"a.png": file} and np.array_equal(shown(file), COLOUR)
+    assert "use 12 bits, of which the highest 8 are kept" in capsys.readouterr().err
+
+
+def test_twelve_bits_in_a_ppm(tmp_path):
+    (file := tmp_path / "a.ppm").write_bytes(b"P6 21 13 65535\n" + (COLOUR.astype(int) << 4).astype(">u2").tobytes())
+    assert np.array_equal(shown(file), COLOUR)
+
+
+@pytest.mark.parametrize("byteorder", "<>")
+@pytest.mark.parametrize("planar", [False, True])
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2", "u4", "u8", "f2", "f4", "f8"])
+@pytest.mark.parametrize(
+    "layout",
+    [{}, {"tile": (16, 16), "compression": "zlib"}, {"rowsperstrip": 3, "compression": "lzw", "bigtiff": True}],
+)
+def test_every_layout_of_a_tiff(tmp_path, byteorder, planar, dtype, layout):
+    pixels = (np.moveaxis(COLOUR, 2, 0) if planar else COLOUR).astype(dtype)
+    options = {"byteorder": byteorder, "planarconfig": "separate" if planar else "contig", **layout}
+    tifffile.imwrite(tmp_path / "a.tif", pixels, photometric="rgb", **options)
+    assert np.array_equal(shown(tmp_path / "a.tif"), COLOUR)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("stored", [GREY, DEEP], ids=["8", "16"])
+def test_a_tiff_is_turned_as_a_png_is(tmp_path, reread, orientation, stored):
+    (exif := Image.Exif())[0x0112] = orientation
+    tifffile.imwrite(tmp_path / "a.tif", stored, extratags=[(0x0112, "H", 1, orientation)])
+    turned = reread(stored, "a.png", exif=exif)
+    assert np.array_equal(shown(tmp_path / "a.tif"), turned)
+    assert np.array_equal(turned, GREY) == (orientation == 1)
+
+
+@pytest.mark.parametrize(
+    ("mode", "compression"),
+    [("1", "group4"), ("1", "raw"), ("LA", "packbits"), ("RGB", "jpeg"), ("YCbCr", "jpeg"), ("YCbCr", "raw")]
+    + [(mode, "tiff_lzw") for mode in ("CMYK", "LAB", "RGBA")],
+)
+def test_other_tiffs_agree_with_pillow(reread, mode, compression):
+    image = Image.fromarray(COLOUR).convert(mode)
+    read = reread(image, "a.tif", compression=compression, **({"quality": 100} if compression == "jpeg" else {}))
+    assert np.abs(np.atleast_3d(read).astype(int) - image.convert("RGB")).max() <= 6 * (compression == "jpeg")
+
+
+def test_a_thumbnail_and_a_strange_extra_sample_are_passed_over(tmp_path):
+    with tifffile.TiffWriter(file := tmp_path / "a.tif") as writer:
+        writer.write(GREY[::2, ::2], subfiletype=1)
+        writer.write(np.dstack([GREY, 255 - GREY]), photometric="minisblack", extrasamples=["unassalpha"])
+    with tifffile.TiffFile(file, mode="r+b") as written:
+        written.pages[1].tags["ExtraSamples"].overwrite(999)
+    assert np.array_equal(shown(file), GREY)
+
+
+def test_a_tiff_that_is_cut_short_is_refused(tmp_path):
+    tifffile.imwrite(file := tmp_path / "a.tif", GREY, rowsperstrip=2, compression="zlib")
+    file.write_bytes(file.read_bytes()[:-30])
+    with pytest.raises(BadInput, match="cut short"):
+        images.read(str(file))
+
+
+def test_folders_and_labels(tmp_path, capsys):
+    for name in ("a/lena.png", "b/lena.png", "b/X.TIF", "b/._lena.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        Image.fromarray(GREY).save(tmp_path / name)
+    (tmp_path / "b/notes.txt").touch()
+    found = images.gather([tmp_path / "a/lena.png", tmp_path / "b", tmp_path / "a"])
+    assert list(found) == ["lena.png", "X.TIF", "lena.png (2)"] and found["lena.png (2)"].parent.name == "b"
+    assert "notes.txt" in capsys.readouterr().err
+    with pytest.raises(BadInput, match="33 images were given, and the limit is 32"):
+        images.gather(tmp_path / f"{number}.png" for number in range(33))
+    with pytest.raises(BadInput, match="holds no PNG"):
+        images.gather([tmp_path])
 
 
 @pytest.mark.parametrize(
@@ -89,7 +174,7 @@ def test_sixteen_bits_keep_their_high_byte(reread, name):
 )
 def test_tiff_sample_types(tmp_path, samples, options, expected):
     tifffile.imwrite(tmp_path / "a.tif", samples, **options)
-    assert np.array_equal(np.dstack(list(images.read(str(tmp_path / "a.tif")))).squeeze(), expected)
+    assert np.array_equal(shown(tmp_path / "a.tif"), expected)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +182,7 @@ def test_tiff_sample_types(tmp_path, samples, options, expected):
     [
         (b"P2\r\n# typed\r\n3 1\r\n15\r\n0 5 15\r\n", [[[0, 85, 255]]]),
         (b"P5 2 1 1023\n\x00\x00\x03\xff", [[[0, 255]]]),
-        (png(1, 1, 16, 2, b"\0\x12\xff\x34\xff\x56\xff"), [[[0x12]], [[0x34]], [[0x56]]]),
+        (png(1, 1, 16, 2, b"\0\x12\xff\x34\xff\x96\xff"), [[[0x12]], [[0x34]], [[0x96]]]),
     ],
 )
 def test_other_depths(tmp_path, content, expected):
