@@ -33,6 +33,7 @@ for folder, image in IMAGES.items():
         params:
             call(
                 "analysis.essence.images.measure:image_trials",
+                depends=["kernels/*/pixels*"],
                 files=[image] if folder in USERS_IMAGES else [],
                 source=image,
                 schemes=IMAGE_CIPHERS,
@@ -57,6 +58,7 @@ rule essence_dynamic_key:
     params:
         call(
             "analysis.essence.images.measure:dynamic_key_flips",
+            depends=["kernels/*/pixels*"],
             schemes=["essence", "essence[pboxes=32]"],
             backend=plan.backend,
             seed=config["seed"],

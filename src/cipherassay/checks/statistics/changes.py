@@ -1,5 +1,7 @@
 """Inputs that differ a little, and how much the outputs then differ."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -11,6 +13,12 @@ from cipherassay.support.trials import Trials
 
 Nonce: TypeAlias = Literal["fixed", "fresh"]
 """Whether the two outputs that a trial compares share their nonce. A trial with one output has a fresh one."""
+
+
+def runs(trials: Trials, most: int) -> Iterator[Trials]:
+    """The same trials, in runs of at most so many."""
+    for first in trials.numbers[::most]:
+        yield replace(trials, first=first, count=min(most, trials.numbers.stop - first))
 
 
 def keys_and_nonces(function: Function, trials: Trials) -> tuple[ByteArray, ByteArray]:

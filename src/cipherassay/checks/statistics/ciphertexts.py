@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from cipherassay.checks.check import Check, Result, Severity
-from cipherassay.checks.statistics import changes, pixels
-from cipherassay.checks.statistics.changes import Nonce
+from cipherassay.checks.statistics import changes, encryptions, pixels
+from cipherassay.checks.statistics.changes import Nonce, runs
+from cipherassay.checks.statistics.encryptions import Encryptions
 from cipherassay.checks.statistics.sample import Sample
 from cipherassay.inputs import images
 from cipherassay.schemes.function import Function
@@ -68,13 +70,20 @@ class ImageStatistics(Check):
 
 def dynamic_key_sensitivity(cipher: Function, trials: Trials, size: int) -> Floats:
     """The percentage of `size` bytes of keystream that changes with one random bit of the key that it derives."""
-    assert cipher.inner
-    results = []
-    for batch in trials.batches(3 * size + LEVELS):
-        keys = cipher.inner_keys(*changes.keys_and_nonces(cipher, batch))
-        streams = (cipher.inner(each, b"", bytes(size)) for each in (keys, changes.flip_bit(keys, batch, lowest=False)))
-        results.append(changes.differing_bits(*streams))
+    zeros, results = encryptions.for_cipher(cipher, np.zeros((1, 1, size), np.uint8), trials.count), []
+    for batch in runs(trials, zeros.keys):
+        keys, nonces = changes.keys_and_nonces(cipher, batch)
+        zeros.encrypt(cipher, keys, nonces)
+        results.append(pixels.of_differences(zeros.against(*_inner_flip(cipher, batch, keys, nonces)), size)["bits"])
     return np.concatenate(results)
+
+
+def _inner_flip(
+    cipher: Function, trials: Trials, keys: ByteArray, nonces: ByteArray
+) -> tuple[Function, ByteArray, ByteArray]:
+    """The function of the derived key, and its inputs with one random bit of that key flipped."""
+    assert cipher.inner
+    return cipher.inner, changes.flip_bit(cipher.inner_keys(keys, nonces), trials, lowest=False), nonces[:, :0]
 
 
 def law(metric: str, shape: tuple[int, ...], histogram: Floats, pairs: int) -> Distribution | None:
@@ -108,14 +117,14 @@ class ImageExperiment:
         keys, nonces = changes.keys_and_nonces(cipher, replace(self.trials, count=1))
         return cipher.shaped(self.image.shape).ciphertexts(keys, nonces, self.image.ravel()).reshape(self.image.shape)
 
-    def ideal_similarity(self) -> Floats:
+    def ideal_similarity(self, trials: Trials | None = None) -> Floats:
         """SSIM's law has no closed form, so it is simulated: one image of random bytes for each trial."""
-        noise = (row for batch in self.trials.batches(self.image.size) for row in batch.rows("noise", self.image.size))
-        return np.array([self.similarity(row.reshape(self.image.shape)) for row in noise])
+        noise = (batch.rows("noise", self.image.size) for batch in (trials or self.trials).batches(4 * self.image.size))
+        return np.concatenate([self.similarity.of_batch(rows.reshape(-1, *self.image.shape)) for rows in noise])
 
     def results(self, cipher: Function) -> list[Result]:
         """A result for each metric. Its sample keeps every trial's value, which for `psnr` is the squared error."""
-        table = np.array([list(row.values()) for row in self.run(cipher)])
+        table = self.table(cipher)
         histogram, results = np.bincount(self.image.ravel(), minlength=LEVELS).astype(float), []
         for metric, values in zip(METRICS, table.T, strict=True):
             sample = Sample(
@@ -132,47 +141,35 @@ class ImageExperiment:
         return results
 
     def run(self, cipher: Function) -> Iterator[dict[str, float]]:
-        """The `METRICS` of each trial. One that does not apply to the cipher or to the image is NaN."""
+        """The rows of `table`, one by one."""
+        for part in self._tables(cipher, self.trials):
+            yield from (dict(zip(METRICS, row, strict=True)) for row in part.tolist())
+
+    def table(self, cipher: Function, trials: Trials | None = None) -> Floats:
+        """A row of the `METRICS` for each trial, or for those given. One that does not apply is NaN."""
+        return np.concatenate(list(self._tables(cipher, trials or self.trials)))
+
+    def _tables(self, cipher: Function, trials: Trials) -> Iterator[Floats]:
         cipher = cipher.shaped(self.image.shape)
-        for batch in self.trials.batches(4 * self.image.size + 16 * LEVELS):
-            ciphertexts = cipher.ciphertexts(*changes.keys_and_nonces(cipher, batch), self.image.ravel())
-            columns = self._key_changes(cipher, batch, ciphertexts) | self._pixel_changes(cipher, batch, ciphertexts)
-            for index, ciphertext in enumerate(ciphertexts):
-                row = self._alone(ciphertext) | {name: float(values[index]) for name, values in columns.items()}
-                yield {metric: row.get(metric, math.nan) for metric in METRICS}
+        encrypted = encryptions.for_cipher(cipher, self.image, trials.count)
+        for batch in runs(trials, encrypted.keys):
+            columns, undefined = self._columns(cipher, batch, encrypted), np.full(batch.count, math.nan)
+            yield np.stack([columns.get(metric, undefined) for metric in METRICS], axis=1)
 
-    def _alone(self, ciphertext: ByteArray) -> dict[str, float]:
-        encrypted = ciphertext.reshape(self.image.shape)
-        histogram, entropies = self.tiles(encrypted)
-        return {
-            "chi_square": pixels.chi_square(histogram),
-            "tile_entropy": float(entropies.mean()) if entropies.size else math.nan,
-            **{direction: self.neighbours.correlation(encrypted, direction) for direction in pixels.DIRECTIONS},
-            "plain_difference": float(changes.differing_bits(self.image.ravel(), ciphertext)),
-            "mse": pixels.mean_squared_error(self.image, encrypted),
-            "ssim": self.similarity(encrypted),
-        }
+    def _columns(self, cipher: Function, batch: Trials, encrypted: Encryptions) -> dict[str, Floats]:
+        keys, nonces = changes.keys_and_nonces(cipher, batch)
+        encrypted.encrypt(cipher, keys, nonces)
+        columns = pixels.of_ciphertexts(encrypted.sums(self.neighbours), self.image.shape, self.neighbours.count)
 
-    def _key_changes(self, cipher: Function, batch: Trials, ciphertexts: ByteArray) -> dict[str, Floats]:
-        """One random bit of the key, or of DK, is flipped."""
-        results = {}
+        def against(*inputs: Any) -> dict[str, Floats]:
+            return pixels.of_differences(encrypted.against(*inputs), self.image.size)
+
         if cipher.key_size:
-            keys, nonces = changes.keys_and_nonces(cipher, batch)
-            others = cipher.ciphertexts(changes.flip_bit(keys, batch, lowest=False), nonces, self.image.ravel())
-            results["key_sensitivity"] = changes.differing_bits(ciphertexts, others)
+            columns["key_sensitivity"] = against(cipher, changes.flip_bit(keys, batch, lowest=False), nonces)["bits"]
         if cipher.inner:
-            results["dynamic_key_sensitivity"] = dynamic_key_sensitivity(cipher, batch, self.image.size)
-        return results
-
-    def _pixel_changes(self, cipher: Function, batch: Trials, ciphertexts: ByteArray) -> dict[str, Floats]:
-        """The lowest bit of one random pixel is flipped, and the image is encrypted again under the same key."""
-        changed = changes.flip_bit(np.broadcast_to(self.image.ravel(), ciphertexts.shape), batch, lowest=True)
-        keys, _ = changes.keys_and_nonces(cipher, batch)
-        shape, results = (-1, *self.image.shape), {}
-        nonces: tuple[Nonce, ...] = ("fixed", "fresh") if cipher.nonce_size else ("fixed",)
-        for nonce in nonces:
-            others = cipher.ciphertexts(keys, changes.second_nonces(cipher, batch, nonce), changed)
-            pairs = list(zip(ciphertexts.reshape(shape), others.reshape(shape), strict=True))
-            results[f"npcr_{nonce}"] = np.array([pixels.npcr(*pair) for pair in pairs])
-            results[f"uaci_{nonce}"] = np.array([pixels.uaci(*pair) for pair in pairs])
-        return results
+            columns["dynamic_key_sensitivity"] = against(*_inner_flip(cipher, batch, keys, nonces))["bits"]
+        flips = changes.flipped_places(batch, self.image.size)
+        changed = {"fixed": against(cipher, keys, nonces, flips)}
+        if cipher.nonce_size:
+            changed["fresh"] = against(cipher, keys, changes.second_nonces(cipher, batch, "fresh"), flips)
+        return columns | {f"{name}_{nonce}": changed[nonce][name] for nonce in changed for name in ("npcr", "uaci")}

@@ -1,66 +1,40 @@
 """Metrics of an image and its ciphertext, both as bytes of shape (planes, rows, columns).
 
-A metric that has no value for an image is NaN. Differences are taken in wider integers, so that none wraps. Work goes
-band by band, so that the intermediate arrays stay in the processor's cache.
+A metric that has no value for an image is NaN. The kernels add up whole numbers, and this module turns those sums into
+the metrics, for one image or for a batch.
 """
 
 import math
-from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cipherassay.backends.cpu import pixels as kernels
+from cipherassay.backends.cpu.pixels import Differences, ImageSums, Integers
 from cipherassay.stats.ideal import LEVELS, PEAK, Floats
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.trials import Trials
 
-TILE = 16
-WINDOW = 7
+TILE, WINDOW = kernels.TILE, kernels.WINDOW
 DIRECTIONS = {"horizontal": (0, 1), "vertical": (1, 0), "diagonal": (1, 1)}
-BAND_PIXELS = 1 << 15
 
-_COUNT_BITS = np.array([count * math.log2(count or 1) for count in range(TILE * TILE + 1)])
-
-
-def _bands(shape: tuple[int, ...], overlap: int = 0) -> Iterator[tuple[int, slice]]:
-    """Indices of runs of rows in each plane. Each run starts on a tile, and shares `overlap` rows with the next."""
-    planes, rows, columns = shape
-    step = TILE * max(1, BAND_PIXELS // (TILE * columns))
-    for plane in range(planes):
-        for row in range(0, rows - overlap, step):
-            yield plane, slice(row, row + step + overlap)
-
-
-def whole_tiles(shape: tuple[int, ...]) -> int:
-    return shape[0] * (shape[1] // TILE) * (shape[2] // TILE)
+whole_tiles = kernels.whole_tiles
 
 
 class Tiles:
     """Counts the bytes of each 16 x 16 tile, which gives both the histogram and the tiles' entropies."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        rows, columns = np.ogrid[: min(shape[1], max(TILE, BAND_PIXELS // shape[2])), : shape[2]]
-        self._across = -(-shape[2] // TILE)
-        self._first_cell = LEVELS * (rows // TILE * self._across + columns // TILE)
+        self._shape = shape
 
-    def __call__(self, image: ByteArray) -> tuple[NDArray[np.int64], Floats]:
+    def __call__(self, image: ByteArray) -> tuple[Integers, Floats]:
         """The histogram of the whole image, and the entropy in bits of each whole tile."""
-        histogram, entropies = np.zeros(LEVELS, np.int64), []
-        for band in _bands(image.shape):
-            rows, columns = image[band].shape
-            cells = (self._first_cell[:rows] + image[band]).ravel()
-            counts = np.bincount(cells, minlength=-(-rows // TILE) * self._across * LEVELS)
-            histogram += counts.reshape(-1, LEVELS).sum(axis=0)
-            whole = counts.reshape(-1, self._across, LEVELS)[: rows // TILE, : columns // TILE]
-            entropies.append(math.log2(TILE * TILE) - _COUNT_BITS.take(whole).sum(axis=-1).ravel() / (TILE * TILE))
-        return histogram, np.concatenate(entropies)
+        (histogram,), (tiles,) = kernels.counts(image.reshape(1, *self._shape))
+        return histogram, _entropies(tiles, 1)
 
 
-def chi_square(histogram: NDArray[np.int64]) -> float:
+def chi_square(histogram: Integers) -> float:
     """Pearson's statistic against the uniform law. It needs five bytes for each value."""
-    expected = histogram.mean()
-    return float(((histogram - expected) ** 2).sum() / expected) if expected >= 5 else math.nan
+    return float(_chi_squares(histogram[None])[0])
 
 
 class Neighbours:
@@ -74,102 +48,93 @@ class Neighbours:
         for last, number in enumerate(drawn, cells - self.count):  # Floyd's sampling without replacement
             chosen.add(last if number % (last + 1) in chosen else number % (last + 1))
         plane, row, column = np.unravel_index(sorted(chosen), grid) if chosen else np.empty((3, 0), int)
-        self._places = (plane * shape[1] + 2 * row) * shape[2] + 2 * column
-        self._columns = shape[2]
+        self.places: Integers = (plane * shape[1] + 2 * row) * shape[2] + 2 * column
+        """Where each pair's first pixel lies in the flattened image."""
+        self.steps = {direction: down * shape[2] + right for direction, (down, right) in DIRECTIONS.items()}
+        """How much further the second pixel lies."""
 
     def pairs(self, image: ByteArray, direction: str) -> tuple[ByteArray, ByteArray]:
-        down, right = DIRECTIONS[direction]
-        return image.take(self._places), image.take(self._places + down * self._columns + right)
+        return image.take(self.places), image.take(self.places + self.steps[direction])
 
     def correlation(self, image: ByteArray, direction: str) -> float:
         """Pearson's r. It needs three pairs, and some variation on both sides."""
-        x, y = (values.astype(np.int64) for values in self.pairs(image, direction))
-        n, sum_x, sum_y = self.count, int(x.sum()), int(y.sum())
-        spread = (n * int(x @ x) - sum_x**2) * (n * int(y @ y) - sum_y**2)
-        return (n * int(x @ y) - sum_x * sum_y) / math.sqrt(spread) if n >= 3 and spread else math.nan
+        return float(_correlations(kernels.moments(image[None], self.places, self.steps[direction]), self.count)[0])
 
 
-def _distance(first: ByteArray, second: ByteArray) -> ByteArray:
-    return np.maximum(first, second) - np.minimum(first, second)
+class Similarity:
+    """SSIM against one image.
+
+    The reference is `skimage.metrics.structural_similarity` with `data_range=255`: uniform 7 x 7 windows and sample
+    covariances, averaged over the planes.
+    """
+
+    def __init__(self, image: ByteArray) -> None:
+        self._image = image
+
+    def __call__(self, other: ByteArray) -> float:
+        return float(self.of_batch(other[None])[0])
+
+    def of_batch(self, others: ByteArray) -> Floats:
+        return _similarities(kernels.similarity(others, self._image), self._image.shape)
 
 
 def mean_squared_error(first: ByteArray, second: ByteArray) -> float:
-    squares = (np.square(_distance(first[band], second[band]), dtype=np.uint16) for band in _bands(first.shape))
-    return sum(int(band.sum(dtype=np.uint64)) for band in squares) / first.size
+    return _between(first, second, "mse")
 
 
 def npcr(first: ByteArray, second: ByteArray) -> float:
     """The number of pixels change rate: the percentage of bytes that differ."""
-    return 100 * int(np.count_nonzero(first != second)) / first.size
+    return _between(first, second, "npcr")
 
 
 def uaci(first: ByteArray, second: ByteArray) -> float:
     """The unified average changing intensity: the mean absolute difference, as a percentage of 255."""
-    total = sum(int(_distance(first[band], second[band]).sum(dtype=np.uint32)) for band in _bands(first.shape))
-    return 100 * total / (PEAK * first.size)
+    return _between(first, second, "uaci")
 
 
-def _window_sums(values: NDArray[Any], columns: int) -> NDArray[Any]:
-    """The sum of the 7 x 7 window that starts at each pixel of a flattened band, as 4 + 2 + 1 rows and then columns.
-
-    Flat arrays are the faster ones. The windows that start in a row's last six columns wrap, and mean nothing.
-    """
-    for step in (columns, 1):
-        two = values[:-step] + values[step:]
-        seven = two[: -5 * step] + two[2 * step : -3 * step]
-        seven += two[4 * step : -step]
-        seven += values[6 * step :]
-        values = seven
-    return values
+def of_differences(sums: Differences, size: int) -> dict[str, Floats]:
+    """For each pair of images of `size` bytes: `mse`, and the percentages `bits`, `npcr` and `uaci`."""
+    return {
+        "bits": 100 * sums.bits / (8 * size),
+        "npcr": 100 * sums.bytes / size,
+        "uaci": 100 * sums.absolute / (PEAK * size),
+        "mse": sums.squared / size,
+    }
 
 
-class Similarity:
-    """SSIM against one image, whose own moments are computed once.
-
-    The reference is `skimage.metrics.structural_similarity` with `data_range=255`: uniform 7 x 7 windows and sample
-    covariances, averaged over the planes. Here both of its fractions are scaled so that their terms are whole numbers.
-    The largest is 2 * (49 * 255)^2 < 2^31, and a window's plain sum is at most 49 * 255 < 2^15.
-    """
-
-    _N = WINDOW * WINDOW
-    _C1 = (0.01 * PEAK) ** 2 * _N * _N
-    _C2 = (0.03 * PEAK) ** 2 * _N * (_N - 1)
-
-    def __init__(self, image: ByteArray) -> None:
-        self._image, self._columns = image, image.shape[2]
-        self._bands = list(_bands(image.shape, WINDOW - 1)) if min(image.shape[1:]) >= WINDOW else []
-        self._windows = image.shape[0] * (image.shape[1] - WINDOW + 1) * (self._columns - WINDOW + 1)
-        self._moments = []
-        for band in self._bands:
-            x = image[band].ravel().astype(np.int32)
-            total = _window_sums(x, self._columns)
-            self._moments.append((total.astype(np.int16), self._scatter(x * x, total * total)))
-
-    def _scatter(self, products: NDArray[Any], product_of_sums: NDArray[Any]) -> NDArray[Any]:
-        """49 * 48 times each window's sample covariance."""
-        result = _window_sums(products, self._columns)
-        result *= self._N
-        result -= product_of_sums
-        return result
-
-    def __call__(self, other: ByteArray) -> float:
-        total = 0.0
-        for band, (short_sum_x, variance_x) in zip(self._bands, self._moments, strict=True):
-            x, y = self._image[band].ravel().astype(np.int32), other[band].ravel().astype(np.int32)
-            sum_x, sum_y = short_sum_x.astype(np.int32), _window_sums(y, self._columns)
-            product, square_y = sum_x * sum_y, sum_y * sum_y
-            score = _fraction(product, sum_x * sum_x + square_y, self._C1)
-            score *= _fraction(self._scatter(x * y, product), self._scatter(y * y, square_y) + variance_x, self._C2)
-            for column in range(self._columns - WINDOW + 1, self._columns):
-                score[column :: self._columns] = 0
-            total += 4 * float(score.sum())  # each of the two factors was halved
-        return total / self._windows if self._bands else math.nan
+def of_ciphertexts(sums: ImageSums, shape: tuple[int, ...], pairs: int) -> dict[str, Floats]:
+    """For each ciphertext, the metrics that need no second one."""
+    differences = of_differences(sums.from_original, math.prod(shape))
+    return {
+        "chi_square": _chi_squares(sums.histograms),
+        "tile_entropy": _entropies(sums.tiles, whole_tiles(shape)),
+        **{direction: _correlations(each, pairs) for direction, each in zip(DIRECTIONS, sums.moments, strict=True)},
+        "plain_difference": differences["bits"],
+        "mse": differences["mse"],
+        "ssim": _similarities(sums.similarity, shape),
+    }
 
 
-def _fraction(product: NDArray[Any], squares: NDArray[Any], constant: float) -> NDArray[np.float32]:
-    """Half of (2 * product + constant) / (squares + constant), the form of both of SSIM's factors."""
-    above, below = product.astype(np.float32), squares.astype(np.float32)
-    above += constant / 2
-    below += constant
-    above /= below
-    return above
+def _between(first: ByteArray, second: ByteArray, metric: str) -> float:
+    return float(of_differences(kernels.differences(first[None], second[None]), first.size)[metric][0])
+
+
+def _chi_squares(histograms: Integers) -> Floats:
+    sizes = histograms.sum(axis=1)
+    excess = LEVELS * np.square(histograms).sum(axis=1) - sizes**2
+    return np.asarray(excess / np.where(sizes >= 5 * LEVELS, sizes, np.nan))
+
+
+def _entropies(weights: Integers, tiles: int) -> Floats:
+    return math.log2(TILE**2) - weights * kernels.ENTROPY_UNIT / (TILE**2 * tiles or math.nan)
+
+
+def _correlations(moments: Integers, n: int) -> Floats:
+    x, y, xx, yy, xy = moments.T.astype(float)
+    spread = (n * xx - x * x) * (n * yy - y * y)
+    return np.asarray((n * xy - x * y) / np.sqrt(np.where((spread > 0) & (n >= 3), spread, np.nan)))
+
+
+def _similarities(sums: Integers, shape: tuple[int, ...]) -> Floats:
+    windows = shape[0] * math.prod(max(0, side - WINDOW + 1) for side in shape[1:])
+    return sums * kernels.SSIM_UNIT / (windows or math.nan)

@@ -1,0 +1,7 @@
+#include "pixels_kernels.hpp"
+
+namespace cipherassay::pixels {
+
+const Kernels kernels_avx512 = {differences, count, similarity, moments};
+
+}  // namespace cipherassay::pixels
