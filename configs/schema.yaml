@@ -1,5 +1,6 @@
 # JSON Schema of the configuration. Unknown settings are refused at every level.
-# An integer may also be written like 1GiB, 2^30 or 1e9.
+# An integer may also be written like 10k, 1GiB, 2^30 or 1e9. A bare k is 1,000, or 1,024 where the format is `bytes`.
+# Every number has a minimum and a maximum, and a list has at most 256 entries unless it says otherwise.
 
 type: object
 properties:
@@ -58,9 +59,9 @@ properties:
             properties:
               scheme: {type: string}
               source: {description: "As for `cipherassay battery --source`.", type: string}
-              keys: {description: 0 leaves the run out., type: integer, minimum: 0}
-              bytes: {description: "As for `cipherassay battery --bytes`.", type: integer, minimum: 1}
-              tests: {description: Empty for all., type: array, items: {type: integer, minimum: 1}}
+              keys: {description: 0 leaves the run out., type: integer, minimum: 0, maximum: 10000}
+              bytes: {description: "As for `cipherassay battery --bytes`.", type: integer, format: bytes, minimum: 1, maximum: 1152921504606846976}
+              tests: {description: Empty for all., type: array, items: {type: integer, minimum: 1, maximum: 1000}}
   dkema:
     type: object
     properties:
@@ -79,6 +80,7 @@ properties:
         type: integer
         minimum: 32
         maximum: 67108864
+        format: bytes
       baselines:
         description: The MACs beside the two readings of DKEMA.
         type: array
@@ -106,11 +108,13 @@ properties:
       sizes:
         description: The message sizes of the curves, as far as they lie below `largest` or `cpu_largest`.
         type: array
-        items: {type: integer, minimum: 16, multipleOf: 16}
+        items: {type: integer, format: bytes, minimum: 16, maximum: 17179869184, multipleOf: 16}
       largest:
         description: Where the GPU's curves end and all its schemes are compared. The host needs four times as much memory.
         type: integer
         minimum: 1048576
+        maximum: 17179869184
+        format: bytes
         multipleOf: 1024
       variants:
         description: GPU kernels to compare beside the built-in MACs and ciphers, each NAME[PARAMETER=VALUE,...].
@@ -120,11 +124,15 @@ properties:
         description: Where all schemes are compared on one core.
         type: integer
         minimum: 16
+        maximum: 2147483648
+        format: bytes
         multipleOf: 16
       cpu_largest:
         description: Where the CPU's curves end.
         type: integer
         minimum: 8192
+        maximum: 4294967296
+        format: bytes
         multipleOf: 16
       samples:
         description: Samples for each timing.
@@ -135,6 +143,7 @@ properties:
         description: A timing that has taken this long makes do with fewer samples, down to three.
         type: number
         minimum: 0
+        maximum: 3600
   attacks:
     type: object
     properties:
@@ -176,10 +185,12 @@ properties:
         description: Random messages for each core. Each is encrypted, decrypted, and decrypted with a wrong tag.
         type: integer
         minimum: 1
+        maximum: 10000
       long_blocks:
         description: Blocks in the longest message whose cycles are counted.
         type: integer
         minimum: 16
+        maximum: 1048576
       read_verilog:
         description: Whether to search the emitted Verilog for the key, besides the model's configuration image.
         type: boolean
@@ -190,6 +201,7 @@ properties:
         description: Random keys beside the paper's, for the spread of area on Virtex-5 with block RAM.
         type: integer
         minimum: 0
+        maximum: 100
       route:
         description: The cores to place and route on the ECP5, each ARCHITECTURE/SBOX.
         type: array
@@ -219,18 +231,23 @@ properties:
         description: The CPU is timed on those of the paper's files that hold at most so many messages.
         type: integer
         minimum: 120
+        maximum: 67108864
       gpu_messages:
         description: The GPU is timed on the paper's files, and on so many of its short messages.
         type: array
-        items: {type: integer, minimum: 1}
+        items: {type: integer, minimum: 1, maximum: 268435456}
       cpu_input:
         description: The bytes of a batch of 8 KiB messages, and of a tree's input, on one core.
         type: integer
         minimum: 8192
+        maximum: 4294967296
+        format: bytes
       gpu_input:
         description: The same on the GPU.
         type: integer
         minimum: 8192
+        maximum: 17179869184
+        format: bytes
       samples:
         description: As in `bench`.
         type: integer
@@ -240,3 +257,4 @@ properties:
         description: As in `bench`.
         type: number
         minimum: 0
+        maximum: 3600

@@ -1,9 +1,15 @@
-"""Inputs for the property tests of schemes."""
+"""What the property tests share."""
 
 import hashlib
+import resource
+import signal
+from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
+
+import cipherassay
 
 keys = st.binary(min_size=16, max_size=64)
 nonces = st.binary(min_size=1, max_size=64)
@@ -31,3 +37,24 @@ def noise(length):
 def unaligned(data, shift):
     """A writable copy that starts `shift` bytes into its allocation."""
     return np.frombuffer(bytearray(shift) + data, np.uint8)[shift:]
+
+
+def value_or_one_line(parse, seconds=5, memory=1 << 30):
+    """What `parse` returns, or None if it refuses in one line. It runs under a cap on CPU time and on new memory."""
+
+    def too_slow(*_):
+        pytest.fail(f"no answer after {seconds} CPU seconds")
+
+    limits, handler = resource.getrlimit(resource.RLIMIT_AS), signal.signal(signal.SIGPROF, too_slow)
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + memory, limits[1]))
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        return parse()
+    except cipherassay.Error as error:
+        assert str(error) and "\n" not in str(error)
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, handler)
+        resource.setrlimit(resource.RLIMIT_AS, limits)

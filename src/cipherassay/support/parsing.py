@@ -8,7 +8,9 @@ from pathlib import Path
 
 from cipherassay.errors import BadInput
 
-_SIZE = re.compile(r"(?:2(?:\^|\*\*)(\d{1,3})|(\d+(?:\.\d*)?(?:e\+?\d{1,2})?))\s*(?:([kmgtpe])(i?))?(?:b|bytes?)?")
+_SIZE = re.compile(
+    r"(?:2(?:\^|\*\*)(\d{1,3})|(\d{1,99}(?:\.\d{0,99})?(?:e\+?\d{1,2})?))\s*(?:([kmgtpe])(i?))?(?:b|bytes?)?"
+)
 _PREFIXES = "kmgtpe"
 _VERBATIM = ("customization",)  # parameters whose every character counts, leading zeros and spaces too
 
@@ -36,6 +38,17 @@ def size(text: str) -> int:
     if numerator % denominator:
         raise BadInput(f"{text!r} is not a whole number of bytes")
     return numerator // denominator
+
+
+def count(text: str) -> int:
+    """A number of things: 10000, 10,000, 1e4, 2^20, or 10k, 5M and 1G (powers of 1000)."""
+    cleaned = text.strip().lower()
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", cleaned):
+        cleaned = cleaned.replace(",", "")
+    try:
+        return size(f"{cleaned}b" if cleaned.endswith(tuple(_PREFIXES)) else cleaned)
+    except BadInput:
+        raise BadInput(f"{text!r} is not a whole number; write it like 10000, 10k, 2^20 or 1e6") from None
 
 
 def format_size(count: int) -> str:
@@ -69,7 +82,7 @@ def parameters(texts: Iterable[str]) -> dict[str, int | str]:
     return found
 
 
-def text_file(path: Path, limit: int = 1 << 20) -> str:
+def text_file(path: Path, limit: int = 1 << 20, advice: str = "") -> str:
     """A small text file as any editor saves it: UTF-8, or UTF-16 with its byte-order mark."""
     with path.open("rb") as file:
         raw = file.read(limit + 1)
@@ -78,4 +91,4 @@ def text_file(path: Path, limit: int = 1 << 20) -> str:
     try:
         return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
-        raise BadInput(f"{path} is not text in UTF-8 or UTF-16") from None
+        raise BadInput(f"{path} is not text in UTF-8 or UTF-16{advice}") from None

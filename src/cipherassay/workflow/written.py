@@ -1,0 +1,104 @@
+"""Settings as people write them: YAML 1.2, with dotted names, and numbers such as 10k or 1GiB."""
+
+import math
+import re
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from ruamel.yaml import YAML, AliasToken, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
+
+from cipherassay.errors import BadInput, unknown
+from cipherassay.support import parsing
+
+_MOST_ALIASES = 20  # each may double the size of what it is part of
+_LONGEST_LIST = 256
+_TRUTH = {"yes": True, "on": True, "no": False, "off": False}  # YAML 1.1's words, which stored configurations may use
+
+
+class _WithoutDates(SafeConstructor):
+    """No setting is a date, so what looks like one is text."""
+
+
+_WithoutDates.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+
+
+def parse(text: str, what: str) -> Any:
+    """`what` names the text in an error."""
+    reader = YAML(typ="safe", pure=True)
+    reader.Constructor = _WithoutDates
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            aliases = "*" in text and sum(isinstance(token, AliasToken) for token in YAML(pure=True).scan(text))
+            if aliases <= _MOST_ALIASES:
+                return reader.load(text)
+    except RecursionError:
+        raise BadInput(f"{what} is nested too deeply") from None
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError) as error:  # a wrong !!tag raises any of them
+        mark, problem = getattr(error, "problem_mark", None), str(getattr(error, "problem", None) or error)
+        place = f" at line {mark.line + 1}" if mark else ""
+        cause = re.sub(r" with value .*", "", " ".join(problem.split()))
+        raise BadInput(f"{what} is not valid YAML{place}: {cause[:200]}") from None
+    raise BadInput(f"{what} has {aliases} aliases, and the limit is {_MOST_ALIASES}")
+
+
+def nested(settings: Mapping[Any, Any], path: tuple[str, ...] = ()) -> dict[str, Any]:
+    """With `a.b: 1` as `a: {b: 1}`. A setting that both forms give is refused."""
+    if len(path) > 16:
+        raise BadInput(f"setting {'.'.join(path)} is nested too deeply")
+    sections: dict[str, list[tuple[str, Any]]] = {}
+    for name, value in settings.items():
+        first, _, rest = str(name).partition(".")
+        sections.setdefault(first, []).append((rest, value))
+    found = {}
+    for name, parts in sections.items():
+        values = [{rest: value} if rest else value for rest, value in parts]
+        if not all(isinstance(value, Mapping) for value in values):
+            if len(values) > 1:
+                raise BadInput(f"setting {'.'.join((*path, name))} is given twice")
+            found[name] = values[0]
+            continue
+        names = [key for value in values for key in value]
+        if len(set(names)) < len(names):
+            raise BadInput(f"setting {'.'.join((*path, name, str(max(names, key=names.count))))} is given twice")
+        found[name] = nested({key: item for value in values for key, item in value.items()}, (*path, name))
+    return found
+
+
+def normalised(value: Any, schema: Mapping[str, Any], path: tuple[str, ...] = ()) -> Any:
+    """Refuse unknown names, and give each value the type that the schema wants of it, where the meaning is plain."""
+    name, wanted = ".".join(path), schema.get("type")
+    if wanted == "object" and (value is None or isinstance(value, Mapping)):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties")
+        for key in sorted((value or {}).keys() - known.keys()) if not other else ():
+            raise unknown("setting", ".".join((*path, key)), _names(schema, path))
+        return {key: normalised(item, known.get(key, other), (*path, key)) for key, item in (value or {}).items()}
+    if wanted == "array" and value is not None:
+        items, most = value if isinstance(value, list) else [value], schema.get("maxItems", _LONGEST_LIST)
+        if len(items) > most:
+            raise BadInput(f"setting {name} has {len(items)} entries, and the limit is {most}")
+        return [normalised(item, schema["items"], path) for item in items]
+    if isinstance(value, Mapping | list | tuple | set):
+        raise BadInput(f"setting {name} must be {'a section' if wanted == 'object' else 'a single value'}")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise BadInput(f"setting {name} must be a finite number")
+    if wanted == "boolean" and isinstance(value, str):
+        return _TRUTH.get(value.lower(), value)
+    if wanted == "integer" and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if wanted == "integer" and isinstance(value, str) and re.match(r"\s*\d", value):
+        try:
+            return parsing.size(value) if schema.get("format") == "bytes" else parsing.count(value)
+        except BadInput as error:
+            raise BadInput(f"setting {name}: {error}") from None
+    return value
+
+
+def _names(schema: Mapping[str, Any], path: tuple[str, ...]) -> list[str]:
+    """The dotted names of the settings at and below `path`."""
+    return [
+        name
+        for key, section in schema.get("properties", {}).items()
+        for name in (".".join((*path, key)), *_names(section, (*path, key)))
+    ]
