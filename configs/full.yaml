@@ -19,6 +19,10 @@ attacks:
   long_keys: 32
   essence_widths: [16, 24, 32]
 
+distinguisher:
+  widths: [24, 32]
+  run: true
+
 fpga:
   messages: 100
   long_blocks: 4096

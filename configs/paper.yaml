@@ -62,6 +62,13 @@ attacks:
   essence_widths: [16, 24]
   controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305, mac611]
 
+distinguisher:
+  widths: [24]
+  run: false
+  words: 2^47
+  store: 64GiB
+  seconds: 0
+
 mac611:
   emulate: true
 

@@ -166,6 +166,33 @@ properties:
         description: MACs that meet the same attacks as DKEMA.
         type: array
         items: {type: string}
+  distinguisher:
+    type: object
+    properties:
+      widths:
+        description: Bits in a word of the narrow models on which the CPU runs the attack on ESSENCE's S-box.
+        type: array
+        minItems: 1
+        items: {enum: [24, 32]}
+      run:
+        description: Whether to attack the real cipher, given a GPU. If not, the record serves.
+        type: boolean
+      words:
+        description: Words of keystream to look up in the store. Half the store needs twice the words.
+        type: integer
+        minimum: 2097152
+        maximum: 72057594037927936
+      store:
+        description: Bytes of the GPU's memory for stored words, a power of two from 1GiB to 64GiB.
+        type: integer
+        enum: [1073741824, 2147483648, 4294967296, 8589934592, 17179869184, 34359738368, 68719476736]
+        minimum: 1073741824
+        maximum: 68719476736
+      seconds:
+        description: Stop looking words up after so long, and go on with the pairs found. 0 sets no limit.
+        type: integer
+        minimum: 0
+        maximum: 86400
   mac611:
     type: object
     properties:
