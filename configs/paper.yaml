@@ -7,6 +7,8 @@ recorded: true
 measure_only: false
 schemes: []
 images: []
+claims: []
+style: ""
 
 batteries:
   smallcrush: [essence, dkema-stream, dkema, dkema-listing, mac611, aes-ctr, lcg]

@@ -10,6 +10,13 @@ properties:
     description: The papers to reproduce. By default, all.
     type: array
     items: {type: string}
+  claims:
+    description: Ids such as dkema.fig13. If there are any, only they are judged, and no report is made.
+    type: array
+    items: {type: string}
+  style:
+    description: A Matplotlib style file for the figures.
+    type: string
   seed:
     description: With a trial's number, the source of all randomness.
     type: integer

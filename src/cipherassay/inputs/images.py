@@ -46,15 +46,23 @@ def gather(paths: Iterable[Path]) -> dict[str, Path]:
     found = {file.resolve(): file.absolute() for path in paths for file in _images_in(path)}
     if len(found) > MAX_IMAGES:
         raise BadInput(f"{len(found)} images were given, and the limit is {MAX_IMAGES}")
-    labelled: dict[str, Path] = {}
-    for file in found.values():
-        label, number = file.name, 1
-        while label in labelled or label in SAMPLES:
-            label = f"{file.name} ({(number := number + 1)})"
-        labelled[label], notes = file, [f"it is labelled {label}"] if number > 1 else []
+    labelled = labels(found.values())
+    for label, file in labelled.items():
+        notes = [] if label == file.name else [f"it is labelled {label}"]
         read(str(file), notes)
         if notes:
             print(f"cipherassay: note: {file}: {'; '.join(notes)}", file=sys.stderr)
+    return labelled
+
+
+def labels(paths: Iterable[Path]) -> dict[str, Path]:
+    """Each file under its name, with a number added where that name is taken."""
+    labelled: dict[str, Path] = {}
+    for file in paths:
+        label, number = file.name, 1
+        while label in labelled or label in SAMPLES:
+            label = f"{file.name} ({(number := number + 1)})"
+        labelled[label] = file
     return labelled
 
 
