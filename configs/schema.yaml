@@ -192,6 +192,7 @@ properties:
       store:
         description: Bytes of the GPU's memory for stored words, a power of two from 1GiB to 64GiB.
         type: integer
+        format: bytes
         enum: [1073741824, 2147483648, 4294967296, 8589934592, 17179869184, 34359738368, 68719476736]
         minimum: 1073741824
         maximum: 68719476736
