@@ -89,6 +89,23 @@ void listing_tables(const DynamicKeys& dks, const Array<Byte, -1, 256>& sbox, co
     });
 }
 
+// Each row becomes a `DkemaKey` of kernels/cuda/dkema.cuh: two S-boxes, then the seeds, repeated to the row's end.
+void device_keys(const DynamicKeys& dks, size_t seeds, bool listing, const Array<Word, -1, -1>& rows,
+                 unsigned threads) {
+    constexpr size_t sbox_words = 2 * sizeof(Sbox) / 8;
+    require(seeds && (!listing || seeds == listing_keys), "no such DKEMA");
+    require(rows.shape(0) == dks.shape(0) && rows.shape(1) >= sbox_words + seeds, "one row for each key");
+    parallel_for(rows.shape(0), threads, [&](size_t i, size_t end) {
+        for (; i < end; ++i) {
+            Byte *s1 = reinterpret_cast<Byte*>(&rows(i, 0)), *s2 = s1 + sizeof(Sbox), rotations[listing_rotations];
+            Word* words = &rows(i, sbox_words);
+            if (listing) set_up_listing(&dks(i, 0), s1, words, rotations), std::memcpy(s2, s1, sizeof(Sbox));
+            else set_up(&dks(i, 0), s1, s2, words, seeds);
+            for (size_t k = seeds; sbox_words + k < rows.shape(1); ++k) words[k] = words[k - seeds];
+        }
+    });
+}
+
 const Bindings bindings([](nb::module_& m) {
     nb::class_<Key> key(m, "DkemaKey");
     key.def("__init__", construct, "dk"_a, "words"_a, "seeds"_a, "listing"_a);
@@ -100,6 +117,8 @@ const Bindings bindings([](nb::module_& m) {
     m.def("dkema_tag_batch", tag_batch, "dks"_a, "data"_a, "bounds"_a, "words"_a, "seeds"_a, "listing"_a,
           "tags"_a.noconvert(), "threads"_a, WithoutGil());
     m.def("dkema_keystream_batch", keystream_batch, "dks"_a, "words"_a, "seeds"_a, "streams"_a.noconvert(), "threads"_a,
+          WithoutGil());
+    m.def("dkema_device_keys", device_keys, "dks"_a, "seeds"_a, "listing"_a, "rows"_a.noconvert(), "threads"_a,
           WithoutGil());
     m.def("dkema_tables", tables, "dks"_a, "sboxes"_a.noconvert(), "seeds"_a.noconvert(), "threads"_a, WithoutGil());
     m.def("dkema_listing_tables", listing_tables, "dks"_a, "sbox"_a.noconvert(), "keys"_a.noconvert(),

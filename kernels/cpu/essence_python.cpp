@@ -49,6 +49,25 @@ void tables(const DynamicKeys& dks, const Array<Byte, -1, pbox_count, group_lane
     });
 }
 
+// Each row becomes an `EssenceKey` of kernels/cuda/essence.cuh, and then x and y of each lane in turn.
+void device_keys(const DynamicKeys& dks, size_t lanes, size_t pboxes, const Array<Word, -1, -1>& rows,
+                 unsigned threads) {
+    constexpr size_t choices = 16 * group_lanes, table_words = (sizeof(Sbox) + 2 * choices) / 8;
+    check_parameters(lanes, pboxes);
+    require(rows.shape(0) == dks.shape(0) && rows.shape(1) == table_words + 2 * lanes, "one row for each key");
+    parallel_for(rows.shape(0), threads, [&](size_t i, size_t end) {
+        const AlignedWords x(lanes);
+        for (; i < end; ++i) {
+            Byte all[pbox_count * group_lanes], *sbox = reinterpret_cast<Byte*>(&rows(i, 0));
+            Word *states = &rows(i, table_words), *y = states + lanes;
+            set_up(&dks(i, 0), all, sbox, x.get(), y, lanes);
+            std::memcpy(sbox + sizeof(Sbox), all, choices);
+            std::memcpy(sbox + sizeof(Sbox) + choices, all + (pboxes - 16) * group_lanes, choices);
+            for (size_t k = 0; k < lanes; ++k) states[2 * k + 1] = y[k], states[2 * k] = x[k];  // never overtakes y
+        }
+    });
+}
+
 void jump_states(const States& states, Word steps, unsigned threads) {
     check_parameters(states.shape(2));
     for (size_t i = 0; i < states.shape(0); ++i)
@@ -71,6 +90,8 @@ const Bindings bindings([](nb::module_& m) {
           "threads"_a, WithoutGil());
     m.def("essence_tables", tables, "dks"_a, "pboxes"_a.noconvert(), "sbox"_a.noconvert(), "states"_a.noconvert(),
           "threads"_a, WithoutGil());
+    m.def("essence_device_keys", device_keys, "dks"_a, "lanes"_a, "pboxes"_a, "rows"_a.noconvert(), "threads"_a,
+          WithoutGil());
     m.def("essence_jump", jump_states, "states"_a.noconvert(), "steps"_a, "threads"_a, WithoutGil());
     m.def("essence_jump_polynomial_le", polynomial_le, "steps"_a);
 });

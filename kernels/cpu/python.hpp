@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include "dynamic_key.hpp"
 #include "words.hpp"
 
 namespace cipherassay {
@@ -16,7 +17,7 @@ template <class T, nb::ssize_t... shape>
 using Array = nb::ndarray<T, nb::shape<shape...>, nb::c_contig, nb::device::cpu>;
 
 using Bytes = Array<const Byte, -1>;
-using DynamicKeys = Array<const Byte, -1, 64>;
+using DynamicKeys = Array<const Byte, -1, dynamic_key_size>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;  // take arrays by reference under it
 
 // A static object of this class adds a family's functions to the module, so no central list names the families.
@@ -30,7 +31,7 @@ inline void require(bool condition, const char* what) {
 }
 
 inline const Byte* dynamic_key(const nb::bytes& dk) {
-    require(dk.size() == 64, "a dynamic key has 64 bytes");
+    require(dk.size() == dynamic_key_size, "a dynamic key has 64 bytes");
     return static_cast<const Byte*>(dk.data());
 }
 

@@ -1,5 +1,7 @@
 """The kernels of DKEMA and ESSENCE against the CPU, in the cases that only a GPU has."""
 
+import functools
+
 import numpy as np
 import pytest
 
@@ -20,6 +22,22 @@ CIPHERS = [
 
 def noise(*shape):
     return np.random.default_rng(shape).integers(0, 256, shape, np.uint8)
+
+
+class DeviceTable:
+    """A two-dimensional array on the GPU."""
+
+    ndim = 2
+
+    def __init__(self, table):
+        self._rows, self._memory = list(table), memory.upload(table)
+        self.__cuda_array_interface__ = self._memory.__cuda_array_interface__ | {"shape": table.shape}
+
+    def __len__(self):
+        return len(self._rows)
+
+    def __iter__(self):
+        return map(memory.upload, self._rows)
 
 
 def both(name, params):
@@ -77,24 +95,58 @@ def test_batches_whole_and_in_several_launches(monkeypatch, launch_bytes):
     ragged = [noise(size) for size in (5, 0, 50_000, 64, 30_001, 9000)]
     for name in ("dkema", "dkema-listing"):
         cpu, gpu = both(name, {})
-        for messages in (ragged, noise(6, 9001), noise(6, 32), noise(6, 0)):
-            assert (gpu.tag_many(keys, nonces, messages) == cpu.tag_many(keys, nonces, messages)).all()
         mixed = [memory.upload(row) if i % 2 else row for i, row in enumerate(ragged)]
-        assert (gpu.prepare_dynamic(DK).tag_many(mixed) == cpu.prepare_dynamic(DK).tag_many(ragged)).all()
-    for name in ("dkema-stream", "essence"):
-        cpu, gpu = both(name, {})
-        assert (gpu.keystream_many(keys, nonces, 1001) == cpu.keystream_many(keys, nonces, 1001)).all()
+        tables = [noise(6, width) for width in (9001, 32, 0)]
+        for given, messages in [(mixed, ragged), *((DeviceTable(table), table) for table in tables)]:
+            assert (gpu.tag_many(keys, nonces, given) == cpu.tag_many(keys, nonces, messages)).all()
+            assert (gpu.prepare_dynamic(DK).tag_many(given) == cpu.prepare_dynamic(DK).tag_many(messages)).all()
 
 
-def test_a_batch_is_one_launch(monkeypatch):
+@pytest.mark.sanitized
+@pytest.mark.parametrize("length", [1, 1001, 70_003])
+@pytest.mark.parametrize(
+    ("name", "params", "key_size", "nonce_size"),
+    [
+        *((name, params, 17, 64) for name, params in CIPHERS),
+        *(("aes-ctr", {}, size, 8) for size in (16, 24, 32)),
+        *(("chacha20", {}, 32, size) for size in (8, 12)),
+    ],
+    ids=str,
+)
+def test_keystreams_left_on_the_device(monkeypatch, name, params, key_size, nonce_size, length):
+    monkeypatch.setattr(batch, "STAGED_BYTES", 40_000)
+    monkeypatch.setattr(batch, "_staging", functools.cache(batch._staging.__wrapped__))
+    monkeypatch.setattr(memory, "SMALL", 256)
+    (cpu, gpu), keys, nonces = both(name, params), noise(5, key_size), noise(5, nonce_size)
+    target = memory.zeros(5 * batch.aligned(length))
+    gpu._enqueue_keystreams(keys, nonces, length, target)
+    rows = memory.download(target).reshape(5, -1)
+    assert (rows[:, :length] == cpu.keystream_many(keys, nonces, length)).all() and not rows[:, length:].any()
+
+
+def test_a_batch_is_one_launch_and_host_data_takes_none(monkeypatch):
     launched = []
     monkeypatch.setattr("cipherassay.backends.cuda.kernel.Kernel.launch", lambda *a, **k: launched.append(a[0].name))
-    keys, nonces = noise(1000, 32), noise(1000, 16)
-    mac = cipherassay.scheme("dkema", backend="cuda")
-    mac.tag_many(keys, nonces, noise(1000, 4096))
-    mac.prepare_dynamic(DK).tag_many(noise(1000, 100))
-    cipherassay.scheme("essence", backend="cuda").keystream_many(keys, nonces, 4096)
+    keys, nonces, messages = noise(1000, 32), noise(1000, 16), noise(1000, 4096)
+    mac, cipher = (cipherassay.scheme(name, backend="cuda") for name in ("dkema", "essence"))
+    for given in (messages, list(messages), DeviceTable(messages)):
+        mac.tag_many(keys, nonces, given)
+        mac.prepare_dynamic(DK).tag_many(given)
+    cipher.keystream_many(keys, nonces, 4096)
+    cipher._enqueue_keystreams(keys, nonces, 4096, memory.empty(messages.size))
     assert launched == ["dkema_tag_4", "dkema_tag_4", "essence"]
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("name", ["dkema", "dkema-listing", "aes-gmac", "poly1305", "mac611"])
+def test_replays_follow_the_key_the_size_and_the_address(name):
+    cpu, gpu = both(name, {})
+    secrets = [(key, noise(cpu.nonce_size)) for key in noise(2, cpu.key_size)]
+    pairs, data = [(cpu.prepare(*each), gpu.prepare(*each)) for each in secrets], noise(50_000)
+    resident = memory.upload(data)
+    for start, size in [(0, 33), (16, 33), (32, 40_001), (0, 40_001), (48, 33)]:
+        for expected, keyed in pairs:
+            assert keyed.tag(resident[start : start + size]) == expected.tag(data[start : start + size])
 
 
 def test_the_key_changes_at_every_launch():

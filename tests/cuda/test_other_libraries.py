@@ -1,4 +1,4 @@
-"""Device arrays of CuPy and PyTorch, in and out without a copy."""
+"""Device arrays of CuPy, PyTorch and PyCUDA, in and out without a copy."""
 
 from types import SimpleNamespace
 
@@ -7,7 +7,7 @@ import pytest
 
 import cipherassay
 from cipherassay import BadInput
-from cipherassay.backends.cuda import memory
+from cipherassay.backends.cuda import build, device, memory
 
 pytestmark = pytest.mark.gpu
 
@@ -75,6 +75,22 @@ def test_pending_work_on_a_stream_is_awaited(library):
             late[:] = 0
             cipher.keystream(DATA.size, out=late)
             assert library.to_host(late).tobytes() == bytes(keyed("essence", "cpu").keystream(DATA.size))
+
+
+def test_an_array_of_pycuda_with_work_pending():
+    from pycuda import gpuarray
+    from pycuda.compiler import SourceModule
+
+    late = "__global__ void late(char* p, long long n) { for (long long t = clock64(); clock64() - t < n;) {} ++*p; }"
+    mac, data = keyed("dkema"), DATA.copy()
+    with device.current() as gpu:
+        array, module = gpuarray.to_gpu(data), SourceModule(late, nvcc=str(build.nvcc()))
+        for _ in range(2):
+            module.get_function("late")(array, np.int64(BUSY_CYCLES), block=(1, 1, 1))
+            data[:1] += 1
+            assert mac.tag(array) == keyed("dkema", "cpu").tag(data)
+        gpu.cuda.Context.synchronize()
+        del array, module  # while their context is current
 
 
 def test_scattered_arrays_are_refused(library):

@@ -220,22 +220,20 @@ def test_gcm_in_pieces(pair, draw, monkeypatch):
 
 
 @each(ONE_OF_EACH[:4])
-def test_only_batches_of_short_host_data_go_to_the_cpu(variant, draw, monkeypatch):
+def test_only_batches_on_the_device_reach_a_kernel(variant, draw, monkeypatch):
     ours, openssl, launches = scheme(variant[0], "cuda"), scheme(variant[0]), []
+    keying, messages = [[draw(size), draw(size)] for size in variant[1:]], [draw(1), draw(2 << 20)]
+    keyed, expected = (each.prepare(keying[0][0], keying[1][0]) for each in (ours, openssl))
     launch = Kernel.launch
     monkeypatch.setattr(Kernel, "launch", lambda *given: launches.append(launch(*given)))
-    monkeypatch.setattr("cipherassay.schemes.builtin.base.SHORT", 100)
-    keying = [[draw(size), draw(size)] for size in variant[1:]]
-    for length in (100, 101):
-        if variant in MACS:
-            messages = [draw(1), draw(length)]
-            assert np.array_equal(ours.tag_many(*keying, messages), openssl.tag_many(*keying, messages))
-        else:
-            assert np.array_equal(ours.keystream_many(*keying, length), openssl.keystream_many(*keying, length))
-        assert bool(launches) == (length > 100)
-    if variant in MACS:
-        resident = [memory.upload(b"a"), memory.upload(b"bc")]
-        assert np.array_equal(ours.tag_many(*keying, resident), openssl.tag_many(*keying, [b"a", b"bc"]))
+    if variant not in MACS:
+        assert np.array_equal(ours.keystream_many(*keying, 2 << 20), openssl.keystream_many(*keying, 2 << 20))
+        assert not launches
+        return
+    for given in (messages, list(map(memory.upload, messages))):
+        assert np.array_equal(ours.tag_many(*keying, given), openssl.tag_many(*keying, messages))
+        assert np.array_equal(keyed.tag_many(given), expected.tag_many(messages))
+        assert bool(launches) == (given is not messages)
 
 
 @each(ONE_OF_EACH)

@@ -77,7 +77,7 @@ def test_a_lane_or_step_out_of_range_is_refused(arguments):
 
 @pytest.mark.parametrize("name", ["dkema", "dkema-listing", "dkema-stream", "essence"])
 def test_threads_change_no_result(cpu_path, monkeypatch, name):
-    monkeypatch.setattr(cpu, "BYTES_PER_THREAD", 1000)
+    monkeypatch.setattr("cipherassay.support.cores.BYTES_PER_THREAD", 1000)
     scheme, data = cipherassay.scheme(name), noise(100_003)
     rows = np.frombuffer(data, np.uint8, 900 * 111).reshape(900, 111)
     batches = [(rows[:count, :32], rows[:count, 32:48]) for count in (2, 23)]

@@ -11,9 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from cipherassay import _native
 from cipherassay.support.buffers import ByteArray
+from cipherassay.support.cores import threads
 
 BATCH_BYTES = 1 << 24
+_SHAKE_RATE = 168
 
 
 def draw(seed: int, label: str, size: int, trial: int = 0) -> bytes:
@@ -35,9 +38,11 @@ class Trials:
         return range(self.first, self.first + self.count)
 
     def rows(self, what: str, size: int) -> ByteArray:
-        """`size` random bytes for each trial, such as `rows("key", 32)`."""
-        drawn = bytearray().join(draw(self.seed, f"{self.label}/{what}", size, trial) for trial in self.numbers)
-        return np.frombuffer(drawn, np.uint8).reshape(self.count, size)
+        """`size` random bytes for each trial, such as `rows("key", 32)`. Each row is a `draw`."""
+        rows = np.empty((self.count, size), np.uint8)
+        work = 4 * self.count * max(size, _SHAKE_RATE)  # a byte of SHAKE128 takes as long as four in a kernel
+        _native.draw_rows(f"{self.seed}/".encode(), self.first, f"/{self.label}/{what}".encode(), rows, threads(work))
+        return rows
 
     def integers(self, what: str, bound: int, each: int = 1) -> NDArray[np.int64]:
         """`each` numbers below `bound` for each trial. Reducing 64 bits leaves a bias under bound / 2^64."""

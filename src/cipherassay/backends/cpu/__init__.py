@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cipherassay import _native
-from cipherassay.errors import BadInput, Unavailable, unknown
+from cipherassay.errors import Unavailable, unknown
+from cipherassay.support.cores import cores as cores
+from cipherassay.support.cores import threads as threads
 
 PATHS = tuple(_native.paths())
 """Every path, slowest first."""
-
-BYTES_PER_THREAD = 1 << 20
-"""Less work than this does not repay starting a thread."""
 
 
 def paths() -> list[str]:
@@ -36,24 +35,6 @@ def forced(name: str) -> Iterator[None]:
         yield
     finally:
         _use(before)
-
-
-def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def threads(size: int | None = None) -> int:
-    """How many threads share work on `size` bytes; without a size, the most that any call uses."""
-    if size is not None and size < 2 * BYTES_PER_THREAD:
-        return 1
-    if setting := os.environ.get("CIPHERASSAY_THREADS"):
-        if not (setting.isdecimal() and 1 <= int(setting) <= 4096):
-            raise BadInput(f"CIPHERASSAY_THREADS must be a number from 1 to 4096, not {setting!r}")
-        limit = int(setting)
-    else:
-        limit = cores()
-    return limit if size is None else min(limit, size // BYTES_PER_THREAD)
 
 
 def _use(name: str, what: str = "CPU path") -> None:

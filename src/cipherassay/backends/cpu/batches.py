@@ -20,11 +20,13 @@ def packed(rows: Rows) -> tuple[ByteArray, NDArray[np.uint64]]:
 def as_table(rows: Rows) -> ByteArray | None:
     """A two-dimensional array as contiguous rows of bytes, or None for any other batch."""
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
-        return buffers.view(rows).reshape(len(rows), rows.shape[1] * rows.itemsize)
+        return buffers.view(np.ascontiguousarray(rows)).reshape(len(rows), rows.shape[1] * rows.itemsize)
     return None
 
 
 def dynamic_key_rows(dynamic_keys: Rows) -> ByteArray:
+    if (table := as_table(dynamic_keys)) is not None and table.shape[1] == 64:
+        return table
     data, bounds = packed(dynamic_keys)
     if (np.diff(bounds) != 64).any():
         raise BadInput("every dynamic key must have 64 bytes")

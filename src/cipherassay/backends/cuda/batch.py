@@ -1,28 +1,33 @@
 """Many keys or messages in one launch: the host's side of kernels/cuda/batch.cuh."""
 
+import functools
 import struct
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.backends.cpu.batches import as_table
+from cipherassay.backends.cpu.batches import as_table, batch_threads, dynamic_key_rows
 from cipherassay.backends.cuda import device, memory
-from cipherassay.backends.cuda.kernel import ceil_div
+from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.memory import ALIGNMENT, DeviceArray, Memory
-from cipherassay.keyed import KeyedCipher
-from cipherassay.support import buffers
+from cipherassay.errors import BadInput
 from cipherassay.support.buffers import ByteArray, Rows
 
 LAUNCH_BYTES = 1 << 29
 """A batch that needs more of the GPU's memory than this is cut into several launches."""
+
+STAGED_BYTES = 32 << 20
+"""Keys for keystreams are set up and uploaded so many bytes at a time, through memory that is allocated once."""
 
 TABLE_BYTES = 256 * 256
 """The shared memory of kernels/cuda/sbox.cuh."""
 
 BATCH = "24s"
 """`Batch` in a kernel's signature."""
+
+_HOST_TYPES = {bytes, bytearray, memoryview, np.ndarray}
 
 
 def aligned(size: Any) -> Any:
@@ -39,18 +44,64 @@ def block_size(items: int, wanted: int) -> int:
     return 1024 if each > 512 else 512 if each > 256 else 256
 
 
-class Keys:
-    """Keys on the device. Each is the rows of `parts` that have its number, back to back."""
+def on_host(rows: Rows) -> bool:
+    """Whether no part of a batch is on the GPU."""
+    if isinstance(rows, np.ndarray):
+        return True
+    if memory.on_device(rows):
+        return False
+    return set(map(type, rows)) <= _HOST_TYPES or not any(map(memory.on_device, rows))
 
-    def __init__(self, seed_count: int, *parts: NDArray[Any]) -> None:
-        self.count, self.seed_count = len(parts[0]), seed_count
-        columns = [buffers.view(part).reshape(self.count, -1) for part in parts]
-        padding = np.zeros((self.count, -sum(part.shape[1] for part in columns) % ALIGNMENT), np.uint8)
-        self.memory = memory.upload(np.concatenate([*columns, padding], axis=1))
+
+class Keys(NamedTuple):
+    """Keys on the device, back to back."""
+
+    memory: DeviceArray
+    number: int
+    seed_count: int
 
     def batch(self, blocks_each: int) -> bytes:
-        pitch = self.memory.size // self.count if self.count > 1 else 0
+        pitch = self.memory.size // self.number if self.number > 1 else 0
         return struct.pack("QQII", self.memory.address, pitch, self.seed_count, blocks_each)
+
+
+class KeyLayout(NamedTuple):
+    """How dynamic keys become a kernel's keys. `fill(dynamic_keys, rows, threads)` writes `size` bytes for each."""
+
+    size: int
+    seed_count: int
+    fill: Callable[[ByteArray, NDArray[np.uint64], int], None]
+
+    def upload(self, dynamic_keys: Rows) -> Keys:
+        room = np.empty(len(dynamic_keys) * self.size, np.uint8)
+        self._set_up(dynamic_keys, room)
+        return Keys(memory.upload(room), len(dynamic_keys), self.seed_count)
+
+    def in_turns(self, dynamic_keys: Rows, launch: Callable[[Keys, int], None]) -> None:
+        """Call `launch(keys, first)` on runs of keys. Their memory is reused, so it must enqueue all their work."""
+        step = max(1, STAGED_BYTES // self.size)
+        with device.current() as gpu:
+            for first in range(0, len(dynamic_keys), step):
+                part = dynamic_keys[first : first + step]
+                if (size := len(part) * self.size) > STAGED_BYTES:
+                    launch(self.upload(part), first)
+                    continue
+                pinned, resident, uploaded = _staging()
+                uploaded.synchronize()
+                self._set_up(part, pinned[:size])
+                memory.copy(pinned[:size], resident[:size])
+                uploaded.record(gpu.stream)
+                launch(Keys(resident[:size], len(part), self.seed_count), first)
+
+    def _set_up(self, dynamic_keys: Rows, room: ByteArray) -> None:
+        rows = room.view(np.uint64).reshape(len(dynamic_keys), self.size // 8)
+        self.fill(dynamic_key_rows(dynamic_keys), rows, batch_threads(*rows.shape))
+
+
+@functools.cache
+def _staging() -> tuple[ByteArray, DeviceArray, Any]:
+    """Room for keys on each side, and the event of the last copy between them."""
+    return memory.pinned(STAGED_BYTES), memory.empty(STAGED_BYTES), device.current().event()
 
 
 class Messages:
@@ -107,20 +158,18 @@ def launches(costs: NDArray[Any]) -> Iterator[range]:
         start = stop
 
 
-def keystreams(
-    dynamic_keys: Rows,
-    length: int,
-    key_size: int,
-    alone: Callable[[bytes], KeyedCipher],
-    together: Callable[[Rows, DeviceArray, int], None],
-) -> ByteArray:
-    """The start of each key's stream. `together(keys, target, pitch)` enqueues several, `pitch` bytes apart."""
-    streams, pitch = np.empty((len(dynamic_keys), length), np.uint8), aligned(length)
-    for part in launches(np.full(len(streams), pitch + key_size)) if length else ():
-        if len(part) == 1:
-            alone(bytes(dynamic_keys[part.start])).keystream(length, out=streams[part.start])
-            continue
-        target = memory.empty(len(part) * pitch)
-        together(dynamic_keys[part.start : part.stop], target, pitch)
-        streams[part.start : part.stop] = memory.download(target).reshape(-1, pitch)[:, :length]
-    return streams
+def stream_pitch(count: int, length: int, target: DeviceArray) -> int:
+    """The distance between the starts of `count` keystreams in `target`."""
+    pitch: int = aligned(length)
+    if not target.aligned or target.size < count * pitch:
+        raise BadInput(f"{count} keystreams need {count * pitch} aligned bytes on the GPU, not {target!r}")
+    return pitch
+
+
+def keystream_rows(kernel: Kernel, keys: NDArray[Any], length: int, target: DeviceArray, blocks_each: int) -> None:
+    """Enqueue `kernel(keys, target, pitch, length)`, with a row of thread blocks for each row of `keys`."""
+    pitch = stream_pitch(len(keys), length, target)
+    step = memory.SMALL // keys[0].nbytes  # far below the 65,535 rows that a grid may have
+    for first in range(0, len(keys), step):
+        part = keys[first : first + step]
+        kernel.launch(blocks_each, memory.upload(part), target[first * pitch :], pitch, length, rows=len(part))

@@ -27,7 +27,8 @@ class Device:
 
     def __init__(self) -> None:
         self.cuda = cuda = driver.pycuda()
-        self._process = os.getpid()
+        self._forked = False
+        os.register_at_fork(after_in_child=lambda: setattr(self, "_forked", True))
         self._lock, self._depth = threading.RLock(), 0
         try:
             cuda.init()
@@ -36,6 +37,7 @@ class Device:
         except cuda.Error as error:
             hint = f"; if this process was forked, {_START_METHOD}" if "initialization" in str(error) else ""
             raise Unavailable(f"the GPU cannot be started: {error}{hint}") from None
+        self.handle: int = self._context.handle
         major, minor = self._device.compute_capability()
         self.architecture: int = 10 * major + minor
         self.multiprocessors = self.attribute("MULTIPROCESSOR_COUNT")
@@ -43,10 +45,14 @@ class Device:
             # All kernels run on `stream`, in order. The other two carry the copies that overlap with them.
             self.stream, self.uploads, self.downloads = (keep(cuda.Stream(_NON_BLOCKING)) for _ in range(3))
 
-    def __enter__(self) -> "Device":
-        if self._process != os.getpid():
+    def turn(self) -> "threading.RLock":
+        """The lock alone, for native code that makes the context current by itself."""
+        if self._forked:
             raise Unavailable(f"this process was forked after its parent used the GPU; {_START_METHOD}")
-        self._lock.acquire()
+        return self._lock
+
+    def __enter__(self) -> "Device":
+        self.turn().acquire()
         try:
             if not self._depth:
                 self._context.push()
@@ -98,7 +104,7 @@ class Device:
 
     def free(self, allocation: Any) -> None:
         """Release one of PyCUDA's allocations. The garbage collector calls this, at any time and in any thread."""
-        if self._process != os.getpid():
+        if self._forked:
             keep(allocation)  # it is the parent's
             return
         self._context.push()

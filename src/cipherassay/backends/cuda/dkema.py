@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cipherassay import _native
 from cipherassay.backends.cpu import dkema as cpu
 from cipherassay.backends.cuda import batch, memory
-from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, Keys, Messages
+from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, KeyLayout, Keys, Messages
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher, CudaMac
 from cipherassay.backends.cuda.memory import DeviceArray
@@ -25,18 +26,12 @@ def _kernel(name: str) -> Kernel:
     return Kernel("dkema", name, signature, threads=1024, shared=TABLE_BYTES)
 
 
-def _keys(dynamic_keys: Rows, seeds: int | None) -> Keys:
-    """In the layout of `DkemaKey`. No number of seeds means the listing."""
-    if seeds is None:
-        listing = cpu.listing_tables(dynamic_keys)
-        sboxes, words = np.stack([listing.sbox, listing.sbox], axis=1), listing.keys
-    else:
-        sboxes, words = cpu.tables(dynamic_keys, seeds)
-    return Keys(words.shape[1], sboxes, words, words.take(range(_MOST_OWN_WORDS - 1), axis=1, mode="wrap"))
-
-
-def _key_size(seeds: int | None) -> int:
-    return 512 + 8 * ((seeds or _LISTING_SEEDS) + _MOST_OWN_WORDS)
+@functools.cache
+def _layout(seeds: int | None) -> KeyLayout:
+    """That of `DkemaKey`. No number of seeds means the listing."""
+    count = seeds or _LISTING_SEEDS
+    size = batch.aligned(512 + 8 * (count + _MOST_OWN_WORDS - 1))
+    return KeyLayout(size, count, lambda keys, *out: _native.dkema_device_keys(keys, count, seeds is None, *out))
 
 
 def _shape(kernel: Kernel, items: int, wanted: int) -> tuple[int, int]:
@@ -49,7 +44,7 @@ class _CudaReading(CudaMac):
     """Either reading, under one key; or, for `_tag_batch`, under one for each message."""
 
     def __init__(self, dynamic_keys: Rows, words: int, seeds: int | None) -> None:
-        self._keys, self._words = _keys(dynamic_keys, seeds), words
+        self._keys, self._words = _layout(seeds).upload(dynamic_keys), words
         self._name = "dkema_listing" if seeds is None else f"dkema_tag_{words}"
         self.tag_size = self.granule = 8 * words
         self.state_size = 8 * (words + 1)
@@ -68,7 +63,7 @@ class _CudaReading(CudaMac):
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         self._launch(state, piece, None, piece.size, position, last)
 
-    def tag_many(self, messages: Rows) -> ByteArray:
+    def _tag_many(self, messages: Rows) -> ByteArray:
         return _tag_batch(lambda _: self, messages, self.tag_size, 0)
 
     def partial_sum(self, blocks: Data, first_block: int) -> bytes:
@@ -97,25 +92,27 @@ def _tag_batch(keyed: Callable[[slice], _CudaReading], rows: Rows, tag_size: int
 class CudaDkema(_CudaReading):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
         super().__init__([dynamic_key], words, seeds)
+        self._cpu_twin = functools.partial(cpu.CpuDkema, dynamic_key, words, seeds)
 
     @classmethod
     def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int) -> ByteArray:
         """The tag of each message under its own key."""
         return _tag_batch(
-            lambda part: _CudaReading(dynamic_keys[part], words, seeds), messages, 8 * words, _key_size(seeds)
+            lambda part: _CudaReading(dynamic_keys[part], words, seeds), messages, 8 * words, _layout(seeds).size
         )
 
 
 class CudaDkemaListing(_CudaReading):
     def __init__(self, dynamic_key: bytes) -> None:
         super().__init__([dynamic_key], _LISTING_WORDS, None)
+        self._cpu_twin = functools.partial(cpu.CpuDkemaListing, dynamic_key)
 
     @classmethod
     def batch(cls, dynamic_keys: Rows, messages: Rows) -> ByteArray:
         """The tag of each message under its own key."""
         words = _LISTING_WORDS
         return _tag_batch(
-            lambda part: _CudaReading(dynamic_keys[part], words, None), messages, 8 * words, _key_size(None)
+            lambda part: _CudaReading(dynamic_keys[part], words, None), messages, 8 * words, _layout(None).size
         )
 
 
@@ -126,7 +123,8 @@ class PlainListing(CudaMac):
     _sum = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
 
     def __init__(self, dynamic_key: bytes) -> None:
-        self._key = _keys([dynamic_key], None).memory
+        self._key = _layout(None).upload([dynamic_key]).memory
+        self._cpu_twin = functools.partial(cpu.CpuDkemaListing, dynamic_key)
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         blocks = self._sum.blocks_for(ceil_div(piece.size, 8))
@@ -143,25 +141,25 @@ class RacyListing(PlainListing):
 
 class CudaDkemaStream(CudaCipher):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
-        self._keys, self._words = _keys([dynamic_key], seeds), words
+        self._keys, self._words = _layout(seeds).upload([dynamic_key]), words
         self.granule = 8 * words
 
     def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
         _launch_stream(self._keys, self._words, source, target, 0, target.size, offset)
 
     @classmethod
-    def batch(cls, dynamic_keys: Rows, length: int, words: int, seeds: int) -> ByteArray:
+    def enqueue_many(cls, dynamic_keys: Rows, length: int, target: DeviceArray, words: int, seeds: int) -> None:
         """The start of each key's keystream."""
-
-        def together(keys: Rows, target: DeviceArray, pitch: int) -> None:
-            _launch_stream(_keys(keys, seeds), words, None, target, pitch, length, 0)
-
-        return batch.keystreams(dynamic_keys, length, _key_size(seeds), lambda key: cls(key, words, seeds), together)
+        pitch = batch.stream_pitch(len(dynamic_keys), length, target)
+        _layout(seeds).in_turns(
+            dynamic_keys,
+            lambda keys, first: _launch_stream(keys, words, None, target[first * pitch :], pitch, length, 0),
+        )
 
 
 def _launch_stream(
     keys: Keys, words: int, source: DeviceArray | None, target: DeviceArray, pitch: int, size: int, offset: int
 ) -> None:
     kernel = _kernel(f"dkema_stream_{words}")
-    blocks, threads = _shape(kernel, keys.count, ceil_div(size, 16))
-    kernel.launch(keys.count * blocks, keys.batch(blocks), source, target, pitch, size, offset, threads=threads)
+    blocks, threads = _shape(kernel, keys.number, ceil_div(size, 16))
+    kernel.launch(keys.number * blocks, keys.batch(blocks), source, target, pitch, size, offset, threads=threads)

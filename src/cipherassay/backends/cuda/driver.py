@@ -3,8 +3,11 @@
 import ctypes
 import functools
 import importlib
+import os
+import struct
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from cipherassay.errors import Unavailable
@@ -15,6 +18,19 @@ _LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 _ERROR_NO_DEVICE = 100
 _POINTER_MEMORY_TYPE, _POINTER_DEVICE_ORDINAL = 2, 9
 _MEMORY_TYPE_HOST = 1
+_MAX_DYNAMIC_SHARED_SIZE = 8
+
+DEFAULT_STREAM = 1
+"""The legacy default stream, in cuda.h and in the array interface alike."""
+
+_REPLAY_CALLS = (  # `Driver` in kernels/cpu/replay_python.cpp
+    "cuCtxPushCurrent_v2",
+    "cuCtxPopCurrent_v2",
+    "cuCtxSynchronize",
+    "cuStreamSynchronize",
+    "cuPointerGetAttributes",
+    "cuLaunchKernel",
+)
 
 
 @functools.cache
@@ -81,3 +97,33 @@ def wait_for_stream(handle: int) -> None:
     """Wait for another library's stream. The array interface's 1 and 2 are the driver's default streams too."""
     if status := _library().cuStreamSynchronize(ctypes.c_void_p(handle)):
         raise Unavailable(f"CUDA error on the array's stream: {_explain(status)}")
+
+
+def failure(status: int) -> Unavailable:
+    return Unavailable(f"CUDA error: {_explain(status)}")
+
+
+def _call(function: str, *arguments: object) -> None:
+    if status := getattr(_library(), function)(*arguments):
+        raise failure(status)
+
+
+def load_module(cubin: Path) -> int:
+    module = ctypes.c_size_t()
+    _call("cuModuleLoad", ctypes.byref(module), os.fsencode(cubin))
+    return module.value
+
+
+def load_function(module: int, name: str, shared: int) -> int:
+    """The handle of a kernel that may use so many bytes of dynamic shared memory."""
+    function = ctypes.c_size_t()
+    _call("cuModuleGetFunction", ctypes.byref(function), ctypes.c_size_t(module), name.encode())
+    if shared:
+        _call("cuFuncSetAttribute", function, _MAX_DYNAMIC_SHARED_SIZE, shared)
+    return function.value
+
+
+@functools.cache
+def for_replays() -> bytes:
+    addresses = [ctypes.cast(getattr(_library(), name), ctypes.c_void_p).value for name in _REPLAY_CALLS]
+    return struct.pack(f"{len(addresses)}P", *addresses)

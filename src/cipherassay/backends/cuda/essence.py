@@ -3,15 +3,14 @@
 import functools
 import struct
 
-import numpy as np
-
+from cipherassay import _native
 from cipherassay.backends.cpu import essence as cpu
 from cipherassay.backends.cuda import batch, memory
-from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, Keys
+from cipherassay.backends.cuda.batch import BATCH, TABLE_BYTES, KeyLayout, Keys
 from cipherassay.backends.cuda.kernel import WARP, Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher
 from cipherassay.backends.cuda.memory import DeviceArray
-from cipherassay.support.buffers import ByteArray, Rows
+from cipherassay.support.buffers import Rows
 
 _TILE = 8 * WARP
 _WINDOW = "32s"
@@ -22,11 +21,11 @@ _JUMP_TABLES = Kernel("essence", "essence_jump_tables", "PP", threads=32 * 16)
 _PLAIN = Kernel("essence_plain", "essence_plain", f"P{_WINDOW}PPI", threads=512)
 
 
-def _keys(dynamic_keys: Rows, lanes: int, pboxes: int) -> Keys:
-    """In the layout of `EssenceKey`."""
-    tables = cpu.tables(dynamic_keys, lanes)
-    choices = tables.pboxes[:, :16], tables.pboxes[:, pboxes - 16 : pboxes]
-    return Keys(lanes, tables.sbox, *choices, np.stack([tables.states[:, 0], tables.states[:, 1]], axis=-1))
+@functools.cache
+def _layout(lanes: int, pboxes: int) -> KeyLayout:
+    """That of `EssenceKey`."""
+    size = 256 + 2 * 16 * WARP + 16 * lanes
+    return KeyLayout(size, lanes, lambda keys, *out: _native.essence_device_keys(keys, lanes, pboxes, *out))
 
 
 def _jump(steps: int) -> bytes:
@@ -60,34 +59,33 @@ def _launch(keys: Keys, source: DeviceArray | None, target: DeviceArray, pitch: 
     window, groups = _window(keys.seed_count, offset, size)
     steps = ceil_div(size, 8 * keys.seed_count)
     warps = _TUNED.resident_blocks * _TUNED.threads // WARP
-    segment_steps = _round_up(ceil_div(steps, max(1, warps // (keys.count * groups))))
+    segment_steps = _round_up(ceil_div(steps, max(1, warps // (keys.number * groups))))
     segments = ceil_div(steps, segment_steps)
     wanted = segments * groups * WARP
-    threads = min(_TUNED.threads, batch.block_size(keys.count, wanted))
+    threads = min(_TUNED.threads, batch.block_size(keys.number, wanted))
     blocks = ceil_div(wanted, threads)
     jumps = _jump_tables(segment_steps, segments) if segments > 1 else None
     arguments = keys.batch(blocks), window, jumps, source, target, pitch, segment_steps
-    _TUNED.launch(keys.count * blocks, *arguments, threads=threads)
+    _TUNED.launch(keys.number * blocks, *arguments, threads=threads)
 
 
 class CudaEssence(CudaCipher):
     granule = _TILE
 
     def __init__(self, dynamic_key: bytes, lanes: int, pboxes: int) -> None:
-        self._keys = _keys([dynamic_key], lanes, pboxes)
+        self._keys = _layout(lanes, pboxes).upload([dynamic_key])
 
     def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
         _launch(self._keys, source, target, 0, target.size, offset)
 
     @classmethod
-    def batch(cls, dynamic_keys: Rows, length: int, lanes: int, pboxes: int) -> ByteArray:
+    def enqueue_many(cls, dynamic_keys: Rows, length: int, target: DeviceArray, lanes: int, pboxes: int) -> None:
         """The start of each key's keystream."""
-
-        def together(keys: Rows, target: DeviceArray, pitch: int) -> None:
-            _launch(_keys(keys, lanes, pboxes), None, target, pitch, length, 0)
-
-        key_size = 256 + 32 * WARP + 16 * lanes
-        return batch.keystreams(dynamic_keys, length, key_size, lambda key: cls(key, lanes, pboxes), together)
+        pitch = batch.stream_pitch(len(dynamic_keys), length, target)
+        reached = min(lanes, ceil_div(length, _TILE) * WARP)  # a lane's seeds do not depend on later lanes
+        _layout(reached, pboxes).in_turns(
+            dynamic_keys, lambda keys, first: _launch(keys, None, target[first * pitch :], pitch, length, 0)
+        )
 
 
 class PlainEssence(CudaEssence):

@@ -1,13 +1,20 @@
 """Loading and launching kernels."""
 
+import contextlib
 import functools
-from typing import Any
+import itertools
+import re
+import struct
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeAlias
 
-from cipherassay.backends.cuda import build, device
+from cipherassay.backends.cuda import build, device, driver
 from cipherassay.backends.cuda.memory import DeviceArray
 
 WARP = 32
 _REGISTER_UNIT = 8  # a thread's registers are allotted in eights
+
+Argument: TypeAlias = DeviceArray | int | bytes | None
 
 
 def ceil_div(dividend: int, divisor: int) -> int:
@@ -18,6 +25,13 @@ def ceil_div(dividend: int, divisor: int) -> int:
 def _module(name: str) -> Any:
     with device.current() as gpu:
         return device.keep(gpu.cuda.module_from_file(str(build.build(name, gpu.architecture))))
+
+
+@functools.cache
+def _raw_module(name: str) -> int:
+    """PyCUDA does not share its functions' handles, so a replay needs the module loaded once more."""
+    with device.current() as gpu:
+        return driver.load_module(build.build(name, gpu.architecture))
 
 
 class Kernel:
@@ -56,9 +70,58 @@ class Kernel:
         """A thread for each item, but no more blocks than run at once, and at least one."""
         return max(1, min(ceil_div(items, self.threads), self.resident_blocks))
 
-    def launch(self, blocks: int, *arguments: DeviceArray | int | bytes | None, threads: int | None = None) -> None:
-        """Enqueue the kernel, without waiting. A pointer is a `DeviceArray`, or None for null."""
-        values = [each.address if isinstance(each, DeviceArray) else 0 if each is None else each for each in arguments]
+    def launch(self, blocks: int, *arguments: Argument, threads: int | None = None, rows: int = 1) -> None:
+        """Enqueue `rows` rows of thread blocks, without waiting. A pointer is a `DeviceArray`, or None for null."""
+        threads = threads or self.threads
         with device.current() as gpu:
-            block = (threads or self.threads, 1, 1)
-            self._function.prepared_async_call((blocks, 1), block, gpu.stream, *values, shared_size=self.shared)
+            if _noting:
+                assert rows == 1
+                _noting[-1].append(Launch(self, blocks, threads, arguments))
+                return
+            self._function.prepared_async_call(
+                (blocks, rows), (threads, 1, 1), gpu.stream, *_values(arguments), shared_size=self.shared
+            )
+
+    @functools.cached_property
+    def handle(self) -> int:
+        with device.current():
+            return driver.load_function(_raw_module(self.module), self.name, self.shared)
+
+    @functools.cached_property
+    def offsets(self) -> list[int]:
+        """Where each parameter starts among the packed parameters."""
+        fields = re.findall(r"\d*\D", self.signature)
+        ends = map(struct.calcsize, itertools.accumulate(fields))
+        return [end - struct.calcsize(field) for field, end in zip(fields, ends, strict=True)]
+
+
+def _values(arguments: tuple[Argument, ...]) -> list[int | bytes]:
+    return [each.address if isinstance(each, DeviceArray) else 0 if each is None else each for each in arguments]
+
+
+class Launch(NamedTuple):
+    kernel: Kernel
+    blocks: int
+    threads: int
+    arguments: tuple[Argument, ...]
+
+    def for_driver(self, message: DeviceArray) -> tuple[int, int, int, int, bytes, list[int]]:
+        """As `_native.Launches.add` takes it. `message` is the argument whose address changes with each replay."""
+        kernel, arguments = self.kernel, self.arguments
+        message_at = [offset for offset, each in zip(kernel.offsets, arguments, strict=True) if each is message]
+        parameters = struct.pack(kernel.signature, *_values(arguments))
+        return kernel.handle, self.blocks, self.threads, kernel.shared, parameters, message_at
+
+
+_noting: list[list[Launch]] = []
+
+
+@contextlib.contextmanager
+def noted_launches() -> Iterator[list[Launch]]:
+    """Launches within this block go into a list, and not to the GPU."""
+    with device.current():
+        _noting.append([])
+        try:
+            yield _noting[-1]
+        finally:
+            _noting.pop()

@@ -4,15 +4,18 @@ Launches only enqueue. They always get arrays that are aligned to 16 bytes, at p
 class's `granule`; only the last array of a message may end within a granule, on any byte.
 """
 
+import functools
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from cipherassay.backends.cuda import device, memory, pipeline
+from cipherassay.backends.cuda import batch, device, memory, pipeline
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
+from cipherassay.backends.cuda.replay import Replay
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
-from cipherassay.support.buffers import ByteArray, Data
+from cipherassay.support.buffers import ByteArray, Data, Rows
 
 
 class CudaMac(KeyedMac):
@@ -21,6 +24,12 @@ class CudaMac(KeyedMac):
 
     state_size: int
     """The bytes on the device, zero at first, that carry a message from one piece to the next."""
+
+    _cpu_twin: Callable[[], KeyedMac]
+    """Prepares the same key on the CPU."""
+
+    _replay: Replay | None = None
+    """For the size of the last message on the device."""
 
     @abstractmethod
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
@@ -40,8 +49,26 @@ class CudaMac(KeyedMac):
         return _Arriving(self)
 
     def tag(self, message: Data | DeviceArray) -> bytes:
+        array, stream = memory.in_flight(message, "the message")
+        if array is not None and array.size and array.aligned:
+            if (replay := self._replay) is None or replay.size != array.size:
+                replay = Replay(lambda state, whole: self._absorb(state, whole, 0, True), self.state_size, array.size)
+                self._replay = replay
+            if (state := replay(array, stream)) is not None:
+                return self._finish(state, array.size)
         with device.current():
             return self._conclude(memory.zeros(self.state_size), memory.view(message, "the message"), 0)
+
+    def tag_many(self, messages: Rows) -> ByteArray:
+        """Messages in host memory stay on the CPU, since the bus would cost what the GPU saves."""
+        return self._on_cpu.tag_many(messages) if batch.on_host(messages) else self._tag_many(messages)
+
+    def _tag_many(self, messages: Rows) -> ByteArray:
+        return super().tag_many(messages)
+
+    @functools.cached_property
+    def _on_cpu(self) -> KeyedMac:
+        return self._cpu_twin()
 
     def _feed(self, state: DeviceArray, data: Memory, position: int, last: bool) -> None:
         def launch(piece: DeviceArray | None, _: object, at: int) -> None:

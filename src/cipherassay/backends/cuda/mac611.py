@@ -18,7 +18,8 @@ class CudaMac611(CudaMac):
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
         self._key_words = struct.unpack("<2Q", key)
-        self._host = host.CpuMac611(key, nonce)
+        self._host = twin = host.CpuMac611(key, nonce)
+        self._cpu_twin = lambda: twin
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         if not piece.size:

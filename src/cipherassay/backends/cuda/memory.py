@@ -226,8 +226,21 @@ def _interface(data: object) -> dict[str, Any] | None:
         raise BadInput(f"this {type(data).__name__} cannot be read as a device array: {error}") from None
 
 
-def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
-    """A view of another library's array, once that library has finished its pending work on it."""
+def in_flight(data: Data | DeviceArray, what: str) -> tuple[DeviceArray | None, int | None]:
+    """A device array as it is, without waiting, and the stream that may still be writing it: None if any may be."""
+    if isinstance(data, DeviceArray):
+        return data, device.current().stream.handle
+    if (interface := _interface(data)) is None:
+        return None, None
+    return _bytes_of(data, interface, what), _stream_of(interface)
+
+
+def _stream_of(interface: dict[str, Any]) -> int | None:
+    """PyTorch does not say which stream it has used. PyCUDA says "none", but works on the default stream."""
+    return (interface["stream"] or driver.DEFAULT_STREAM) if "stream" in interface else None
+
+
+def _bytes_of(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
     shape, item = interface["shape"], np.dtype(interface["typestr"]).itemsize
     array = DeviceArray(interface["data"][0], item * math.prod(shape), owner)
     if not array.size:
@@ -237,12 +250,20 @@ def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
     for axis, stride in enumerate(interface.get("strides") or ()):
         if shape[axis] > 1 and stride != item * math.prod(shape[axis + 1 :]):
             raise BadInput(f"{what} is a device array that is not contiguous; pass a contiguous copy")
+    return array
+
+
+def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
+    """A view of another library's array, once that library has finished its pending work on it."""
+    array = _bytes_of(owner, interface, what)
+    if not array.size:
+        return array
     with device.current() as gpu:
         if (ordinal := driver.device_of(array.address)) != device.ORDINAL:
             place = "no GPU" if ordinal is None else f"GPU {ordinal}"
             raise BadInput(f"{what} is on {place}, but the backend uses GPU {device.ORDINAL} of CUDA_VISIBLE_DEVICES")
-        if "stream" not in interface:  # PyTorch does not say which stream it has used, so wait for them all
+        if (stream := _stream_of(interface)) is None:
             gpu.cuda.Context.synchronize()
-        elif interface["stream"] is not None:
-            driver.wait_for_stream(interface["stream"])
+        else:
+            driver.wait_for_stream(stream)
     return array

@@ -1,7 +1,5 @@
 """What the built-in schemes share. Each states its sizes and parameters, and leaves the work to a backend's engine."""
 
-import copy
-import hashlib
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self, TypeAlias
@@ -9,7 +7,9 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.backends import SHORT
+from cipherassay.backends.cpu import derivation
+from cipherassay.backends.cuda.batch import on_host
+from cipherassay.backends.cuda.memory import DeviceArray
 from cipherassay.errors import BadInput
 from cipherassay.interface import Mac, Scheme, StreamCipher, batch, describe_sizes
 from cipherassay.keyed import KeyedCipher, KeyedMac, check_span
@@ -39,10 +39,13 @@ class Builtin(Scheme):
     def _engine(self) -> Any:
         return self.engines[self.backend]
 
-    def _on_cpu(self) -> Self:
-        twin = copy.copy(self)
-        twin.backend = "cpu"
+    def _changed(self, **attributes: object) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), **attributes)
         return twin
+
+    def _on_cpu(self) -> Self:
+        return self if self.backend == "cpu" else self._changed(backend="cpu")
 
     def _accepted_sizes(self) -> tuple[Sequence[int], Sequence[int]]:
         return self.key_sizes or (self.key_size,), self.nonce_sizes or (self.nonce_size,)
@@ -61,9 +64,12 @@ class BuiltinMac(Builtin, Mac):
         return self.prepare(key, nonce).tag(message)
 
     def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
-        """Short messages in host memory go to the CPU on any backend, unless the scheme has a kernel for batches."""
-        short = self.backend != "cpu" and all(_is_short(message) for message in messages)
-        return Mac.tag_many(self._on_cpu() if short else self, keys, nonces, messages)
+        """Messages in host memory stay on the CPU on any backend, since the bus would cost what the GPU saves."""
+        scheme = self if self.backend == "cpu" or not on_host(messages) else self._on_cpu()
+        return scheme._tag_many(keys, nonces, messages)
+
+    def _tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        return Mac.tag_many(self, keys, nonces, messages)
 
 
 class BuiltinCipher(Builtin, StreamCipher):
@@ -74,12 +80,24 @@ class BuiltinCipher(Builtin, StreamCipher):
         return self.prepare(key, nonce).keystream(length, offset, out=out)
 
     def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
-        """Short keystreams come from the CPU on any backend, unless the scheme has a kernel for batches."""
-        return StreamCipher.keystream_many(self._on_cpu() if length <= SHORT else self, keys, nonces, length)
+        """The result is in host memory, so it is made on the CPU on any backend."""
+        check_span(length, 0)
+        return self._on_cpu()._keystream_many(keys, nonces, length)
 
+    def _keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
+        streams = np.empty((len(keys), length), np.uint8)
+        for (key, nonce), stream in zip(batch(keys, nonces), streams, strict=True):
+            self.prepare(key, nonce).keystream(length, out=stream)
+        return streams
 
-def _is_short(message: Data) -> bool:
-    return not hasattr(message, "__cuda_array_interface__") and buffers.view(message, "the message").size <= SHORT
+    def _enqueue_keystreams(self, keys: ByteArray, nonces: ByteArray, length: int, target: DeviceArray) -> None:
+        """On the cuda backend: `keystream_many` into device memory, without waiting for it.
+
+        `target` is aligned, and key i's stream starts at i times `backends.cuda.batch.aligned(length)`.
+        """
+        if len(keys) and length:
+            self._checked(keys[0], nonces[0])
+            self._engine.enqueue_many(keys, nonces, length, target)
 
 
 class DynamicKeyed(Builtin):
@@ -91,17 +109,26 @@ class DynamicKeyed(Builtin):
 
     def _under_dynamic_key(self) -> Self:
         """The same scheme with DK as its key, and no nonce."""
-        inner = copy.copy(self)
-        vars(inner).update(key_size=self.dynamic_key_size, nonce_size=0, dynamic_key=lambda key, _: bytes(key))
-        return inner
+        return self._changed(
+            key_size=self.dynamic_key_size,
+            nonce_size=0,
+            dynamic_key=lambda key, _: bytes(key),
+            _dynamic_keys=lambda keys, _: keys,
+        )
 
     def dynamic_key(self, key: Data, nonce: Data) -> bytes:
         """DK = SHA-512(key ^ nonce), with both extended by zeros to 64 bytes."""
-        key, nonce = self._checked(key, nonce)
-        mixed = int.from_bytes(key, "little") ^ int.from_bytes(nonce, "little")
-        return hashlib.sha512(mixed.to_bytes(64, "little")).digest()
+        if type(key) is type(nonce) is bytes and len(key) in self.key_sizes and len(nonce) in self.nonce_sizes:
+            return derivation.dynamic_key(key, nonce)
+        return derivation.dynamic_key(*self._checked(key, nonce))
+
+    def _dynamic_keys(self, keys: Rows, nonces: Rows) -> ByteArray:
+        """One row of DK for each key and nonce."""
+        return derivation.dynamic_keys(keys, nonces, self._checked)
 
     def _checked_dynamic(self, dynamic_key: Data) -> bytes:
+        if type(dynamic_key) is bytes and len(dynamic_key) == self.dynamic_key_size:
+            return dynamic_key
         given = buffers.view(dynamic_key, "the dynamic key")
         if given.size != self.dynamic_key_size:
             raise BadInput(f"a dynamic key has {self.dynamic_key_size} bytes, but this one has {given.size}")
@@ -114,28 +141,33 @@ class DynamicMac(DynamicKeyed, BuiltinMac):
         """Like `prepare`, from a given DK."""
 
     @abstractmethod
-    def _tag_batch(self, dynamic_keys: list[bytes], messages: Rows) -> ByteArray: ...
+    def _tag_batch(self, dynamic_keys: ByteArray, messages: Rows) -> ByteArray: ...
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         return self.prepare_dynamic(self.dynamic_key(key, nonce))
 
-    def tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
-        return self._tag_batch(
-            [self.dynamic_key(key, nonce) for key, nonce, _ in batch(keys, nonces, messages)], messages
-        )
+    def _tag_many(self, keys: Rows, nonces: Rows, messages: Rows) -> ByteArray:
+        batch(keys, nonces, messages)
+        return self._tag_batch(self._dynamic_keys(keys, nonces), messages)
 
 
 class DynamicCipher(DynamicKeyed, BuiltinCipher):
+    @property
     @abstractmethod
+    def _shape(self) -> tuple[int, int]:
+        """The scheme's parameters, as its engines take them."""
+
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedCipher:
         """Like `prepare`, from a given DK."""
-
-    @abstractmethod
-    def _keystream_batch(self, dynamic_keys: list[bytes], length: int) -> ByteArray: ...
+        return self._engine(self._checked_dynamic(dynamic_key), *self._shape)
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
         return self.prepare_dynamic(self.dynamic_key(key, nonce))
 
-    def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
-        check_span(length, 0)
-        return self._keystream_batch([self.dynamic_key(key, nonce) for key, nonce in batch(keys, nonces)], length)
+    def _keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
+        batch(keys, nonces)
+        return self._engine.batch(self._dynamic_keys(keys, nonces), length, *self._shape)
+
+    def _enqueue_keystreams(self, keys: ByteArray, nonces: ByteArray, length: int, target: DeviceArray) -> None:
+        if length:
+            self._engine.enqueue_many(self._dynamic_keys(keys, nonces), length, target, *self._shape)

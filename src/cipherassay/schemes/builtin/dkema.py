@@ -1,6 +1,6 @@
 """DKEMA, by Noura, Couturier, Salman and Mazouzi. An object of study: it must not protect data."""
 
-from cipherassay.keyed import KeyedCipher, KeyedMac
+from cipherassay.keyed import KeyedMac
 from cipherassay.schemes.builtin.base import DynamicCipher, DynamicKeyed, DynamicMac
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
@@ -25,7 +25,7 @@ class DkemaMac(_Equations, DynamicMac):
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedMac:
         return self._engine(self._checked_dynamic(dynamic_key), self.words, self.seeds)
 
-    def _tag_batch(self, dynamic_keys: list[bytes], messages: Rows) -> ByteArray:
+    def _tag_batch(self, dynamic_keys: ByteArray, messages: Rows) -> ByteArray:
         return self._engine.batch(dynamic_keys, messages, self.words, self.seeds)
 
 
@@ -37,7 +37,7 @@ class DkemaListingMac(DynamicMac):
     def prepare_dynamic(self, dynamic_key: Data) -> KeyedMac:
         return self._engine(self._checked_dynamic(dynamic_key))
 
-    def _tag_batch(self, dynamic_keys: list[bytes], messages: Rows) -> ByteArray:
+    def _tag_batch(self, dynamic_keys: ByteArray, messages: Rows) -> ByteArray:
         return self._engine.batch(dynamic_keys, messages)
 
     def plain(self, key: Data, nonce: Data) -> KeyedMac:
@@ -49,8 +49,6 @@ class DkemaCipher(_Equations, DynamicCipher):
 
     name = "dkema-stream"
 
-    def prepare_dynamic(self, dynamic_key: Data) -> KeyedCipher:
-        return self._engine(self._checked_dynamic(dynamic_key), self.words, self.seeds)
-
-    def _keystream_batch(self, dynamic_keys: list[bytes], length: int) -> ByteArray:
-        return self._engine.batch(dynamic_keys, length, self.words, self.seeds)
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return self.words, self.seeds

@@ -4,7 +4,7 @@ from cipherassay.backends.cpu.essence import CpuEssence
 from cipherassay.errors import BadInput
 from cipherassay.keyed import KEYSTREAM_END, KeyedCipher
 from cipherassay.schemes.builtin.base import DynamicCipher, Words
-from cipherassay.support.buffers import ByteArray, Data
+from cipherassay.support.buffers import Data
 
 
 class EssenceCipher(DynamicCipher):
@@ -16,11 +16,9 @@ class EssenceCipher(DynamicCipher):
         self.lanes = self._parameter("lanes", lanes, range(32, 2**24 + 1, 32), "a multiple of 32, up to 2^24")
         self.pboxes = self._parameter("pboxes", pboxes, (16, 32))
 
-    def prepare_dynamic(self, dynamic_key: Data) -> KeyedCipher:
-        return self._engine(self._checked_dynamic(dynamic_key), self.lanes, self.pboxes)
-
-    def _keystream_batch(self, dynamic_keys: list[bytes], length: int) -> ByteArray:
-        return self._engine.batch(dynamic_keys, length, self.lanes, self.pboxes)
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return self.lanes, self.pboxes
 
     def plain(self, key: Data, nonce: Data) -> KeyedCipher:
         return self.engines["plain"](self.dynamic_key(key, nonce), self.lanes, self.pboxes)

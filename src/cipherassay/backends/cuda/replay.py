@@ -1,0 +1,58 @@
+"""A MAC's launches for one size of message, noted once and then repeated by native code.
+
+For a short message on the device, Python and the copy of the tag would take several times as long as the kernels. A
+replay has neither: its last kernel writes the state into pinned memory, where the host is watching.
+"""
+
+import functools
+from collections.abc import Callable
+
+from cipherassay import _native
+from cipherassay.backends.cuda import device, driver, memory
+from cipherassay.backends.cuda.kernel import WARP, Kernel, Launch, noted_launches
+from cipherassay.backends.cuda.memory import DeviceArray
+from cipherassay.support.buffers import ByteArray
+
+_LARGEST_STATE = 256
+_DELIVER = Kernel("deliver", "deliver", "PPPI", threads=WARP)
+
+
+@functools.cache
+def _shared() -> tuple[DeviceArray, ByteArray]:
+    """The state, which is zero between calls; and the mailbox, whose last word is the flag."""
+    return memory.zeros(_LARGEST_STATE), memory.pinned(_LARGEST_STATE + 4)
+
+
+class Replay:
+    def __init__(self, absorb: Callable[[DeviceArray, DeviceArray], None], state_size: int, size: int) -> None:
+        """`absorb(state, message)` makes the launches for a whole message, and may do nothing else on the GPU."""
+        assert state_size <= _LARGEST_STATE and state_size % 4 == 0
+        self.size, self._gpu = size, device.current()
+        with self._gpu as gpu:
+            state, mailbox = _shared()
+            address, message = mailbox.ctypes.data, DeviceArray(0, size, None)  # the GPU sees it at the same address
+            with noted_launches() as launches:
+                absorb(state[:state_size], message)
+                _DELIVER.launch(1, state, address, address + _LARGEST_STATE, state_size // 4)
+            self._native = _native.Launches(driver.for_replays(), gpu.handle, device.ORDINAL, address + _LARGEST_STATE)
+            for launch in launches:
+                self._native.add(*launch.for_driver(message))
+            gpu.synchronize()  # a replay may run on another stream than the key's set-up
+        self._launches: list[Launch] = launches  # they hold the scratch memory
+        self._result = mailbox[:state_size]
+
+    def __call__(self, message: DeviceArray, stream: int | None) -> bytes | None:
+        """The final state, computed in line with `stream`, or if that is None, after all streams.
+
+        The result is None for memory of another GPU or context.
+        """
+        with self._gpu.turn():
+            if not (status := self._native.run(message.address, stream or 0, stream is None)):
+                return self._result.tobytes()
+            if status == _native.FOREIGN_MEMORY:
+                return None
+            with self._gpu as gpu:
+                gpu.cuda.Context.synchronize()
+                gpu.cuda.memset_d8_async(_shared()[0].address, 0, _LARGEST_STATE, gpu.stream)
+                gpu.synchronize()
+            raise driver.failure(status)
