@@ -1,69 +1,21 @@
-"""The image metrics against scikit-image and NumPy, and the experiment against sound and broken ciphers."""
+"""The experiment on images, against sound and broken ciphers."""
 
 import math
 
 import numpy as np
 import pytest
-from scipy import stats
-from skimage import metrics
 
 import cipherassay
-from cipherassay.checks.statistics import ciphertexts, pixels
+from cipherassay.checks.statistics import changes, ciphertexts, pixels
 from cipherassay.inputs import images
 from cipherassay.schemes.spec import Spec
-from cipherassay.stats import ideal, significance
+from cipherassay.stats import significance
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.trials import Trials
-
-SHAPES = [(1, 7, 7), (3, 33, 50), (1, 301, 259), (1, 20, 3000)]
 
 
 def noise(shape, label="noise"):
     return Trials(1, label, 1).rows("image", math.prod(shape)).reshape(shape)
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        *((noise(shape), noise(shape) // 2 + noise(shape, "other") // 2) for shape in SHAPES),
-        (images.read("camera"), noise((1, 512, 512))),
-        (np.full((1, 9, 9), 255, np.uint8), np.full((1, 9, 9), 255, np.uint8)),
-        (np.zeros((1, 9, 9), np.uint8), np.full((1, 9, 9), 255, np.uint8)),
-    ],
-)
-def test_ssim_and_differences_are_the_references(first, second):
-    expected = metrics.structural_similarity(first, second, data_range=255, channel_axis=0)
-    assert pixels.Similarity(first)(second) == pytest.approx(expected, abs=1e-6)
-    assert pixels.mean_squared_error(first, second) == pytest.approx(metrics.mean_squared_error(first, second))
-    assert pixels.uaci(first, second) == pytest.approx(100 * np.abs(first / 255 - second / 255).mean())
-    assert pixels.npcr(first, second) == pytest.approx(100 * (first != second).mean())
-
-
-def test_psnr_is_the_references():
-    first, second = noise((1, 9, 9)), noise((1, 9, 9), "other")
-    expected = metrics.peak_signal_noise_ratio(first, second, data_range=255)
-    assert ideal.psnr(pixels.mean_squared_error(first, second)) == pytest.approx(expected)
-    assert np.isnan(ideal.psnr(0))
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_partial_tiles_count_in_the_histogram_only(shape):
-    image = noise(shape)
-    corners = np.ndindex(shape[0], shape[1] // 16, shape[2] // 16)
-    tiles = [image[plane, 16 * row :, 16 * column :][:16, :16] for plane, row, column in corners]
-    histogram, entropies = pixels.Tiles(shape)(image)
-    assert np.array_equal(histogram, np.bincount(image.ravel(), minlength=256))
-    assert entropies == pytest.approx([stats.entropy(np.bincount(tile.ravel()), base=2) for tile in tiles])
-
-
-@pytest.mark.parametrize(("direction", "step"), [("horizontal", 1), ("vertical", 21), ("diagonal", 22)])
-def test_pairs_are_adjacent_and_share_no_pixel(direction, step):
-    shape = (3, 15, 21)
-    neighbours = pixels.Neighbours(shape, 200, Trials(1, "pairs", 1))
-    first, second = neighbours.pairs(np.arange(math.prod(shape)).reshape(shape), direction)
-    assert set(second - first) == {step} and len({*first, *second}) == 400
-    expected = np.corrcoef(*neighbours.pairs(noise(shape), direction))[0, 1]
-    assert neighbours.correlation(noise(shape), direction) == pytest.approx(expected)
 
 
 class NoKeystream(cipherassay.StreamCipher):
@@ -118,3 +70,38 @@ def test_tiny_images_leave_metrics_undefined(cipher, shape):
 def test_a_constant_image_has_no_correlation():
     flat = np.full((1, 32, 32), 9, np.uint8)
     assert math.isnan(pixels.Neighbours(flat.shape, 2000, Trials(1, "flat", 1)).correlation(flat, "vertical"))
+
+
+@pytest.mark.parametrize("cipher", ["essence", "aes-ecb"])
+def test_batches_and_threads_change_no_byte(cipher, monkeypatch):
+    experiment = ciphertexts.ImageExperiment(images.read("camera"), 2000, Trials(1, "image", 12))
+    monkeypatch.setenv("CIPHERASSAY_THREADS", "3")
+    together = experiment.table(Spec(cipher).open())
+    monkeypatch.setenv("CIPHERASSAY_THREADS", "1")
+    apart = [experiment.table(Spec(cipher).open(), run) for run in changes.runs(experiment.trials, 5)]
+    assert together.tobytes() == np.concatenate(apart).tobytes()
+
+
+def test_changes_are_those_of_plain_encryptions():
+    """Each trial's ciphertexts again, one call at a time."""
+    scheme, trials = cipherassay.scheme("essence"), Trials(1, "image", 3)
+    rows = ciphertexts.ImageExperiment(PHOTO, 500, trials).run(Spec(scheme).open())
+    keys, nonces, fresh = trials.rows("key", 32), trials.rows("nonce", 16), trials.rows("second nonce", 16)
+    flipped_keys = changes.flip_bit(keys, trials, lowest=False)
+    derived = np.array([list(scheme.dynamic_key(*pair)) for pair in zip(keys, nonces, strict=True)], np.uint8)
+    flipped_derived = changes.flip_bit(derived, trials, lowest=False)
+    changed = changes.flip_bit(np.tile(PHOTO.ravel(), (3, 1)), trials, lowest=True)
+    for trial, row in enumerate(rows):
+        first, by_key, by_derived, by_nonce = (
+            np.frombuffer(output, np.uint8)
+            for output in (
+                scheme.encrypt(keys[trial], nonces[trial], PHOTO),
+                scheme.encrypt(flipped_keys[trial], nonces[trial], PHOTO),
+                scheme.prepare_dynamic(flipped_derived[trial]).encrypt(PHOTO),
+                scheme.encrypt(keys[trial], fresh[trial], changed[trial]),
+            )
+        )
+        assert row["key_sensitivity"] == pytest.approx(100 * np.unpackbits(first ^ by_key).mean())
+        assert row["dynamic_key_sensitivity"] == pytest.approx(100 * np.unpackbits(first ^ by_derived).mean())
+        assert row["uaci_fresh"] == pytest.approx(100 * np.abs(first / 255 - by_nonce / 255).mean())
+        assert row["npcr_fixed"] == pytest.approx(100 / PHOTO.size)

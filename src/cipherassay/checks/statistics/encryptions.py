@@ -1,5 +1,6 @@
 """An image encrypted under a batch of keys. The ciphertexts stay where they were made, and only sums come out."""
 
+import operator
 from typing import Protocol
 
 import numpy as np
@@ -7,12 +8,17 @@ import numpy as np
 from cipherassay.backends.cpu import pixels as kernels
 from cipherassay.backends.cpu import threads
 from cipherassay.backends.cpu.pixels import Differences, ImageSums, Integers
+from cipherassay.backends.cuda import memory
+from cipherassay.backends.cuda.memory import DeviceArray
+from cipherassay.backends.cuda.pixels import DeviceImages
 from cipherassay.checks.statistics.pixels import Neighbours
 from cipherassay.schemes.function import Function
 from cipherassay.support.buffers import ByteArray
 
 HOST_BYTES = 1 << 21
 """The ciphertexts of one batch, for each thread. They should stay in the processor's cache."""
+DEVICE_BYTES = 1 << 28
+"""The same on the GPU, which holds two such batches."""
 MOST_KEYS = 1024
 
 
@@ -32,7 +38,9 @@ class Encryptions(Protocol):
 
 
 def for_cipher(cipher: Function, image: ByteArray, trials: int) -> Encryptions:
-    return OnHost(image)
+    """On the GPU if that is where the cipher makes its keystreams."""
+    on_device = cipher.builtin and cipher.has_keystream and cipher.scheme.backend == "cuda"
+    return OnDevice(image, trials) if on_device else OnHost(image)
 
 
 class OnHost:
@@ -55,3 +63,34 @@ class OnHost:
             messages = np.tile(messages, (len(flips), 1))
             messages[np.arange(len(flips)), flips] ^= 1
         return kernels.differences(self._kept, cipher.ciphertexts(keys, nonces, messages))
+
+
+class OnDevice:
+    """For the built-in stream ciphers, whose ciphertext is the image XOR the keystream."""
+
+    def __init__(self, image: ByteArray, trials: int) -> None:
+        self.keys = max(1, min(MOST_KEYS, trials, DEVICE_BYTES // image.size))
+        self._size, self._images = image.size, DeviceImages(image, self.keys)
+        self._first, self._second = (memory.empty(self.keys * self._images.pitch) for _ in range(2))
+
+    def encrypt(self, cipher: Function, keys: ByteArray, nonces: ByteArray) -> None:
+        self._inputs, self._kept = (cipher, keys, nonces), self._encrypted(cipher, keys, nonces, self._first)
+
+    def sums(self, neighbours: Neighbours) -> ImageSums:
+        return self._images.sums(self._kept, neighbours.places, list(neighbours.steps.values()))
+
+    def against(
+        self, cipher: Function, keys: ByteArray, nonces: ByteArray, flips: Integers | None = None
+    ) -> Differences:
+        same_keystreams = all(map(operator.is_, (cipher, keys, nonces), self._inputs))
+        others = self._kept if same_keystreams else self._encrypted(cipher, keys, nonces, self._second)
+        if flips is not None:
+            self._images.flip(others, flipped := self._second[: others.size], flips)
+            others = flipped
+        return self._images.differences(self._kept, others)
+
+    def _encrypted(self, cipher: Function, keys: ByteArray, nonces: ByteArray, room: DeviceArray) -> DeviceArray:
+        batch = room[: len(keys) * self._images.pitch]
+        cipher.scheme._enqueue_keystreams(keys, nonces, self._size, batch)
+        self._images.encrypt(batch)
+        return batch
