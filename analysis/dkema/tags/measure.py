@@ -1,23 +1,26 @@
 """Runs every MAC through the paper's experiments. Samples are saved as tallies, which stay small."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from analysis.dkema.tags.results import COLUMNS, GENERATORS, READINGS, SENSITIVITIES
+from analysis.dkema.tags.results import COLUMNS, EXPERIMENTS, GENERATORS, READINGS, SENSITIVITIES, check_of, trials_of
+from analysis.shared.spread import Task, spread
 from cipherassay import StreamCipher
 from cipherassay.checks.statistics import changes, tags
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.spec import Spec
-from cipherassay.stats.ideal import Distribution
+from cipherassay.stats.ideal import Distribution, Floats, merged
 from cipherassay.support import files
 from cipherassay.support.trials import Trials
 from reference.dkema import splitmix
 from reference.words import MASK, to_le_bytes
 
-SHOWN = 1000  # trials and outputs that are kept one by one, for the figures
+SHOWN_KEYS, SHOWN_OUTPUTS = 100_000, 1000
+"""The most that are kept one by one, for the figures."""
 
 
 class SplitMix64(StreamCipher):
@@ -38,23 +41,23 @@ def measure(
     digits: Path,
     generators: Path,
     schemes: list[str],
-    backend: str,
     seed: int,
     keys: int,
     long_run: int,
     message_size: int,
+    threads: int = 1,
 ) -> None:
-    macs = {spec: Spec(spec).preferring(backend).open() for spec in schemes}
+    macs = {spec: Spec(spec).open() for spec in schemes}
     ciphers = dict(zip(GENERATORS, (Spec(SplitMix64).open(), Spec(GENERATORS[1]).open()), strict=True))
     tallies = itertools.chain(
-        *(_mac_samples(spec, mac, seed, keys, long_run, message_size) for spec, mac in macs.items()),
+        _mac_samples(macs, seed, {"keys": keys, "long": long_run}, message_size, threads),
         *(_generator_samples(name, cipher, seed, keys, long_run) for name, cipher in ciphers.items()),
     )
     files.write_rows(samples, COLUMNS, tallies)
     files.write_rows(
         series,
         ["scheme", "experiment", "trial", "differing_bits"],
-        (row for spec in READINGS for row in _series(spec, macs[spec], seed, min(keys, SHOWN), message_size)),
+        _series(macs, seed, min(keys, SHOWN_KEYS), message_size, threads),
     )
     files.write_rows(
         digits,
@@ -64,7 +67,11 @@ def measure(
     files.write_rows(
         generators,
         ["scheme", "output"],
-        ((name, round(value, 6)) for name, cipher in ciphers.items() for value in _outputs(cipher, seed, SHOWN)),
+        (
+            (name, round(value, 6))
+            for name, cipher in ciphers.items()
+            for value in _outputs(cipher, seed, SHOWN_OUTPUTS)
+        ),
     )
 
 
@@ -75,23 +82,37 @@ def _rows(head: tuple[object, ...], samples: dict[str, Distribution]) -> Iterato
 
 
 def _mac_samples(
-    spec: str, mac: Function, seed: int, keys: int, long_run: int, message_size: int
+    macs: dict[str, Function], seed: int, runs: dict[str, int], message_size: int, cores: int
 ) -> Iterator[tuple[object, ...]]:
-    experiments: dict[str, tuple[tags.Change | None, changes.Nonce]] = {"tags": (None, "fresh"), **SENSITIVITIES}
-    for (run, count), experiment in itertools.product((("keys", keys), ("long", long_run)), experiments):
-        change, nonce = experiments[experiment]
-        check = tags.TagStatistics(change, nonce if change else "fixed", message_size)
-        if check.applies(mac) and (run == "keys" or not change or (spec in READINGS and nonce == "fixed")):
-            results = check.measure(mac, Trials(seed, f"{mac.name}/{change or 'tags'}", count))
-            samples = {result.detail.statistic: result.detail.tally for result in results}
-            yield from _rows((spec, mac.tag_size, experiment, nonce, run), samples)
+    tasks: dict[tuple[object, ...], Task] = {}
+    for name, mac in macs.items():
+        spec = Spec(name)
+        for run, (experiment, (change, nonce)) in itertools.product(runs, EXPERIMENTS.items()):
+            check = check_of(experiment, message_size)
+            if check.applies(mac) and (run == "keys" or not change or (name in READINGS and nonce == "fixed")):
+                trials = trials_of(experiment, mac, seed, runs[run])
+                tasks[name, mac.tag_size, experiment, nonce, run] = spec, trials, check.tallies
+    for head, parts in spread(tasks, cores).items():
+        yield from _rows(head, merged(parts))
 
 
-def _series(spec: str, mac: Function, seed: int, count: int, message_size: int) -> Iterator[tuple[object, ...]]:
-    for experiment, (change, nonce) in SENSITIVITIES.items():
-        batches = tags.sensitivity(mac, Trials(seed, f"{mac.name}/{change}", count), message_size, change, nonce)
-        for trial, value in enumerate(np.concatenate([batch["differing_bits"] for batch in batches]).tolist()):
-            yield spec, experiment, trial, value
+def _series(
+    macs: dict[str, Function], seed: int, count: int, message_size: int, cores: int
+) -> Iterator[tuple[object, ...]]:
+    tasks: dict[tuple[str, str], Task] = {
+        (name, experiment): (
+            Spec(name),
+            trials_of(experiment, macs[name], seed, count),
+            functools.partial(_differing_bits, check_of(experiment, message_size)),
+        )
+        for name, experiment in itertools.product(READINGS, SENSITIVITIES)
+    }
+    for head, parts in spread(tasks, cores).items():
+        yield from ((*head, *trial) for trial in enumerate(np.concatenate(parts).tolist()))
+
+
+def _differing_bits(check: tags.TagStatistics, mac: Function, trials: Trials) -> Floats:
+    return np.concatenate([batch["differing_bits"] for batch in check.batches(mac, trials)])
 
 
 def _digits(spec: str, mac: Function, seed: int, message_size: int) -> Iterator[tuple[object, ...]]:

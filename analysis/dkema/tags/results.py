@@ -4,8 +4,10 @@ from pathlib import Path
 
 from cipherassay.checks.statistics import tags
 from cipherassay.checks.statistics.changes import Nonce
+from cipherassay.schemes.function import Function
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support import files
+from cipherassay.support.trials import Trials
 
 READINGS = ("dkema", "dkema-listing")
 GENERATORS = ("splitmix64", "aes-ctr")
@@ -18,11 +20,21 @@ SENSITIVITIES: dict[str, tuple[tags.Change, Nonce]] = {
     "dynamic-key": ("dynamic-key", "fixed"),
     "block": ("block", "fixed"),
 }
+EXPERIMENTS: dict[str, tuple[tags.Change | None, Nonce]] = {"tags": (None, "fresh"), **SENSITIVITIES}
 ROW_OF_TABLE_4 = {"message": "ms", "key": "ks", "dynamic-key": "ks"}
 ROW_OF_TABLE_5 = {"message": "message", "key": "key", "dynamic-key": "key"}
 
 COLUMNS = ["scheme", "output_bytes", "experiment", "nonce", "run", "statistic", "value", "count"]
 """`run` is `keys` for the configured number of keys, and `long` for the same trials continued to that of tags."""
+
+
+def check_of(experiment: str, message_size: int) -> tags.TagStatistics:
+    change, nonce = EXPERIMENTS[experiment]
+    return tags.TagStatistics(change, nonce if change else "fixed", message_size)
+
+
+def trials_of(experiment: str, mac: Function, seed: int, count: int) -> Trials:
+    return Trials(seed, f"{mac.name}/{EXPERIMENTS[experiment][0] or 'tags'}", count)
 
 
 class Samples:

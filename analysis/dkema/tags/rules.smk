@@ -1,5 +1,6 @@
 """DKEMA: the statistics of tags."""
 
+from analysis.shared.spread import cores_for
 from cipherassay import Mac
 
 
@@ -11,15 +12,14 @@ rule dkema_tags:
         generators=f"{RESULTS}/dkema/splitmix.csv",
     log:
         f"{LOGS}/dkema_tags.log",
+    threads: cores_for(config["dkema"]["keys"] / 1000 + config["dkema"]["tags"] / 2500, workflow.cores)
     resources:
-        gpu=plan.gpu,
-        mem_mb=4000,
+        mem_mb=lambda wildcards, threads: 4000 + 500 * threads,
         runtime=60,
     params:
         call(
             "analysis.dkema.tags.measure",
             schemes=["dkema", "dkema-listing", *config["dkema"]["baselines"], *plan.users_schemes(Mac)],
-            backend=plan.backend,
             seed=config["seed"],
             keys=config["dkema"]["keys"],
             long_run=config["dkema"]["tags"],

@@ -1,5 +1,6 @@
 """Encrypts an image under every cipher and key. The first key's ciphertexts are also saved in detail."""
 
+import functools
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from analysis.essence.images.results import LENA_BYTES, NOISE, PAIRS, PLAIN, SUBKEYS
+from analysis.shared.spread import Task, spread
 from cipherassay.checks.statistics import changes, ciphertexts, pixels
 from cipherassay.checks.statistics.ciphertexts import METRICS, ImageExperiment
 from cipherassay.inputs import images
@@ -32,12 +34,13 @@ def image_trials(
     backend: str,
     seed: int,
     keys: int,
+    threads: int = 1,
 ) -> None:
     image = images.read(source)
     # The label holds no path, so that moving a file changes no result.
     experiment = ImageExperiment(image, PAIRS, Trials(seed, f"image/{image.shape}", keys))
-    ciphers = {spec: Spec(spec).preferring(backend).open() for spec in schemes}
-    files.write_rows(trials, ["scheme", "trial", "nonce", *METRICS], _trials(experiment, ciphers))
+    ciphers = {spec: Spec(spec).open() for spec in schemes}
+    files.write_rows(trials, ["scheme", "trial", "nonce", *METRICS], _trials(experiment, schemes, backend, threads))
 
     counts, entropies, neighbours, thinned = [], [], [], []
     for name, example in _examples(experiment, ciphers):
@@ -59,17 +62,14 @@ def image_trials(
     files.write_json(about, {"name": Path(source).name, **facts})
 
 
-def dynamic_key_flips(flips: Path, schemes: list[str], backend: str, seed: int, count: int) -> None:
+def dynamic_key_flips(flips: Path, schemes: list[str], backend: str, seed: int, count: int, threads: int = 1) -> None:
     """A run much longer than the paper's, since ESSENCE departs from the ideal here."""
     trials, rows = Trials(seed, "dynamic key", count), []
-    for spec in schemes:
-        cipher = Spec(spec).preferring(backend).open()
-        quarters = (
-            changes.flipped_places(trials, cipher.scheme.dynamic_key_size)
-            * len(SUBKEYS)
-            // cipher.scheme.dynamic_key_size
-        )
-        changed = ciphertexts.dynamic_key_sensitivity(cipher, trials, LENA_BYTES)
+    work = functools.partial(ciphertexts.dynamic_key_sensitivity, size=LENA_BYTES)
+    tasks: dict[str, Task] = {spec: (Spec(spec).preferring(backend), trials, work) for spec in schemes}
+    for spec, parts in spread(tasks, threads).items():
+        size = Spec(spec).open().scheme.dynamic_key_size
+        quarters, changed = changes.flipped_places(trials, size) * len(SUBKEYS) // size, np.concatenate(parts).tolist()
         rows += [(spec, trial, "fixed", SUBKEYS[quarters[trial]], changed[trial]) for trial in trials.numbers]
     files.write_rows(flips, ["scheme", "trial", "nonce", "subkey", "differing_bits"], rows)
 
@@ -80,15 +80,27 @@ def _examples(experiment: ImageExperiment, ciphers: dict[str, Function]) -> Iter
         yield name, experiment.example(cipher)
 
 
-def _trials(experiment: ImageExperiment, ciphers: dict[str, Function]) -> Iterator[list[object]]:
+def _trials(experiment: ImageExperiment, schemes: list[str], backend: str, cores: int) -> Iterator[list[object]]:
     plain = {
         direction: experiment.neighbours.correlation(experiment.image, direction) for direction in pixels.DIRECTIONS
     }
     yield from _by_nonce(PLAIN, [plain])
-    yield from _by_nonce(NOISE, ({"ssim": value} for value in experiment.ideal_similarity().tolist()))
-    for name, cipher in ciphers.items():
-        columns = [result.detail.trials.tolist() for result in experiment.results(cipher)]
-        yield from _by_nonce(name, (dict(zip(METRICS, row, strict=True)) for row in zip(*columns, strict=True)))
+    tables = spread(tasks_of(experiment, schemes, backend), cores)
+    for name, parts in tables.items():
+        metrics = ["ssim"] if name == NOISE else METRICS
+        yield from _by_nonce(name, (dict(zip(metrics, row.tolist(), strict=True)) for part in parts for row in part))
+
+
+def tasks_of(experiment: ImageExperiment, schemes: list[str], backend: str) -> dict[str, Task]:
+    """A table of trials for random bytes, with SSIM as its one column, and a table of the `METRICS` for each cipher.
+
+    Only the first cipher runs on `backend`. The baselines have no kernel for batches, and gain nothing from a GPU.
+    """
+    specs = [Spec(schemes[0]).preferring(backend), *map(Spec, schemes[1:])]
+    noise = Spec(schemes[0]), experiment.trials, lambda _, trials: experiment.ideal_similarity(trials)[:, None]
+    return {NOISE: noise} | {
+        name: (spec, experiment.trials, experiment.table) for name, spec in zip(schemes, specs, strict=True)
+    }
 
 
 def _by_nonce(name: str, trials: Iterable[dict[str, float]]) -> Iterator[list[object]]:

@@ -1,5 +1,6 @@
 """ESSENCE: the statistics of images."""
 
+from analysis.shared.spread import cores_for
 from cipherassay import BlockCipher, StreamCipher
 
 USERS_IMAGES = {f"image{number}": path for number, path in enumerate(config["images"], 1)}
@@ -15,6 +16,10 @@ IMAGE_FILES = {
 IMAGE_RESULTS = [f"{RESULTS}/essence/{folder}/{file}" for folder in IMAGES for file in IMAGE_FILES.values()]
 IMAGE_CIPHERS = ["essence", *config["essence"]["baselines"], *plan.users_schemes(StreamCipher, BlockCipher)]
 
+# For fewer keys than these, starting the GPU takes longer than the CPU needs for all the work.
+IMAGES_ON_GPU = ON_GPU and config["essence"]["keys"] >= 20_000
+FLIPS_ON_GPU = ON_GPU and config["essence"]["long_run"] >= 100_000
+
 # Each image is a job of its own, so that adding one leaves the others' results alone.
 for folder, image in IMAGES.items():
 
@@ -26,9 +31,10 @@ for folder, image in IMAGES.items():
         log:
             f"{LOGS}/essence_{folder}.log",
         priority: 1  # the longest chain of jobs starts first
+        threads: cores_for(config["essence"]["keys"] / (250 if folder == "camera" else 80), workflow.cores)
         resources:
-            gpu=plan.gpu,
-            mem_mb=4000,
+            gpu=int(IMAGES_ON_GPU),
+            mem_mb=lambda wildcards, threads: 4000 + 1000 * threads,
             runtime=120,
         params:
             call(
@@ -37,7 +43,7 @@ for folder, image in IMAGES.items():
                 files=[image] if folder in USERS_IMAGES else [],
                 source=image,
                 schemes=IMAGE_CIPHERS,
-                backend=plan.backend,
+                backend="cuda" if IMAGES_ON_GPU else "cpu",
                 seed=config["seed"],
                 keys=config["essence"]["keys"],
             ),
@@ -51,8 +57,9 @@ rule essence_dynamic_key:
     log:
         f"{LOGS}/essence_dynamic_key.log",
     priority: 1
+    threads: cores_for(config["essence"]["long_run"] / 2500, workflow.cores)
     resources:
-        gpu=plan.gpu,
+        gpu=int(FLIPS_ON_GPU),
         mem_mb=4000,
         runtime=30,
     params:
@@ -60,7 +67,7 @@ rule essence_dynamic_key:
             "analysis.essence.images.measure:dynamic_key_flips",
             depends=["kernels/*/pixels*"],
             schemes=["essence", "essence[pboxes=32]"],
-            backend=plan.backend,
+            backend="cuda" if FLIPS_ON_GPU else "cpu",
             seed=config["seed"],
             count=config["essence"]["long_run"],
         ),

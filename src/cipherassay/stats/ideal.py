@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -84,6 +84,15 @@ class Distribution:
     def binned(self, edges: ArrayLike) -> Floats:
         """The probability of each bin of a histogram."""
         return np.histogram(self.values, np.asarray(edges), weights=self.shares)[0].astype(float)
+
+
+def merged(parts: Iterable[Mapping[str, Distribution]]) -> dict[str, Distribution]:
+    """The samples of each name, as one."""
+    samples: dict[str, Distribution] = {}
+    for part in parts:
+        for name, sample in part.items():
+            samples[name] = samples[name] | sample if name in samples else sample
+    return samples
 
 
 def uniform(size: int) -> Distribution:

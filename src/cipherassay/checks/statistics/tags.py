@@ -56,16 +56,22 @@ class TagStatistics(Check):
     def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
         return self.measure(function, Trials(seed, label or self.name, TRIALS * effort))
 
+    def batches(self, function: Function, trials: Trials) -> Iterator[Batch]:
+        """The statistics of every trial."""
+        if self.change is None:
+            return random_tags(function, trials, self.message_size)
+        return sensitivity(function, trials, self.message_size, self.change, self.nonce)
+
+    def tallies(self, function: Function, trials: Trials) -> dict[str, Distribution]:
+        return tally(self.batches(function, trials))
+
     def measure(self, function: Function, trials: Trials) -> list[Result]:
         """`run`, for an exact number of trials."""
-        if self.change is None:
-            batches, severity = random_tags(function, trials, self.message_size), Severity.BREAK
-        else:
-            batches = sensitivity(function, trials, self.message_size, self.change, self.nonce)
-            shared = Severity.under_one_nonce(function) if self.nonce == "fixed" else Severity.BREAK
-            severity = Severity.WEAKNESS if self.change.endswith("key") else shared
+        severity = Severity.under_one_nonce(function) if self.change and self.nonce == "fixed" else Severity.BREAK
+        if self.change in ("key", "dynamic-key"):
+            severity = Severity.WEAKNESS
         results = []
-        for statistic, sample in tally(batches).items():
+        for statistic, sample in self.tallies(function, trials).items():
             p = significance.p_fit(sample, ideal_law := law(statistic, function.tag_size))
             name, looks_for = (text.format(self.change) for text in _NAMES[statistic])
             result = Sample(statistic, sample, ideal_law).result(name, looks_for, p, severity)
@@ -89,12 +95,13 @@ def random_tags(mac: Function, trials: Trials, message_size: int) -> Iterator[Ba
     """One tag for each trial, with its own key, fresh nonce and message. Entropy is that of the first 256 bytes."""
     for batch in trials.batches(message_size + WORKING_BYTES):
         tags = mac.tags(*changes.keys_and_nonces(mac, batch), batch.rows("message", message_size))
-        head = tags[:, :LEVELS]
+        counts, size = _byte_counts(tags), min(tags.shape[1], LEVELS)
+        head = counts if size == tags.shape[1] else _byte_counts(tags[:, :size])
         yield {
             "byte": tags,
             "digit": hex_digits(tags),
-            "distinct_bytes": np.count_nonzero(_byte_counts(tags), axis=1),
-            "entropy": special.entr(_byte_counts(head) / head.shape[1]).sum(axis=1) / np.log(2),
+            "distinct_bytes": np.count_nonzero(counts, axis=1),
+            "entropy": special.entr(np.arange(size + 1) / size).take(head).sum(axis=1) / np.log(2),
         }
 
 
@@ -130,12 +137,13 @@ def tag_pairs(
 
 def tally(batches: Iterable[Batch]) -> dict[str, Distribution]:
     """Each statistic's sample over all the batches, in memory that does not grow with their number."""
-    samples: dict[str, Distribution] = {}
-    for batch in batches:
-        for statistic, values in batch.items():
-            sample = Distribution.of(*np.unique(values, return_counts=True))
-            samples[statistic] = samples[statistic] | sample if statistic in samples else sample
-    return samples
+    return ideal.merged({name: _tally(values) for name, values in batch.items()} for batch in batches)
+
+
+def _tally(values: NDArray[Any]) -> Distribution:
+    if values.dtype == np.uint8:
+        return Distribution.of(np.arange(LEVELS), np.bincount(values.ravel(), minlength=LEVELS))
+    return Distribution.of(*np.unique(values, return_counts=True))
 
 
 def hex_digits(tags: ByteArray) -> ByteArray:
