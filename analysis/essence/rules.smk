@@ -28,6 +28,62 @@ rule essence_attacks:
         JOB
 
 
+ATTACK_FULL_SIZE = ON_GPU and config["distinguisher"]["run"]
+COUNTED_PAIRS = plan.record("essence/distinguisher/pairs.csv", measure=ATTACK_FULL_SIZE)
+FULL_SIZE_RUN = plan.record("essence/distinguisher/run.json", measure=ATTACK_FULL_SIZE)
+
+
+# Otherwise there is no such rule, so that files brought from another machine are taken as they are.
+if ATTACK_FULL_SIZE:
+
+    # It resumes from progress.npz, beside its outputs.
+    rule essence_distinguisher:
+        output:
+            pairs=COUNTED_PAIRS[0],
+            outcome=FULL_SIZE_RUN[0],
+        log:
+            f"{LOGS}/essence_distinguisher.log",
+        threads: 8
+        resources:
+            gpu=1,
+            mem_mb=8000,
+            runtime=120,
+        params:
+            call(
+                "analysis.essence.distinguisher.full_size",
+                depends=["kernels/cuda/near_pairs.cu"],
+                seed=config["seed"],
+                words=config["distinguisher"]["words"],
+                store=config["distinguisher"]["store"],
+                seconds=config["distinguisher"]["seconds"],
+            ),
+        script:
+            JOB
+
+
+rule essence_sbox:
+    input:
+        recorded=FULL_SIZE_RUN,
+    output:
+        model=f"{RESULTS}/essence/distinguisher/narrow.csv",
+        finish=f"{RESULTS}/essence/distinguisher/finish.csv",
+    log:
+        f"{LOGS}/essence_sbox.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        call(
+            "analysis.essence.distinguisher.measure",
+            schemes=["essence", "aes-ctr"],
+            seed=config["seed"],
+            widths=config["distinguisher"]["widths"],
+        ),
+    script:
+        JOB
+
+
 plan.topic("essence", "batteries", **BATTERY_TOPIC)
 plan.topic("essence", "speed", gpu=GPU_TIMINGS, depends=TIMED_KERNELS)
 plan.topic("essence", "security", **rules.essence_attacks.output)
+plan.topic("essence", "distinguisher", pairs=COUNTED_PAIRS, recorded=FULL_SIZE_RUN, **rules.essence_sbox.output)

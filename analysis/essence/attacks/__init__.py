@@ -1,1 +1,1 @@
-"""Attacks on ESSENCE. docs/findings.md gives the argument behind each."""
+"""Attacks on ESSENCE. docs/essence.md gives the argument behind each."""

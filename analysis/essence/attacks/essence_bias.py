@@ -4,8 +4,6 @@ Before the S-box a lane's output is L(r) ^ r_a ^ r_b, with L = 1 + xorshift. The
 partners a and b, and also fix the low four bits of r = x + y. Whenever a = b the partners cancel, and those bits show.
 """
 
-from functools import reduce
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,19 +13,23 @@ from cipherassay.support.buffers import ByteArray
 GROUP = 32
 SELECTORS = 16
 
+XORSHIFTS = {16: (7, 9, 8), 24: (5, 8, 12), 32: (13, 17, 5), 64: (12, 25, 27)}
+"""By the width of a word, shifts to the right, left and right for which L is invertible. 64 is ESSENCE's."""
 
-def parity_mask(bits_of_r: int = 1) -> int:
+
+def parity_mask(bits_of_r: int = 1, width: int = 64) -> int:
     """The mask m for which the parity of m & L(r) is that of bits_of_r & r."""
-    images = [_one_plus_xorshift(1 << bit) for bit in range(64)]
-    output_bits = [sum((image >> row & 1) << bit for bit, image in enumerate(images)) for row in range(64)]
+    images = [_one_plus_xorshift(1 << bit, width) for bit in range(width)]
+    output_bits = [sum((image >> row & 1) << bit for bit, image in enumerate(images)) for row in range(width)]
     [subset] = gf2.dependencies([*output_bits, bits_of_r])  # just one, since L is invertible
-    return subset & (2**64 - 1)
+    return subset % 2**width
 
 
-def _one_plus_xorshift(r: int) -> int:
-    s = r ^ r >> 12
-    s ^= s << 25 & (2**64 - 1)
-    return r ^ s ^ s >> 27
+def _one_plus_xorshift(r: int, width: int) -> int:
+    first, second, third = XORSHIFTS[width]
+    s = r ^ r >> first
+    s ^= (s << second) % 2**width
+    return r ^ s ^ s >> third
 
 
 def odd_parities(keystream: bytes, sbox: ByteArray, mask: int) -> ByteArray:
@@ -55,28 +57,8 @@ def predicted_excess(pboxes: ByteArray, used: int) -> float:
     return float(SELECTORS**2 * _cancelling(pboxes, used).mean(axis=1).var())
 
 
-def byte_signs(sbox: ByteArray, mask: int) -> NDArray[np.int8]:
-    """The parity as a product of eight signs, one for the value of each keystream byte: shape (8, 256)."""
-    masks = np.frombuffer(mask.to_bytes(8, "little"), np.uint8)
+def byte_signs(sbox: ByteArray, width: int = 64) -> NDArray[np.int8]:
+    """The parity as a product of signs, one for the value of each byte of a word: shape (width / 8, 256)."""
+    masks = np.frombuffer(parity_mask(width=width).to_bytes(width // 8, "little"), np.uint8)
     odd = np.bitwise_count(masks[:, None] & sbox.argsort().astype(np.uint8)) & 1
     return np.where(odd, -1, 1).astype(np.int8)
-
-
-def climb(keystream: bytes, signs: NDArray[np.int8], sweeps: int) -> float:
-    """Look for the signs without the S-box, by improving one byte's at a time on the first half of the keystream.
-
-    Returns the z-score of what it found on the second half.
-    """
-    training, held_out = np.frombuffer(keystream, np.uint8).reshape(2, -1, 8).transpose(0, 2, 1)
-    training, signs = np.ascontiguousarray(training), signs.copy()
-    product = _product(signs, training)
-    for place in list(range(8)) * sweeps:
-        product *= signs[place].take(training[place])
-        signs[place] = np.where(np.bincount(training[place], product, 256) < 0, -1, 1)
-        product *= signs[place].take(training[place])
-    return float(_product(signs, held_out).sum(dtype=np.int64) / np.sqrt(held_out.shape[1]))
-
-
-def _product(signs: NDArray[np.int8], columns: ByteArray) -> NDArray[np.int8]:
-    factors = (table.take(column) for table, column in zip(signs, columns, strict=True))
-    return np.asarray(reduce(np.multiply, factors))

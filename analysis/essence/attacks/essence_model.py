@@ -4,40 +4,41 @@ A parity that is even with probability 1/2 + e/2 makes two words equal more ofte
 changes no equality. ESSENCE has e = 1/16.
 """
 
+import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.essence.attacks.essence_bias import GROUP, SELECTORS
+from analysis.essence.attacks.essence_bias import GROUP, SELECTORS, XORSHIFTS
 from analysis.shared import narrow
 from cipherassay.backends.cpu import essence
 
 EXCESS = 1 / SELECTORS**2
 
-XORSHIFTS = {16: (7, 9, 8), 24: (5, 8, 12), 32: (13, 17, 5), 64: (12, 25, 27)}
-"""Shifts to the right, left and right for which 1 + xorshift is invertible, as it is in ESSENCE."""
-
 
 def keystream(dynamic_key: bytes, width: int, steps: int, lanes: int, pboxes: int) -> NDArray[np.unsignedinteger]:
-    """The generators keep their 128 bits; r is cut to `width` bits. With 64 this is `essence`."""
+    return np.concatenate(list(itertools.islice(outputs(dynamic_key, width, lanes, pboxes), steps)))
+
+
+def outputs(dynamic_key: bytes, width: int, lanes: int, pboxes: int) -> Iterator[NDArray[np.unsignedinteger]]:
+    """Each step's words. The generators keep their 128 bits; r is cut to `width` bits. With 64 this is `essence`."""
     tables = essence.tables([dynamic_key], lanes)
     (x, y), sbox = tables.states[0], tables.sbox[0]
     full, (first, second, third) = narrow.mask(width), XORSHIFTS[width]
-    lane = np.arange(lanes)
+    lane, kind = np.arange(lanes), np.dtype("<u4" if width <= 32 else "<u8")
     partners = (lane - lane % GROUP + tables.pboxes[0][:, lane % GROUP]).ravel()  # by P-box, then by lane
-    words = np.empty((steps, lanes), "<u4" if width <= 32 else "<u8")
-    for step in words:
-        r = x + y & full
-        a = partners[(x % SELECTORS).view(np.int64) * lanes + lane]
-        b = partners[(y % SELECTORS + (pboxes - SELECTORS)).view(np.int64) * lanes + lane]
+    while True:
+        r = (x + y & full).astype(kind)
+        a = partners.take((x & SELECTORS - 1).view(np.int64) * lanes + lane)
+        b = partners.take(((y & SELECTORS - 1).view(np.int64) + pboxes - SELECTORS) * lanes + lane)
         s = r ^ r >> first
-        s ^= s << second & full
-        step[:] = r ^ s ^ s >> third ^ r[a] ^ r[b]
-        step[:] = sbox.take(step.view(np.uint8)).view(step.dtype) & full
+        s ^= s << second & kind.type(full)
+        mixed = r ^ s ^ s >> third ^ r.take(a) ^ r.take(b)
+        yield sbox.take(mixed.view(np.uint8)).view(kind) & kind.type(full)
         u = x ^ y
         x, y = narrow.rotl(x, 24, 64) ^ u ^ u << 16, narrow.rotl(u, 37, 64)
-    return words.ravel()
 
 
 def expected_pairs(words: float, width: int) -> float:

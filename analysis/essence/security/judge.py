@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import special
 
 from analysis.essence.attacks import essence_bias, essence_model
+from analysis.essence.attacks.verdict import attack_verdict
 from analysis.shared.games import GENERIC_ATTACKS, game_row
-from cipherassay.report.ledger import Row, Source, Verdict
+from cipherassay.report.ledger import Row, Source
 from cipherassay.support import files
 
 ID = "essence.security"
@@ -26,8 +27,8 @@ def _two_sided(z: float) -> float:
 
 
 def _tested(claim: str, scheme: object, measured: float | str, p: float, artifact: str, note: str, **cells: Any) -> Row:
-    """The row of a test against the ideal. Any scheme but ESSENCE is a control."""
-    verdict = Verdict.from_p(p) if str(scheme).startswith("essence") else Verdict.BASELINE
+    """The row of a test against the ideal."""
+    verdict = attack_verdict(str(scheme), p)
     cells = {"scheme": str(scheme), "measured": measured, "source": Source.MEASURED} | cells
     return Row(id=f"{ID}.{claim}", p_ideal=p, verdict=verdict, artifact=artifact, note=note, **cells)
 
@@ -76,9 +77,6 @@ def _narrow(counts: pd.DataFrame) -> Iterator[Row]:
             note += (
                 f" The keys' P-boxes predict {runs.predicted_excess.mean():.2g}, and the standard error is {error:.2g}."
             )
-        if scheme == "essence":
-            needed = math.log2(essence_model.words_needed(64, z=5))
-            note += f" Extrapolated, and not run: 2^{needed:.1f} words of 64 bits give five standard deviations."
         p, cells = _two_sided(measured / error), {"ideal": 0, "n": int(runs.words.sum()), "source": Source.MODELLED}
         yield _tested("distinguisher.narrow", scheme, measured, p, "narrow_model", note, **cells)
 

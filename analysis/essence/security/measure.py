@@ -8,6 +8,7 @@ import numpy as np
 import cipherassay
 from analysis.essence.attacks import essence_bias, essence_model
 from analysis.essence.attacks.essence_bias import GROUP
+from analysis.essence.distinguisher import attack
 from analysis.shared import narrow
 from analysis.shared.games import GENERIC_ATTACKS, Score, play
 from cipherassay.backends.cpu import essence
@@ -20,7 +21,6 @@ CONTROL = "aes-ctr"
 SHORT, LONG = 2**15, 2**21  # words of keystream under each key
 MODEL_LANES = 8192  # wide steps keep NumPy busy; the lanes' number does not enter the bias
 MODEL_Z = 4  # standard deviations that one key should give
-SWEEPS = 2
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -30,7 +30,7 @@ def measure(
     schemes: list[str], seed: int, keys: int, long_keys: int, widths: list[int],
 ) -> None:  # fmt: skip
     ciphers = [Spec(spec).open() for spec in schemes]
-    scores = [play(attack, cipher, "fresh", seed, keys) for attack in GENERIC_ATTACKS.values() for cipher in ciphers]
+    scores = [play(game, cipher, "fresh", seed, keys) for game in GENERIC_ATTACKS.values() for cipher in ciphers]
     files.write_rows(games, Score._fields, scores)
     few = Trials(seed, "essence bias/long", long_keys)
     files.write_rows(parity, ("scheme", "key", "words", "even"), parities(Trials(seed, "essence bias", keys)))
@@ -82,13 +82,14 @@ def collisions(trials: Trials, widths: list[int]) -> Rows:
 def searches(trials: Trials) -> Rows:
     """Cheap distinguishers on the real cipher, as z-scores. Only `climb_hinted`, the positive control, sees the key."""
     for key, dk, tables in _keys(trials):
-        keystream = _keystream("essence", dk, 8 * 2 * LONG)
-        words = np.frombuffer(keystream, "<u8")
+        words = np.frombuffer(_keystream("essence", dk, 8 * 2 * LONG), "<u8")
         for bits in (8, 16, 32):
             pairs = narrow.colliding_pairs((words & narrow.mask(bits)).astype(np.uint32))
             expected = essence_model.expected_pairs(words.size, bits)
             yield f"collisions_{bits}", key, words.size, (pairs - expected) / np.sqrt(expected * (1 - 2.0**-bits))
         noise = Trials(trials.seed, trials.label, 1, key).rows("signs", 8 * 256).reshape(8, 256)
-        hinted = essence_bias.byte_signs(tables.sbox[0], essence_bias.parity_mask()) * np.where(noise < 16, -1, 1)
+        hinted = essence_bias.byte_signs(tables.sbox[0]) * np.where(noise < 16, -1, 1)
+        training, held_out = attack.columns(words[:LONG]), attack.columns(words[LONG:])
         for method, signs in (("climb", np.where(noise < 128, -1, 1)), ("climb_hinted", hinted)):
-            yield method, key, words.size, essence_bias.climb(keystream, signs.astype(np.int8), SWEEPS)
+            positive = attack.positive(held_out, attack.polish(training, signs.astype(np.int8)))
+            yield method, key, words.size, (2 * positive - LONG) / np.sqrt(LONG)
