@@ -22,13 +22,13 @@ def parity_mask(bits_of_r: int = 1, width: int = 64) -> int:
     images = [_one_plus_xorshift(1 << bit, width) for bit in range(width)]
     output_bits = [sum((image >> row & 1) << bit for bit, image in enumerate(images)) for row in range(width)]
     [subset] = gf2.dependencies([*output_bits, bits_of_r])  # just one, since L is invertible
-    return subset % 2**width
+    return subset % (1 << width)
 
 
 def _one_plus_xorshift(r: int, width: int) -> int:
     first, second, third = XORSHIFTS[width]
     s = r ^ r >> first
-    s ^= (s << second) % 2**width
+    s ^= (s << second) % (1 << width)
     return r ^ s ^ s >> third
 
 

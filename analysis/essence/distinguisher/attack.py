@@ -55,13 +55,18 @@ def recover(sample: Sample, places: int, counted: Mapping[int, Table]) -> Outcom
         table = counted[place] if place in counted else count_pairs(sample(_zeros(place)), place, guessed)
         values, vectors = spectrum(table)
         eigenvalues[place] = float(values[-1])
-        guessed[place] = np.where(vectors[:, -1] * vectors[0, -1] < 0, -1, 1)
+        guessed[place] = _halved(vectors[:, -1] * np.sign(vectors[0, -1]))
     signs, held_out = polish(sample(0), guessed), sample(0)
     return Outcome(eigenvalues, guessed, signs, held_out.shape[1], positive(held_out, signs))
 
 
 def _zeros(place: int) -> int:
     return max(0, place - SORTED_BYTES)
+
+
+def _halved(scores: NDArray[np.number]) -> Signs:
+    """+1 for the upper half of the scores. The true signs are half and half, and such signs favour no random word."""
+    return np.where(scores.argsort(kind="stable").argsort() < 128, -1, 1).astype(np.int8)
 
 
 def count_pairs(words: Columns, place: int, signs: Signs) -> Table:
@@ -93,7 +98,7 @@ def polish(words: Columns, signs: Signs) -> Signs:
     signs, product = signs.copy(), _product(words, signs)
     for place in list(range(len(signs))) * SWEEPS:
         product *= signs[place].take(words[place])
-        signs[place] = np.where(np.bincount(words[place], product, 256) < 0, -1, 1)
+        signs[place] = _halved(np.bincount(words[place], product, 256))
         product *= signs[place].take(words[place])
     return signs
 

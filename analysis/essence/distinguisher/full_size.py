@@ -1,5 +1,6 @@
 """The attack on the real cipher, which needs a GPU: one key, and about a petabyte of its keystream."""
 
+import io
 import math
 import time
 from dataclasses import asdict, dataclass
@@ -40,8 +41,8 @@ class Tally:
         return cls(identity, np.zeros((len(PLACES), 256, 256), np.int64))
 
     def save(self, file: Path) -> None:
-        with files.writing(file) as target:
-            np.savez_compressed(target, **asdict(self))
+        np.savez_compressed(content := io.BytesIO(), **asdict(self))
+        files.write(file, content.getvalue())
 
 
 class Reader:

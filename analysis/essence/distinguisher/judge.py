@@ -1,6 +1,7 @@
 """Verdicts on the attack. Each test of the signs is on words that the attack did not use to find them."""
 
 import math
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -30,29 +31,34 @@ def judge(model: Path, finish: Path, pairs: list[Path], recorded: list[Path]) ->
     yield from _narrow(files.read_frame(model))
 
 
+def _tested(name: str, scheme: str, p: float, **cells: Any) -> Row:
+    return Row(id=f"{ID}.{name}", scheme=scheme, p_ideal=p, verdict=attack_verdict(scheme, p), **cells)
+
+
 def _share(name: str, scheme: str, positive: int, words: int, **cells: Any) -> Row:
     p = float(special.bdtrc(positive - 1, words, 0.5))
-    cells |= {"measured": positive / words, "ideal": 0.5, "n": words, "p_ideal": p, "verdict": attack_verdict(scheme, p)}
-    return Row(id=f"{ID}.{name}", scheme=scheme, **cells)
+    return _tested(name, scheme, p, measured=positive / words, ideal=0.5, n=words, **cells)
 
 
-def chance_of_eigenvalue(value: float) -> float:
-    """A bound on the chance that Gaussian noise, scaled as in `attack.spectrum`, has so great an eigenvalue."""
-    return math.exp(-256 * max(0, value - 2) ** 2 / 4)
+def chance_of_eigenvalues(mean: float, tables: int) -> float:
+    """A bound on the chance that independent tables of Gaussian noise have greatest eigenvalues of such a mean.
+
+    On the scale of `attack.spectrum` each has a mean below 2, and is concentrated like a normal of variance 2 / 256.
+    """
+    return math.exp(-tables * 256 * max(0, mean - 2) ** 2 / 4)
 
 
 def _eigenvalues(counts: Measurement, run: Attacked) -> Row:
     tables = read_pairs(counts.file)
     greatest = {place: float(attack.spectrum(table)[0][-1]) for place, table in tables.items()}
-    value, number = max(greatest.values()), min(int(table.sum()) // 2 for table in tables.values())
-    p = min(1, len(tables) * chance_of_eigenvalue(value))
+    mean, pairs = statistics.fmean(greatest.values()), sum(int(table.sum()) // 2 for table in tables.values())
     note = (
         "The greatest eigenvalue of a table of pairs of words that differ in one byte: "
         f"{', '.join(f'{each:.2f} for byte {place}' for place, each in greatest.items())}. The pairs come from "
         f"{run.describe_amount()}. p is a bound that treats the counts as Gaussian."
     )
-    cells = {"ideal": 2, "n": number, "p_ideal": p, "verdict": attack_verdict(SUBJECT, p), "source": counts.source}
-    return Row(id=f"{ID}.pairs", scheme=SUBJECT, measured=value, artifact="pairs", note=counts.noted(note), **cells)
+    cells = {"source": counts.source, "artifact": "pairs", "note": counts.noted(note)}
+    return _tested("pairs", SUBJECT, chance_of_eigenvalues(mean, len(tables)), measured=mean, ideal=2, n=pairs, **cells)
 
 
 def _full_size(outcome: Measurement, run: Attacked) -> Row:

@@ -20,14 +20,15 @@ LANES = 8192  # of the narrow model. Wide steps keep NumPy busy; the lanes' numb
 SAMPLE = 2**22  # words for each step of the attack on it
 PIECE, PIECES = 2**20, 64  # of the real keystream, in words, to tell the S-box's twins apart
 
+NARROW_COLUMNS = "scheme", "width", "place", "eigenvalue", "guessed_right", "signs_right", "read", "tested", "positive"
+FINISH_COLUMNS = "scheme", "read", "tested", "positive", "entries_right"
+
 Steps = Iterator[NDArray[np.unsignedinteger]]
 
 
 def measure(model: Path, finish: Path, recorded: list[Path], seed: int, widths: list[int]) -> None:
-    header = ("scheme", "width", "place", "eigenvalue", "guessed_right", "signs_right", "read", "tested", "positive")
-    files.write_rows(model, header, (row for width in widths for row in on_narrow_words(seed, width)))
-    header = ("scheme", "read", "tested", "positive", "entries_right")
-    files.write_rows(finish, header, finished(Attacked.read(recorded[0])) if recorded else ())
+    files.write_rows(model, NARROW_COLUMNS, (row for width in widths for row in on_narrow_words(seed, width)))
+    files.write_rows(finish, FINISH_COLUMNS, finished(Attacked.read(recorded[0])) if recorded else ())
 
 
 class Sieve:
@@ -70,7 +71,8 @@ def finished(run: Attacked) -> Iterator[tuple[object, ...]]:
 
 
 def _control(dk: bytes) -> KeyedCipher:
-    return cipherassay.scheme(CONTROL).prepare(dk[:16], dk[16:24])
+    keyed: KeyedCipher = cipherassay.scheme(CONTROL).prepare(dk[:16], dk[16:24])
+    return keyed
 
 
 def _pieces(cipher: KeyedCipher, start: int, size: int) -> Iterator[bytes]:

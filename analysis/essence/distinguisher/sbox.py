@@ -30,7 +30,7 @@ def inverse_but_for_twins(signs: attack.Signs) -> ByteArray:
     basis = np.arange(8) != dependent.bit_length() - 1
     inputs = (_PARITIES[basis, None, :] == (signs[basis, :, None] < 0)).all(axis=0).argmax(axis=1).astype(np.uint8)
     repeated = np.tril(inputs[:, None] == inputs, -1).any(axis=1)
-    return np.where(repeated, inputs ^ TWIN, inputs)
+    return np.asarray(np.where(repeated, inputs ^ TWIN, inputs))
 
 
 def inverse(signs: attack.Signs, keystream: Iterable[bytes]) -> ByteArray:
