@@ -17,6 +17,7 @@ from cipherassay.keyed import KEYSTREAM_END
 from cipherassay.schemes.function import Function
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
+from cipherassay.support.parsing import format_size
 from cipherassay.support.trials import draw
 
 Fill: TypeAlias = Callable[[ByteArray, int], object]
@@ -41,6 +42,12 @@ class Stream:
     def read(self, target: ByteArray, offset: int) -> None:
         with self.function.guard(target.size):
             self.fill(target, offset)
+
+    def take(self, offset: int, size: int) -> ByteArray:
+        if offset + size > self.end:
+            raise BadInput(f"the stream of {self.function.name} ends at {format_size(self.end)}, which is too soon")
+        self.read(data := np.empty(size, np.uint8), offset)
+        return data
 
 
 def by_key(

@@ -1,12 +1,17 @@
-"""TestU01, PractRand and dieharder, on any scheme or file, with one kind of result."""
+"""NIST SP 800-22, TestU01, PractRand and dieharder, on any scheme or file, with one kind of result."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cipherassay.checks.batteries import catalog
+from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.catalog import Battery
 from cipherassay.checks.batteries.dieharder import Dieharder
 from cipherassay.checks.batteries.journal import Journal
+from cipherassay.checks.batteries.nist import sequences
+from cipherassay.checks.batteries.nist.parameters import NistParameters
+from cipherassay.checks.batteries.nist.table import NistTable
 from cipherassay.checks.batteries.practrand import PractRand
 from cipherassay.checks.batteries.program import Program
 from cipherassay.checks.batteries.report import Report
@@ -31,12 +36,12 @@ def program(battery: Battery, rng_test: str = "", *, multithreaded: bool = False
 
 @dataclass(frozen=True)
 class BatteryCheck(Check):
-    """One battery on one source of a scheme, under one key. The result's `detail` is the `Report`."""
+    """One battery on one source of a scheme, under one key. The result's `detail` is an `Assessment`."""
 
     name: str
     source: str = ""
     size: int | None = None
-    """What each test of Rabbit or Alphabit reads."""
+    """What each test of NIST's suite, Rabbit or Alphabit reads. For NIST, 125,000 bytes are one sequence."""
     tests: tuple[int, ...] = ()
     view: str = "all"
     cores: int = 1
@@ -53,11 +58,7 @@ class BatteryCheck(Check):
         seed = int.from_bytes(draw(seed, f"{label}/battery", 8)) if label else seed
         stream, tests = streams.by_key(function, source=source, view=self.view, seed=seed), battery.selected(self.tests)
         try:
-            runner = Runner(battery, program(battery), Journal())
-            groups = [[test] for test in tests] if self.apart else [tests]
-            report = Report(
-                battery, [run for each in groups for run in runner.on_streams(stream, [0], each, self.cores)]
-            )
+            report = self._assess(battery, stream, tests)
         except SchemeFault:
             raise
         except Error as error:
@@ -65,3 +66,12 @@ class BatteryCheck(Check):
         summary = report.headline if report.verdict == "pass" else f"{report.headline}, in {report.worst.name}"
         severity = Severity.BREAK if source == "nonces" else Severity.under_one_nonce(function)
         return [Result(self.name, looks_for, summary, n=report.bytes, p=report.p, severity=severity, detail=report)]
+
+    def _assess(self, battery: Battery, stream: Callable[[int], streams.Stream], tests: list[int]) -> Assessment:
+        if battery.program == "nist":
+            parameters = NistParameters().within(8 * battery.size)
+            bits = sequences.of_streams([stream(0)], parameters.length, 8 * battery.size // parameters.length)
+            return NistTable(battery, parameters, tests, sequences.p_values(bits, parameters, tests, self.cores))
+        runner = Runner(battery, program(battery), Journal())
+        groups = [[test] for test in tests] if self.apart else [tests]
+        return Report(battery, [run for each in groups for run in runner.on_streams(stream, [0], each, self.cores)])

@@ -24,6 +24,8 @@ class Battery:
 
     @property
     def word_order(self) -> str:
+        if self.program == "nist":
+            return "each byte's highest bit first"
         if self.program == "practrand":
             return "64-bit little-endian words"
         return "32-bit little-endian words: of a 64-bit word, the low half comes first"
@@ -31,7 +33,7 @@ class Battery:
     def sized(self, size: int | None) -> "Battery":
         if not self.size:
             if size is not None:
-                raise BadInput(f"{self.name} reads a fixed amount; rabbit, alphabit and practrand take a size")
+                raise BadInput(f"{self.name} reads a fixed amount; nist, rabbit, alphabit and practrand take a size")
             return self
         size = self.size if size is None else size
         if size < self.least:
@@ -53,6 +55,7 @@ class Battery:
 BATTERIES = {
     battery.name: battery
     for battery in (
+        Battery("nist", "NIST SP 800-22", "nist", 15, size=12_500_000, least=16),
         Battery("smallcrush", "SmallCrush", "testu01", 10, part=1 << 28),
         Battery("crush", "Crush", "testu01", 96, part=1 << 33),
         Battery("bigcrush", "BigCrush", "testu01", 106, part=1 << 37),

@@ -93,7 +93,7 @@ def graded(reports: Iterable[Run]) -> list[Judged]:
 
 
 def worst(verdicts: Iterable[str]) -> str:
-    return max(verdicts, key=VERDICTS.index, default="pass")
+    return max(filter(None, verdicts), key=VERDICTS.index, default="pass")
 
 
 def _series(attempts: Sequence[Run]) -> list[list[Statistic]]:

@@ -1,0 +1,87 @@
+"""How each statistic behaved on good data. analysis/shared/batteries/calibrate.py makes the record."""
+
+import functools
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+RECORD = Path(__file__).with_name("calibration.json")
+ENOUGH = 1000
+"""A statistic counts as calibrated once it has been seen on so many good samples."""
+FLAG = 1e-3
+"""TestU01 flags a p-value this close to 0 or 1. Such a test is repeated."""
+_DOUBT = 1e-3
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Of one statistic's p-values on good data."""
+
+    samples: int
+    distance: float
+    """Kolmogorov's distance from the uniform law."""
+    flagged: int
+
+    @classmethod
+    def of(cls, p_values: Sequence[float]) -> "Behaviour":
+        flagged = sum(not FLAG <= p <= 1 - FLAG for p in p_values)
+        return cls(len(p_values), round(distance(p_values), 4), flagged)
+
+    @property
+    def uniform(self) -> bool:
+        return self.samples >= ENOUGH and 2 * special.smirnov(self.samples, self.distance) >= _DOUBT
+
+    @property
+    def flags_too_often(self) -> bool:
+        return bool(special.bdtrc(self.flagged - 1, self.samples, 2 * FLAG) < _DOUBT)
+
+    @property
+    def slack(self) -> float:
+        """How far from uniform the true law may yet be, by the Dvoretzky–Kiefer–Wolfowitz inequality."""
+        return self.distance + math.sqrt(math.log(2 / _DOUBT) / (2 * self.samples))
+
+
+def known(battery: str, size: int, test: int, name: str) -> list[Behaviour]:
+    """The statistic at this size, or at the nearest sizes on both sides. Empty if it was not calibrated there."""
+    sizes = _by_size(battery, f"{test} {name}")
+    below, above = [each for each in sizes if each <= size], [each for each in sizes if each >= size]
+    found = [sizes[each] for each in {max(below), min(above)}] if below and above else []
+    return found if all(each.samples >= ENOUGH for each in found) else []
+
+
+def flags_too_often(battery: str, test: int, name: str) -> bool:
+    """Whether it did at any size."""
+    return any(each.flags_too_often for each in _by_size(battery, f"{test} {name}").values())
+
+
+def uniformity(p_values: Sequence[float], behaviours: Sequence[Behaviour]) -> float | None:
+    """Kolmogorov's test, less the distance that good data may have. None for a statistic not shown to be uniform.
+
+    A longer run than the calibration would otherwise find flaws in the statistic, and blame the data.
+    """
+    if not behaviours or not all(each.uniform for each in behaviours):
+        return None
+    excess = distance(p_values) - max(each.slack for each in behaviours)
+    return min(1.0, 2 * float(special.smirnov(len(p_values), max(0.0, excess))))
+
+
+def distance(p_values: Sequence[float]) -> float:
+    above = np.arange(1, len(p_values) + 1) / len(p_values) - np.sort(np.nan_to_num(p_values))
+    return float(max(above.max(), 1 / len(p_values) - above.min()))
+
+
+@functools.cache
+def _by_size(battery: str, statistic: str) -> dict[int, Behaviour]:
+    runs = (run for run in _runs() if run["battery"] == battery and statistic in run["statistics"])
+    return {run["size"]: Behaviour(*run["statistics"][statistic]) for run in runs}
+
+
+@functools.cache
+def _runs() -> list[dict[str, Any]]:
+    return list(json.loads(RECORD.read_bytes()))
