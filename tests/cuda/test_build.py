@@ -30,9 +30,10 @@ def kernels(compiler, tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("architecture", [build.OLDEST, 90])
+@pytest.mark.parametrize("oldest", [True, False], ids=["oldest", "sm_90"])
 @pytest.mark.parametrize("name", build.names())
-def test_every_kernel_compiles(compiler, name, architecture):
+def test_every_kernel_compiles(compiler, name, oldest):
+    architecture = build.architectures(compiler)[0] if oldest else 90
     assert build.build(name, architecture).read_bytes().startswith(b"\x7fELF")
 
 
@@ -58,9 +59,40 @@ def test_a_cache_that_cannot_be_written(kernels):
         build.build("small", 90)
 
 
-def test_an_old_gpu_is_refused():
-    with pytest.raises(Unavailable, match="sm_75 or later, not sm_70"):
-        build.build("dkema", 70)
+@pytest.fixture
+def toolkits(monkeypatch, tmp_path):
+    """Stand-ins for a broken nvcc, CUDA 13's and CUDA 12's. Those that stay in the list are installed."""
+    scripts = {
+        "broken": "echo 'nvcc fatal: no licence' >&2; exit 1",
+        "13": "echo V13.0.88; echo sm_75; echo sm_90; echo sm_120",
+        "12": "echo V12.9.86; echo sm_60; echo sm_70; echo sm_75; echo sm_90",
+    }
+    paths = [tmp_path / name for name in scripts]
+    for path in paths:
+        path.write_text(f"#!/bin/sh\n{scripts[path.name]}\n")
+        path.chmod(0o755)
+    monkeypatch.setattr(build, "_candidates", lambda: paths)
+    monkeypatch.setattr(build, "nvcc", build.nvcc.__wrapped__)
+    return paths
+
+
+def test_the_first_compiler_that_knows_the_gpu_is_used(toolkits):
+    assert [build.nvcc_version(each) for each in (70, 90, 120)] == ["12.9.86", "13.0.88", "13.0.88"]
+
+
+@pytest.mark.parametrize(
+    ("installed", "architecture", "message"),
+    [
+        (slice(1, 2), 70, r"nvcc 13\.0\.88 cannot compile for this GPU, which is sm_70; put the nvcc of CUDA 12 "),
+        (slice(2, 3), 120, "sm_120; put the nvcc of a newer CUDA "),
+        (slice(2, 3), 60, "sm_70 or later, not sm_60"),
+        (slice(0, 1), 90, "no licence"),
+    ],
+)
+def test_a_gpu_that_no_compiler_knows_is_refused(toolkits, installed, architecture, message):
+    toolkits[:] = toolkits[installed]
+    with pytest.raises(Unavailable, match=message):
+        build.build("dkema", architecture)
 
 
 def test_a_missing_compiler_is_named(monkeypatch, tmp_path):

@@ -1,31 +1,59 @@
-"""The GPU backend: kernels from kernels/cuda, compiled by nvcc and launched through PyCUDA. See docs/gpu.md."""
+"""The GPU backend: kernels from kernels/cuda, compiled by nvcc and launched through PyCUDA. See docs/kernels.md."""
+
+import functools
+import json
+import sys
 
 from cipherassay.errors import Unavailable
 
 
 def require() -> None:
-    """Raise `Unavailable`, naming what is missing, unless kernels can run here.
+    """Raise `Unavailable`, naming what is missing, unless there is a GPU, PyCUDA, and a compiler for that GPU.
 
     This does not start CUDA, so the caller may still fork workers.
     """
     from cipherassay.backends.cuda import build, driver
 
-    driver.probe()
+    architecture = driver.probe()
     driver.pycuda()
-    build.nvcc()
+    build.nvcc(architecture)
+
+
+@functools.cache
+def try_out() -> dict[str, str]:
+    """Like `require`, but a child process also compiles and runs a kernel. Returns what `describe` says there."""
+    from cipherassay.backends.cuda import driver
+
+    require()
+    answer: dict[str, str] | str = json.loads(driver.ask_child("-P", "-m", f"{__name__}.trial"))
+    if isinstance(answer, str):
+        raise Unavailable(answer)
+    return answer
 
 
 def available() -> bool:
     try:
-        require()
+        try_out()
     except Unavailable:
         return False
     return True
 
 
+def default_backend() -> str:
+    """`cuda` if the GPU works. Otherwise `cpu`, and one line on standard error says why."""
+    try:
+        try_out()
+    except Unavailable as reason:
+        print(f"Using the CPU: {reason}", file=sys.stderr)
+        return "cpu"
+    return "cuda"
+
+
 def describe() -> dict[str, str]:
-    """The device and the tools, by name, for `doctor` and for the record of a measurement."""
+    """The device and the tools, by name, for the record of a measurement."""
     from cipherassay.backends.cuda import build, device
 
-    require()
-    return device.current().describe() | {"compiler": f"nvcc {build.nvcc_version()}"}
+    if not device.started():
+        require()
+    gpu = device.current()
+    return gpu.describe() | {"compiler": f"nvcc {build.nvcc_version(gpu.architecture)}"}

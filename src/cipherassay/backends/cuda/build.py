@@ -1,5 +1,6 @@
 """Compiling kernels/cuda/NAME.cu into a cache. This needs nvcc, but no GPU."""
 
+import contextlib
 import functools
 import hashlib
 import importlib.util
@@ -15,8 +16,8 @@ from cipherassay.errors import Unavailable
 from cipherassay.support import files
 from cipherassay.support.locations import root
 
-OLDEST = 75
-"""The oldest architecture, sm_75, is the oldest that CUDA 13 compiles for."""
+OLDEST = 70
+"""Before sm_70, a thread block has too little shared memory for our tables. The compiler may set a higher limit."""
 
 FLAGS = ("--cubin", "--std=c++17", "--generate-line-info")
 _INCLUDE = re.compile(r'^\s*#\s*include\s+"(.+)"', re.MULTILINE)
@@ -53,17 +54,39 @@ def _candidates() -> Iterator[Path]:
 
 
 @functools.cache
-def nvcc() -> Path:
-    if found := next((path for path in _candidates() if os.access(path, os.X_OK)), None):
-        return found
-    raise Unavailable("the cuda backend needs nvcc: put it on PATH, set CUDA_HOME, or install cuda-toolkit[nvcc,cccl]")
+def nvcc(architecture: int | None = None) -> Path:
+    """The first compiler that is found; given an architecture, the first that can build for it."""
+    if architecture is not None and architecture < OLDEST:
+        raise Unavailable(f"the kernels need a GPU of architecture sm_{OLDEST} or later, not sm_{architecture}")
+    found = [path for path in _candidates() if os.access(path, os.X_OK)]
+    if not found:
+        raise Unavailable(
+            "the cuda backend needs nvcc: put it on PATH, set CUDA_HOME, or install cuda-toolkit[nvcc,cccl]"
+        )
+    for path in found:
+        with contextlib.suppress(Unavailable):  # a later compiler may work; if none does, the first one's fault is told
+            if architecture is None or architecture in architectures(path):
+                return path
+    known = architectures(found[0])
+    remedy = "CUDA 12" if (architecture or 0) < min(known, default=0) else "a newer CUDA"
+    raise Unavailable(
+        f"nvcc {_version(found[0])} cannot compile for this GPU, which is sm_{architecture}; "
+        f"put the nvcc of {remedy} on PATH or in CUDA_HOME"
+    )
 
 
-def _run(*arguments: str | Path) -> str:
+@functools.cache
+def architectures(compiler: Path) -> list[int]:
+    """Those that a compiler can build our kernels for, oldest first."""
+    listed = {int(number) for number in re.findall(r"^sm_(\d+)$", _run(compiler, "--list-gpu-code"), re.MULTILINE)}
+    return sorted(number for number in listed if number >= OLDEST)
+
+
+def _run(compiler: Path, *arguments: str | Path) -> str:
     try:
-        done = subprocess.run([nvcc(), *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        done = subprocess.run([compiler, *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True)
     except OSError as error:
-        raise Unavailable(f"{nvcc()} cannot be run: {error.strerror}") from None
+        raise Unavailable(f"{compiler} cannot be run: {error.strerror}") from None
     if done.returncode:
         lines = (done.stderr + done.stdout).splitlines() or [f"status {done.returncode}"]
         cause = next((line for line in lines if re.search(r"error|fatal", line)), lines[0])
@@ -71,26 +94,28 @@ def _run(*arguments: str | Path) -> str:
     return done.stdout
 
 
+def nvcc_version(architecture: int | None = None) -> str:
+    return _version(nvcc(architecture))
+
+
 @functools.cache
-def nvcc_version() -> str:
-    found = re.search(r"\bV(\d[\d.]*)", _run("--version"))
+def _version(compiler: Path) -> str:
+    found = re.search(r"\bV(\d[\d.]*)", _run(compiler, "--version"))
     return found[1] if found else "unknown"
 
 
 def build(name: str, architecture: int) -> Path:
     """The machine code of NAME.cu for sm_ARCHITECTURE, compiled only if the cache lacks it."""
-    if architecture < OLDEST:
-        raise Unavailable(f"the kernels need a GPU of architecture sm_{OLDEST} or later, not sm_{architecture}")
-    inputs = sources(name)
+    compiler, inputs = nvcc(architecture), sources(name)
     flags = (*FLAGS, f"--gpu-architecture=sm_{architecture}")
-    digest = hashlib.sha256(repr((nvcc_version(), flags, [file.read_bytes() for file in inputs])).encode())
+    digest = hashlib.sha256(repr((_version(compiler), flags, [file.read_bytes() for file in inputs])).encode())
     try:
         target = files.cache("cuda") / f"{name}-sm_{architecture}-{digest.hexdigest()[:16]}.cubin"
         if not target.exists():
             # Processes may compile side by side, so a file appears only when it is whole.
             with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
                 partial = Path(scratch, target.name)
-                _run(*flags, "--output-file", partial, inputs[0])
+                _run(compiler, *flags, "--output-file", partial, inputs[0])
                 partial.replace(target)
     except OSError as error:
         raise Unavailable(f"cannot keep kernels in {error.filename}: {error.strerror}; set XDG_CACHE_HOME") from None

@@ -138,6 +138,10 @@ _device: Device | None = None
 _starting = threading.Lock()
 
 
+def started() -> bool:
+    return _device is not None
+
+
 def current() -> Device:
     global _device
     if _device is None:

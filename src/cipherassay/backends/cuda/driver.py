@@ -4,6 +4,7 @@ import ctypes
 import functools
 import importlib
 import os
+import signal
 import struct
 import subprocess
 import sys
@@ -19,6 +20,19 @@ _ERROR_NO_DEVICE = 100
 _POINTER_MEMORY_TYPE, _POINTER_DEVICE_ORDINAL = 2, 9
 _MEMORY_TYPE_HOST = 1
 _MAX_DYNAMIC_SHARED_SIZE = 8
+_CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
+
+_PROBE = f"""
+from ctypes import CDLL, byref, c_int
+cuda, device, major, minor = CDLL({_LIBRARY!r}), c_int(), c_int(), c_int()
+status = cuda.cuInit(0) or cuda.cuDeviceGet(byref(device), 0)
+status = status or cuda.cuDeviceGetAttribute(byref(major), {_CAPABILITY_MAJOR}, device)
+status = status or cuda.cuDeviceGetAttribute(byref(minor), {_CAPABILITY_MINOR}, device)
+print(status, 10 * major.value + minor.value)
+"""
+
+_PATIENCE = 120
+"""Seconds for a child's answer. Many GPUs that are all asleep can take a minute to start."""
 
 DEFAULT_STREAM = 1
 """The legacy default stream, in cuda.h and in the array interface alike."""
@@ -37,7 +51,9 @@ _REPLAY_CALLS = (  # `Driver` in kernels/cpu/replay_python.cpp
 def _library() -> ctypes.CDLL:
     try:
         return ctypes.CDLL(_LIBRARY)
-    except OSError:
+    except OSError as error:
+        if not str(error).startswith(f"{_LIBRARY}: cannot open") and sys.platform == "linux":
+            raise Unavailable(f"no GPU: NVIDIA's driver for CUDA cannot be loaded: {error}") from None
         raise Unavailable(f"no GPU: the cuda backend needs NVIDIA's driver, and {_LIBRARY} was not found") from None
 
 
@@ -48,29 +64,40 @@ def pycuda() -> Any:
         return importlib.import_module("pycuda.driver")
     except ModuleNotFoundError as error:
         raise Unavailable(f"the cuda backend needs PyCUDA ({error}); install the `cuda` extra") from None
-    except ImportError as error:
+    except (ImportError, OSError) as error:
         raise Unavailable(f"PyCUDA cannot be loaded: {error}") from None
 
 
+def ask_child(*arguments: str) -> str:
+    """The last line that Python prints when run with these arguments. A driver may crash or hang, but only there."""
+    command = [sys.executable, *arguments]
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_PATIENCE
+        )
+    except subprocess.TimeoutExpired:
+        raise Unavailable(f"the GPU does not answer within {_PATIENCE} seconds") from None
+    if done.returncode or not done.stdout.strip():
+        cause = signal.strsignal(-done.returncode) if done.returncode < 0 else done.stderr.strip().rpartition("\n")[2]
+        raise Unavailable(f"a trial of the GPU failed: {cause or f'status {done.returncode}'}")
+    return done.stdout.splitlines()[-1]
+
+
 @functools.cache
-def probe() -> None:
-    """Raise `Unavailable` unless there is a device. A child asks, because who starts CUDA can no longer fork."""
+def probe() -> int:
+    """The GPU's architecture, such as 90. A child asks, because a process that starts CUDA can no longer fork."""
     _library()
-    question = f"import ctypes; print(ctypes.CDLL({_LIBRARY!r}).cuInit(0))"
-    answer = subprocess.run(
-        [sys.executable, "-I", "-S", "-c", question], stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    status = next((int(line) for line in answer.stdout.splitlines() if line.isdecimal()), None)
+    status, architecture = map(int, ask_child("-I", "-S", "-c", _PROBE).split())
     if status == _ERROR_NO_DEVICE:
         raise Unavailable("no GPU: NVIDIA's driver finds no device; check nvidia-smi and CUDA_VISIBLE_DEVICES")
     if status != 0:
         raise Unavailable(f"no GPU: NVIDIA's driver does not start: {_explain(status)}")
+    return architecture
 
 
-def _explain(status: int | None) -> str:
+def _explain(status: int) -> str:
     text = ctypes.c_char_p()
-    if status is not None:
-        _library().cuGetErrorString(status, ctypes.byref(text))
+    _library().cuGetErrorString(status, ctypes.byref(text))
     return text.value.decode() if text.value else "unknown error"
 
 

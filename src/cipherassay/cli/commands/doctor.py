@@ -53,9 +53,10 @@ def _openssl() -> str:
 
 
 def _gpu() -> str:
+    """The GPU counts only if it has run a kernel."""
     from cipherassay.backends import cuda
 
-    return "; ".join(f"{name}: {value}" for name, value in cuda.describe().items())
+    return "; ".join(f"{name}: {value}" for name, value in cuda.try_out().items())
 
 
 def _battery(name: str) -> str:
