@@ -1,4 +1,4 @@
-"""DKEMA: the race in Algorithm 4, and the attacks on its sections 5.3 and 6."""
+"""DKEMA: the race in Algorithm 4, the attacks on its sections 5.3 and 6, its other forms, and its cost model."""
 
 from cipherassay import Mac
 
@@ -50,6 +50,36 @@ rule dkema_attacks:
         JOB
 
 
+rule dkema_variants:
+    output:
+        samples=f"{RESULTS}/dkema/variants.csv",
+    log:
+        f"{LOGS}/dkema_variants.log",
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        call("analysis.dkema.variants.measure", seed=config["seed"], keys=config["dkema"]["keys"]),
+    script:
+        JOB
+
+
+rule dkema_cost:
+    output:
+        timings=f"{RESULTS}/dkema/cost.csv",
+    log:
+        f"{LOGS}/dkema_cost.log",
+    threads: workflow.cores
+    resources:
+        **BRIEF,
+    params:
+        call("analysis.dkema.cost.measure", depends=["kernels/cpu/dkema*"]),
+    script:
+        JOB
+
+
+plan.topic("dkema", "variants", **rules.dkema_variants.output)
+plan.topic("dkema", "cost", **rules.dkema_cost.output)
 plan.topic("dkema", "batteries", **BATTERY_TOPIC)
 plan.topic("dkema", "speed", cpu=rules.bench_cpu.output.rows, gpu=GPU_TIMINGS, depends=TIMED_KERNELS)
 plan.topic("dkema", "barrier", counts=plan.record("dkema/barrier.csv", measure=ON_GPU), depends=BARRIER_KERNELS)

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from cipherassay.errors import BadInput
 from cipherassay.report.ledger import Row, Source, Verdict
 from cipherassay.schemes.function import Function
-from cipherassay.support import trials
-from cipherassay.support.buffers import xor
+from cipherassay.support import buffers, trials
+from cipherassay.support.buffers import ByteArray, xor
 
 Nonces = Literal["fixed", "fresh"]
 MESSAGE_SIZE = 32
@@ -23,23 +23,25 @@ class Challenger:
         self._asked: set[tuple[bytes, bytes]] = set()
         self.nonce = self.random("nonce", scheme.nonce_size)
         """That of the latest query."""
-        self._tag = self._keyed(self._key, self.nonce)
+        self._prepared: Callable[[bytes], bytes] | None = None
         self.queries = 0
 
     def random(self, what: str, size: int) -> bytes:
         return trials.draw(self._seed, f"attacks/{what}", size, self._trial)
 
     def tag(self, message: bytes) -> bytes:
-        if self.queries and self.nonce and self._nonces == "fresh":
-            self.nonce = self.random(f"nonce {self.queries}", len(self.nonce))
-            self._tag = self._keyed(self._key, self.nonce)
-        self.queries += 1
-        self._asked.add((self.nonce, message))
-        return self._tag(message)
+        self._query(message)
+        return self._answer(message)
+
+    def tags(self, messages: ByteArray) -> ByteArray:
+        """What `tag` gives for each row in turn, from one batched call."""
+        nonces = [self._query(message.tobytes()) for message in messages]
+        fresh = nonces[0] != nonces[-1]
+        return self._scheme(self._key, buffers.stack(nonces, len(self.nonce)) if fresh else self.nonce, messages)
 
     def accepts(self, message: bytes, tag: bytes) -> bool:
         """Whether this is a new message, and the tag is its own under the latest nonce."""
-        return (self.nonce, message) not in self._asked and self._tag(message) == tag
+        return (self.nonce, message) not in self._asked and self._answer(message) == tag
 
     def accepts_related(self, message: bytes, tag: bytes, key_difference: bytes, nonce: bytes) -> bool:
         """Whether the tag also holds under another pair of key and nonce."""
@@ -48,6 +50,18 @@ class Challenger:
             return (key, nonce) != (self._key, self.nonce) and self._keyed(key, nonce)(message) == tag
         except BadInput:
             return False
+
+    def _query(self, message: bytes) -> bytes:
+        """Count a query, and give its nonce."""
+        if self.queries and self.nonce and self._nonces == "fresh":
+            self.nonce, self._prepared = self.random(f"nonce {self.queries}", len(self.nonce)), None
+        self.queries += 1
+        self._asked.add((self.nonce, message))
+        return self.nonce
+
+    def _answer(self, message: bytes) -> bytes:
+        self._prepared = self._prepared or self._keyed(self._key, self.nonce)
+        return self._prepared(message)
 
     def _keyed(self, key: bytes, nonce: bytes) -> Callable[[bytes], bytes]:
         """For a cipher, the ciphertext stands in for the tag."""
@@ -61,6 +75,8 @@ class Attack:
     description: str
     repeats_nonce: bool = False
     """Whether it needs several tags under one nonce, that is, under one DK."""
+    our_choice: bool = False
+    """Whether it exploits a gap in the paper that we filled, so that its success says nothing about the paper."""
 
 
 def related_key(challenger: Challenger) -> bool:
@@ -79,7 +95,7 @@ def longer_nonce(challenger: Challenger) -> bool:
 
 GENERIC_ATTACKS = {
     "related_key": Attack(related_key, "Flip the same bit in key and nonce"),
-    "longer_nonce": Attack(longer_nonce, "Extend the nonce by a zero byte"),
+    "longer_nonce": Attack(longer_nonce, "Extend the nonce by a zero byte", our_choice=True),
 }
 
 
@@ -104,7 +120,7 @@ def play(attack: Attack, scheme: Function, nonces: Nonces, seed: int, keys: int)
 
 
 def game_row(claim_id: str, attack: Attack, score: Any, note: str, *, judged: bool) -> Row:
-    """One success contradicts the claim. A scheme that is not `judged` is a control."""
+    """One success contradicts the claim, and a failed attack is only consistent with it. Controls are not `judged`."""
     return Row(
         id=f"{claim_id}.{score.attack}",
         scheme=score.scheme,
@@ -112,7 +128,7 @@ def game_row(claim_id: str, attack: Attack, score: Any, note: str, *, judged: bo
         measured=f"{score.successes} of {score.keys} keys",
         ideal=0,
         n=score.keys,
-        verdict=Verdict.exact(score.successes == 0) if judged else Verdict.BASELINE,
+        verdict=Verdict.checked(attack.our_choice or not score.successes) if judged else Verdict.BASELINE,
         source=Source.MEASURED,
         artifact="attacks",
         note=f"{attack.description}; queries: {score.queries}. {note}" if judged else "",

@@ -70,7 +70,11 @@ def test_every_performance_claim_gets_a_row_and_says_how_to_run_what_is_missing(
     rows = judged(run, run if with_gpu else None).values()
     for paper in map(claims.load, ("dkema", "essence")):
         covered = {paper[row.id].label for row in rows if row.paper == paper.name}
-        assert covered == {claim.label for claim in paper.claims.values() if claim.kind == "performance"}
+        assert covered == {
+            claim.label
+            for claim in paper.claims.values()
+            if claim.kind == "performance" and claim.topics in (["speed"], []) and not claim.excuse
+        }
     missing = [row for row in rows if row.verdict is Verdict.NOT_RUN]
     assert bool(missing) != with_gpu
     assert all("--backend cuda" in row.note and row.measured is None for row in missing)
@@ -90,7 +94,7 @@ def test_ratios_come_from_the_rows_of_one_machine(run):
     [
         (("dkema.fig16a", "dkema"), "dkema", lambda row: 1e-5 + row.bytes / 1e12, lambda row: 1e-5),
         (("dkema.fig17a", ""), "upload", lambda row: row.bytes / 1e10, lambda row: row.bytes**0.8 / 1e10),
-        (("dkema.fig18bc.with_transfer_aes_cmac", "dkema"), "dkema", lambda row: 1e-6, lambda row: 1e-4),
+        (("dkema.fig18bc.with_transfer_aes_cmac", "dkema"), "dkema", lambda row: 1e-6, lambda row: 1e-3),
     ],
 )
 def test_a_shape_is_reproduced_only_if_the_timings_have_it(run, key, scheme, holding, failing):

@@ -1,1 +1,1 @@
-"""Attacks on DKEMA. docs/findings.md gives the argument behind each."""
+"""Attacks on DKEMA. docs/dkema.md gives the argument behind each."""

@@ -4,6 +4,7 @@ Blocks a whole period apart meet the same seeds and rotations. Once their indice
 them apart, so the tag's resistance to forgery rests on one word and not on four.
 """
 
+import functools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from analysis.shared.narrow import Words
 from cipherassay.support.trials import Trials
 
 WORDS = 4
+TABLED_WIDTH = 16  # up to this, SplitMix64 is looked up
 _GAMMA, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # SplitMix64's constants
 
 
@@ -40,27 +42,25 @@ class NarrowDkema:
         return math.lcm(self.width, len(self.seeds), WORDS) // WORDS
 
     def rf(self, x: Words, c: Words) -> Words:
-        width, full = self.width, narrow.mask(self.width)
-        x = narrow.rotl((x ^ self.seeds[c % len(self.seeds)] ^ c) & full, c % width, width)
+        width = self.width
+        x = narrow.rotl(x ^ (self.seeds[c % len(self.seeds)] ^ c) & narrow.mask(width), c % width, width)
         digit = self.sboxes.shape[1].bit_length() - 1
-        z = np.zeros_like(x)
-        for place in range(width // digit):
-            z |= self.sboxes[place % 2][(x >> place * digit & narrow.mask(digit)).view(np.int64)] << place * digit
-        z = z + np.uint64(_GAMMA) & full
-        z = (z ^ z >> narrow.scaled(30, width)) * np.uint64(_FIRST) & full
-        z = (z ^ z >> narrow.scaled(27, width)) * np.uint64(_SECOND) & full
-        return z ^ z >> narrow.scaled(31, width)
+        z = self.sboxes[0].take((x & narrow.mask(digit)).view(np.int64))
+        for place in range(1, width // digit):
+            x >>= np.uint64(digit)
+            z |= (self.sboxes[place % 2] << place * digit).take((x & narrow.mask(digit)).view(np.int64))
+        return _splitmix(z, width) if width > TABLED_WIDTH else _splitmix_table(width).take(z.view(np.int64))
 
     def sum(self, blocks: Words, numbers: Words) -> Words:
-        """What blocks of shape (..., n, 4) add to Sum when they have these n block numbers."""
-        c = counters(numbers)
+        """What blocks of shape (..., n, words) add to Sum when they have these n block numbers."""
+        c = counters(numbers, blocks.shape[-1])
         w = self.rf(blocks, c)
-        t = self.rf(w[..., :1] ^ w[..., 1:2] ^ w[..., 2:3] ^ w[..., 3:], c[:, :1])
-        return np.asarray(np.bitwise_xor.reduce(w ^ t, axis=-2))
+        t = self.rf(_xor(w, -1), c[:, 0])
+        return _xor(w, -2) ^ _xor(t, -1)[..., None]
 
     def tag(self, blocks: Words) -> Words:
-        numbers = np.arange(len(blocks) + 1, dtype=np.uint64)
-        return self.sum(self.sum(blocks, numbers[:-1])[None], numbers[-1:])
+        numbers = np.arange(blocks.shape[-2] + 1, dtype=np.uint64)
+        return self.sum(self.sum(blocks, numbers[:-1])[..., None, :], numbers[-1:])
 
     def confirms(self, numbers: Words, original: Words, forged: Words) -> bool:
         """Whether two whole messages, zero but for these blocks, differ and share their tag."""
@@ -69,8 +69,28 @@ class NarrowDkema:
         return bool((original != forged).any() and (self.tag(messages[0]) == self.tag(messages[1])).all())
 
 
-def counters(numbers: Words) -> Words:
-    return numbers[:, None] * np.uint64(WORDS) + np.arange(WORDS, dtype=np.uint64)
+def counters(numbers: Words, words: int = WORDS) -> Words:
+    return numbers[:, None] * np.uint64(words) + np.arange(words, dtype=np.uint64)
+
+
+def _splitmix(z: Words, width: int) -> Words:
+    full = narrow.mask(width)
+    z = z + np.uint64(_GAMMA) & full
+    z = (z ^ z >> narrow.scaled(30, width)) * np.uint64(_FIRST) & full
+    z = (z ^ z >> narrow.scaled(27, width)) * np.uint64(_SECOND) & full
+    return z ^ z >> narrow.scaled(31, width)
+
+
+@functools.cache
+def _splitmix_table(width: int) -> Words:
+    return _splitmix(np.arange(2**width, dtype=np.uint64), width)
+
+
+def _xor(words: Words, axis: int) -> Words:
+    """NumPy reduces a short inner axis slowly, so that one is folded slice by slice."""
+    if words.shape[axis] > 8:
+        return np.asarray(np.bitwise_xor.reduce(words, axis))
+    return np.asarray(functools.reduce(np.bitwise_xor, np.rollaxis(words, axis)))
 
 
 class Tally(NamedTuple):
@@ -143,5 +163,6 @@ def _random(trial: Trials, width: int, messages: int, blocks: int) -> Words:
 
 def _forgeries(model: NarrowDkema, numbers: Words, original: Words, forged: Words) -> int:
     """Untouched blocks add the same to both Sums, so only the candidates need their whole tags computed."""
-    candidates = np.flatnonzero((model.sum(original, numbers) == model.sum(forged, numbers)).all(axis=-1))
+    before, after = model.sum(np.stack((original, forged)), numbers)
+    candidates = np.flatnonzero((before == after).all(axis=-1))
     return sum(model.confirms(numbers, original[index], forged[index]) for index in candidates)

@@ -1,16 +1,20 @@
 """The attacks on DKEMA as games. Any MAC can play, so the controls meet the very same attacker."""
 
 import io
-import operator
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import reduce
+
+import numpy as np
 
 from analysis.dkema.attacks import forgery
 from analysis.dkema.attacks.forgery import BLOCK, PERIOD, WORD
 from analysis.shared.games import GENERIC_ATTACKS, Attack, Challenger
+from analysis.shared.narrow import Words
 from cipherassay.stats import gf2
-from cipherassay.support.buffers import xor
+from cipherassay.support.buffers import ByteArray, xor
+
+READINGS = ("dkema-listing", "dkema")
 
 
 def _same_tag(challenger: Challenger, length: int, forge: Callable[[io.BytesIO, int], Iterator[bytes]]) -> bool:
@@ -43,7 +47,8 @@ def padding(challenger: Challenger) -> bool:
 def equal_words(challenger: Challenger) -> bool:
     """A distinguisher. A tag of two words cannot have three equal ones, so there two are enough."""
     message = challenger.random("message", PERIOD)
-    words = _words(xor(challenger.tag(message), challenger.tag(xor(message, challenger.random("word", WORD)))))
+    difference = xor(challenger.tag(message), challenger.tag(xor(message, challenger.random("word", WORD))))
+    words = _words(np.frombuffer(difference, np.uint8)).tolist()
     return max(Counter(words).values()) >= (3 if len(words) > 2 else 2)
 
 
@@ -57,22 +62,22 @@ def splice(challenger: Challenger) -> bool:
 def linearity(challenger: Challenger) -> bool:
     """The XOR of the listing's four tag words is linear in the blocks' contributions. Hold it, and the tag is."""
     count = 64 + 2  # that many 64-bit values always have two independent dependencies
-    base = challenger.random("message", count * BLOCK)
+    base = np.frombuffer(challenger.random("message", count * BLOCK), np.uint8)
+    messages = np.tile(base, (count + 1, 1))  # the base, then a change in each block
+    messages[1:, ::BLOCK] ^= np.eye(count, dtype=np.uint8)
+    tags = challenger.tags(messages)
+    folded = np.bitwise_xor.reduce(_words(tags[1:] ^ tags[0]), axis=-1)
+    first, second = itertools.islice(gf2.dependencies(folded.tolist()), 2)
 
     def changed(blocks: int) -> bytes:
         """Changes block b for each set bit b."""
-        message = bytearray(base)
-        while blocks:
-            message[BLOCK * (block := blocks.bit_length() - 1)] ^= 1
-            blocks ^= 1 << block
-        return bytes(message)
+        message = base.copy()
+        message[::BLOCK] ^= np.unpackbits(
+            np.frombuffer(blocks.to_bytes(count, "little"), np.uint8), count=count, bitorder="little"
+        )
+        return message.tobytes()
 
-    base_tag = challenger.tag(base)
-    folded = [
-        reduce(operator.xor, _words(xor(challenger.tag(changed(1 << block)), base_tag))) for block in range(count)
-    ]
-    first, second, *_ = gf2.dependencies(folded)
-    predicted = xor(base_tag, xor(challenger.tag(changed(first)), challenger.tag(changed(second))))
+    predicted = xor(tags[0].tobytes(), xor(challenger.tag(changed(first)), challenger.tag(changed(second))))
     return challenger.accepts(changed(first ^ second), predicted)
 
 
@@ -89,5 +94,8 @@ ATTACKS = {
 }
 
 
-def _words(data: bytes) -> list[int]:
-    return [int.from_bytes(data[start : start + WORD], "little") for start in range(0, len(data), WORD)]
+def _words(tags: ByteArray) -> Words:
+    """Along the last axis. Zeros fill a tag's last word."""
+    whole = np.zeros((*tags.shape[:-1], tags.shape[-1] + -tags.shape[-1] % WORD), np.uint8)
+    whole[..., : tags.shape[-1]] = tags
+    return whole.view("<u8")

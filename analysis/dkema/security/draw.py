@@ -23,9 +23,9 @@ def draw(exhibits: Exhibits, games: Path, sums: Path, model: Path, image: Path) 
     )
     exhibits.add("forged_image", forged_image(image), "A forged image", caption, [image])
     caption = (
-        f"Successes in {scores['keys'].max():,} keys, with one attempt under each. A fixed nonce is one "
-        "DK kept for several messages, which the paper allows and GMAC forbids. A scheme without a nonce is "
-        "listed under fresh."
+        f"Successes in {scores['keys'].max():,} keys, with one attempt under each; in the last game the controls "
+        f"have {scores['keys'].min():,} keys. A fixed nonce is one DK kept for several messages, which the paper's "
+        "Section 7.1 allows and GMAC forbids. A scheme without a nonce is listed under fresh."
     )
     exhibits.add("attacks", attack_table(scores), "Attacks", caption, [games])
     caption = (

@@ -2,72 +2,94 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from analysis.dkema.attacks import dkema_model
-from analysis.dkema.attacks.games import ATTACKS
+from analysis.dkema.attacks.games import ATTACKS, READINGS
 from analysis.shared.games import game_row
-from cipherassay.report import ledger
 from cipherassay.report.ledger import Row, Source, Verdict
 from cipherassay.support import files
 
-BOTH, LISTING = ("dkema-listing", "dkema"), ("dkema-listing",)
+_ONE_DK = "It needs one DK for several messages, which Section 7.1 allows and Section 3 rules out."
+_COUNTED = "It is the attack of dkema.security.forgery.exchange, and counts there."
 
-# The claim, the attack on it, the readings that the attack is aimed at, and what a reader should know.
+# The claim, the attack on it, and what a reader should know.
 AIMS = (
-    ("collisions", "padding", BOTH, 'The zeros are our choice, but any padding added only "if necessary" collides.'),
-    ("collisions", "exchange", LISTING, "Position enters only by XOR, and with a period of 256 words."),
-    ("forgery", "exchange", LISTING, "One known message is enough, and nonces are respected."),
-    ("forgery", "append", LISTING, "One known message is enough, and nonces are respected."),
-    ("blocks", "one_block", BOTH, "The compression function is a permutation, so one changed block always shows."),
-    ("blocks", "exchange", LISTING, "Two blocks can be replaced together."),
-    ("chosen", "related_key", BOTH, "DK depends only on key XOR nonce."),
-    ("chosen", "longer_nonce", BOTH, "This rests on our choice of extending short nonces by zeros."),
-    ("chosen", "equal_words", LISTING, "Needs one DK for several messages, which the paper allows."),
-    ("chosen", "splice", LISTING, "Needs one DK for several messages, which the paper allows."),
-    ("chosen", "linearity", LISTING, "Needs one DK for several messages, which the paper allows."),
+    ("collisions", "padding", 'The zeros are our choice, but any padding added only "if necessary" collides.'),
+    ("forgery", "exchange", "One known message is enough, and nonces are respected."),
+    ("forgery", "append", "One known message is enough, and nonces are respected."),
+    ("blocks", "one_block", "The compression function is a permutation, so one changed block always shows."),
+    ("chosen", "related_key", "DK depends only on key XOR nonce."),
+    ("chosen", "longer_nonce", "This tests only our own choice of extending short nonces by zeros."),
+    ("chosen", "equal_words", _ONE_DK),
+    ("chosen", "splice", _ONE_DK),
+    ("chosen", "linearity", _ONE_DK),
 )
 
 
 def judge(games: Path, sums: Path, model: Path, image: Path) -> list[Row]:
+    rows = list(_games(files.read_frame(games)))
+    exchange = next(row for row in rows if (row.id, row.scheme) == ("dkema.security.forgery.exchange", READINGS[0]))
+    repeats = [
+        replace(exchange, id=f"dkema.security.{claim}.exchange", verdict=Verdict.ILLUSTRATION, note=_COUNTED)
+        for claim in ("collisions", "blocks")
+    ]
     tallies = list(files.read_frame(model).itertuples())
-    return [*_games(files.read_frame(games)), _image(image), *_narrow(tallies, files.read_frame(sums))]
+    return [*rows, *repeats, _image(image), *_narrow(tallies, files.read_frame(sums))]
 
 
 def _games(scores: pd.DataFrame) -> Iterator[Row]:
-    for claim, attack, aimed_at, note in AIMS:
-        played: Any = scores[scores.attack == attack]
+    """All schemes meet an attack on the same terms. If those are a repeated nonce, `_fresh` rows show the others."""
+    for claim, name, note in AIMS:
+        attack, played = ATTACKS[name], cast("Any", scores[scores.attack == name])
+        has_nonce = set(played.scheme[played.nonce == "fixed"])
         for score in played.itertuples():
-            judged = score.scheme in aimed_at and (score.nonce == "fixed") == ATTACKS[attack].repeats_nonce
-            if not judged and (score.scheme in BOTH or score.nonce == "fixed"):
-                continue  # the table shows these
-            yield game_row(f"dkema.security.{claim}", ATTACKS[attack], score, note, judged=judged)
+            row = game_row(f"dkema.security.{claim}", attack, score, note, judged=score.scheme in READINGS)
+            if score.nonce == "fixed" and score.scheme not in READINGS:
+                yield replace(row, note="Under a repeated nonce, like DKEMA. GMAC's specification forbids that.")
+            elif score.nonce == "fixed" or score.scheme not in has_nonce:
+                yield row
+            elif score.scheme in READINGS:
+                yield replace(row, id=f"{row.id}_fresh", note="The same attack, with a fresh nonce for each query.")
 
 
 def _image(image: Path) -> Row:
     with np.load(image) as saved:
         changed, (first, second) = np.mean(np.not_equal(*saved["images"])), saved["tags"]
-    found, note = "tags equal" if first == second else "tags differ", f"{changed:.1%} of the pixels changed."
-    cells = {"scheme": "dkema-listing", "n": 1, "source": Source.MEASURED, "artifact": "forged_image"}
-    return ledger.exact("dkema.security.forgery.image", "tags differ", found, first != second, note, **cells)
+    return Row(
+        id="dkema.security.forgery.image",
+        scheme="dkema-listing",
+        paper_value="tags differ",
+        measured="tags equal" if first == second else "tags differ",
+        n=1,
+        verdict=Verdict.ILLUSTRATION,
+        source=Source.MEASURED,
+        artifact="forged_image",
+        note=f"{changed:.1%} of the pixels changed. {_COUNTED}",
+    )
 
 
 def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:
-    equal = int((sums.distinct_words == 1).sum())
+    alike = " and ".join(
+        f"{(part.distinct_words == 1).sum()} of {len(part)} keys with {seeds} seeds"
+        for seeds, part in sums.groupby("seeds")
+    )
     widest = {tally.attack: tally for tally in tallies}
     blocks = 2**20  # one for every period of 2 KiB in 2 GiB
     notes = {
-        "exchange": f"At full width the exchange changed all words of Sum alike for {equal} of {len(sums)} keys. "
+        "exchange": f"At full width, the exchange changed the sum's four words by one and the same value for {alike}. "
         f"Extrapolated to 64-bit words, it forges at a rate of 2^{math.log2(dkema_model.exchange_rate(64)):.1f}.",
         "copies": f"A chosen message with {widest['copies'].blocks} corrected copies of a block. Extrapolated to "
         f"64-bit words and 2 GiB, it forges at a rate of 2^{math.log2(dkema_model.copies_rate(64, blocks)):.0f}.",
         "birthday": f"{widest['birthday'].queries} chosen messages under one DK. Extrapolated to 64-bit words, "
         f"tags collide after about 2^{-math.log2(dkema_model.copies_rate(64, 2) / 2) / 2:.0f}.",
     }
+    choices = " It rests on our layout of the counters, and the 256 seeds that we chose set the messages' length."
     for attack, tally in widest.items():
         chance = max(1, math.comb(tally.queries, 2)) * 2.0 ** (-dkema_model.WORDS * tally.width)
         yield Row(
@@ -81,5 +103,5 @@ def _narrow(tallies: list[Any], sums: pd.DataFrame) -> Iterator[Row]:
             source=Source.MODELLED,
             artifact="narrow_model",
             note=f"{tally.successes} successes on {tally.width}-bit words. "
-            + (notes[attack] if tally.successes else "Too few attempts to tell; raise attacks.keys."),
+            + (notes[attack] + choices if tally.successes else "Too few attempts to tell; raise attacks.keys."),
         )

@@ -1,6 +1,8 @@
 """Running the attacks on DKEMA, and on the controls."""
 
 import io
+import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,8 @@ import skimage.data
 
 import cipherassay
 from analysis.dkema.attacks import dkema_model, forgery
-from analysis.dkema.attacks.games import ATTACKS
+from analysis.dkema.attacks.forgery import BLOCK
+from analysis.dkema.attacks.games import ATTACKS, READINGS
 from analysis.shared.games import Score, play
 from cipherassay.backends.cpu.dkema import CpuDkema
 from cipherassay.schemes.spec import Spec
@@ -18,32 +21,42 @@ from cipherassay.support.trials import Trials, draw
 EXCHANGE_WIDTHS = (10, 12, 14, 16)
 MODEL_WIDTH = 16
 COPIES = (2, 8, 32, 256)
+SEEDS = (256, 6912)  # our default, and one for each core of an A100: the paper has a seed for each thread
+FEW_KEYS = 100  # for the controls in the game of linearity, whose 69 queries cost more than all other games together
 
 
 def measure(games: Path, sums: Path, model: Path, image: Path, schemes: list[str], seed: int, keys: int) -> None:
     scores = []
     for spec in schemes:
         mac = Spec(spec).open()
-        for attack in ATTACKS.values():
-            scores.append(play(attack, mac, "fresh", seed, keys))
+        for name, attack in ATTACKS.items():
+            count = min(keys, FEW_KEYS) if name == "linearity" and spec not in READINGS else keys
+            scores.append(play(attack, mac, "fresh", seed, count))
             if attack.repeats_nonce and mac.nonce_size:
-                scores.append(play(attack, mac, "fixed", seed, keys))
+                scores.append(play(attack, mac, "fixed", seed, count))
     files.write_rows(games, Score._fields, scores)
-    files.write_rows(sums, ("key", "distinct_words", "zero"), exchanged_sums(Trials(seed, "exchanged sums", keys)))
+    exchanges = (row for seeds in SEEDS for row in exchanged_sums(Trials(seed, "exchanged sums", keys), seeds))
+    files.write_rows(sums, ("seeds", "key", "distinct_words", "zero"), exchanges)
     files.write_rows(model, dkema_model.Tally._fields, narrow_model(Trials(seed, "narrow dkema", keys)))
     forged_image(image, seed)
 
 
-def exchanged_sums(trials: Trials) -> list[tuple[int, int, bool]]:
-    """What the listing's forgery does to the Sum of `dkema`, at full width."""
-    rows, length = [], forgery.PERIOD + forgery.BLOCK
-    for batch in trials.batches(length):
-        for key, dk, message in zip(batch.numbers, batch.rows("dk", 64), batch.rows("message", length), strict=True):
-            keyed = CpuDkema(dk.tobytes(), words=4, seeds=256)
-            forged = b"".join(forgery.exchanged(io.BytesIO(message.tobytes()), length))
-            before, after = (np.frombuffer(keyed.partial_sum(data, 0), "<u8") for data in (message, forged))
-            rows.append((key, len(set(before ^ after)), not (before ^ after).any()))
-    return rows
+def exchanged_sums(trials: Trials, seeds: int) -> Iterator[tuple[int, int, int, bool]]:
+    """What exchanging two blocks a period apart, as in the listing's forgery, does to the Sum of `dkema`."""
+    period = forgery.WORD * math.lcm(64, seeds)
+    for batch in trials.batches(256):
+        for key, dk, pair in zip(batch.numbers, batch.rows("dk", 64), batch.rows("blocks", 2 * BLOCK), strict=True):
+            keyed = CpuDkema(dk.tobytes(), words=4, seeds=seeds)
+            early, late = pair[:BLOCK].tobytes(), pair[BLOCK:].tobytes()
+            places = (
+                (early, 0),
+                (late, period),
+                (forgery.moved(late, period, 0), 0),
+                (forgery.moved(early, 0, period), period),
+            )
+            sums = [np.frombuffer(keyed.partial_sum(block, offset // BLOCK), "<u8") for block, offset in places]
+            change = np.bitwise_xor.reduce(sums)
+            yield seeds, key, len(set(change)), not change.any()
 
 
 def narrow_model(trials: Trials) -> list[dkema_model.Tally]:

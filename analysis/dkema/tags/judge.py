@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import cipherassay
 from analysis.dkema.tags.results import GENERATORS, IN_TABLE_4, READINGS, ROW_OF_TABLE_4, ROW_OF_TABLE_5, Samples
 from analysis.shared.evidence import Evidence, sentences
@@ -54,7 +56,7 @@ def _bounds() -> Iterator[Row]:
         stated, ours = PAPER["text.bounds"].values, {name: 8 * size for name, size in sizes.items()}
         printed, found = (", ".join(f"2^{bits[name]}" for name in sizes) for bits in (stated, ours))
         note = "These are the costs of a blind search, from the sizes alone. They say nothing of other attacks."
-        yield ledger.exact("dkema.text.bounds", printed, found, ours == stated, note, scheme=scheme)
+        yield ledger.checked("dkema.text.bounds", printed, found, ours == stated, note, scheme=scheme)
 
 
 def _generator(found: Samples) -> Iterator[Row]:
@@ -102,6 +104,29 @@ def _distinct_bytes(found: Samples) -> Iterator[Row]:
             p_ideal=significance.p_fit(sample, evidence.ideal),
             note=sentences(WHOLE_ROW.format("repeated"), evidence.departure, note),
         )
+        if evidence.scheme in READINGS:
+            yield _merged_columns(replace(evidence, sample=sample))
+
+
+def _merged_columns(evidence: Evidence) -> Row:
+    """The kindest reading of Table 3: one distinct byte too many was counted, up to the tag's length."""
+    stated, size = PAPER["table3"].values, PAPERS_TAG_BYTES
+    sample, law = (each.map(lambda count: np.minimum(count + 1, size)) for each in (evidence.sample, evidence.ideal))
+    p, p_caption = (significance.p_printed_shares(stated["percent"], law, stated[n]) for n in ("n_in_text", "n"))
+    note = (
+        f"Read with each column one too high, so that the first holds the tags with {size} or {size - 1} distinct "
+        f"bytes. p is for the text's {stated['n_in_text']:,} tags; for the caption's {stated['n']:,} it is "
+        f"{shown_p(p_caption)}."
+    )
+    return evidence.row(
+        "dkema.table3.merged",
+        paper_value=stated["percent"][size],
+        measured=100 * sample.between(size, size),
+        ideal=100 * law.between(size, size),
+        p=p,
+        p_ideal=significance.p_fit(sample, law),
+        note=note,
+    )
 
 
 def _sensitivity(found: Samples) -> Iterator[Row]:

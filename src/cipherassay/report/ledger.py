@@ -49,7 +49,7 @@ MEANINGS = {
     Verdict.CONTRADICTED: f"p is below {CONTRADICTED_BELOW:g}, or a counter-example was run.",
     Verdict.DIFFERENT_SETUP: "Measured on other hardware, another image or another scale; the note compares them.",
     Verdict.BASELINE: "A scheme about which the paper claims nothing here.",
-    Verdict.ILLUSTRATION: "A diagram or a table of notation, with nothing to test.",
+    Verdict.ILLUSTRATION: "A diagram, a table of notation, or another view of a result that counts elsewhere.",
     Verdict.NOT_RUN: "The note says what is missing and how to run it.",
 }
 

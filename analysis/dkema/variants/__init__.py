@@ -1,0 +1,1 @@
+"""The forms of DKEMA that the paper defines but does not measure: Algorithm 1, and longer blocks."""
