@@ -12,6 +12,7 @@ from cipherassay.report.ledger import Source, Verdict
 
 SIZES = [8 << 10, 128 << 10, 1 << 20, 8 << 20, *measure.image_sizes().values(), 2 << 30]
 READERS = {"read": 3000, "dkema": 2400, "dkema-listing": 2700, measure.PLAIN_LISTING: 900, "poly1305": 1800}
+READERS |= {"aes-gmac": 1500}
 WRITERS = {"copy": 1500, "essence": 1200, "aes-ecb": 600, "chacha20": 1440}
 WRITERS |= {"essence[lanes=4096]": 1000, "essence[lanes=4096,kernel=plain]": 800}
 ON_CPU = {"dkema": 10, "dkema-listing": 10, "hmac-sha256": 1, "aes-cmac": 1, "aes-gmac": 8, "essence": 8, "aes-ctr": 5}
