@@ -22,6 +22,11 @@ from cipherassay.support.trials import Trials
 PICTURE_SIDE = 256  # larger images are thinned to this, which is finer than the figure shows
 
 
+def experiment_on(image: ByteArray, seed: int, keys: int) -> ImageExperiment:
+    """The trials' label holds no path, so that moving a file changes no result."""
+    return ImageExperiment(image, PAIRS, Trials(seed, f"image/{image.shape}", keys))
+
+
 def image_trials(
     about: Path,
     trials: Path,
@@ -37,8 +42,7 @@ def image_trials(
     threads: int = 1,
 ) -> None:
     image = images.read(source)
-    # The label holds no path, so that moving a file changes no result.
-    experiment = ImageExperiment(image, PAIRS, Trials(seed, f"image/{image.shape}", keys))
+    experiment = experiment_on(image, seed, keys)
     ciphers = {spec: Spec(spec).open() for spec in schemes}
     files.write_rows(trials, ["scheme", "trial", "nonce", *METRICS], _trials(experiment, schemes, backend, threads))
 

@@ -61,6 +61,14 @@ def p_same_mean(first: Distribution, second: Distribution) -> float:
     return 2 * float(special.stdtr(freedom, -abs(first.mean - second.mean) / math.sqrt(a + b)))
 
 
+def p_same_spread(first: Distribution, second: Distribution) -> float:
+    """Compares the logarithms of two large samples' variances, each with the error that its kurtosis gives."""
+    if min(first.count, second.count) < 2 or not (first.sd and second.sd):
+        return math.nan
+    variance = sum(2 / _freedom(sample, sample.count) for sample in (first, second))
+    return 2 * float(special.ndtr(-abs(2 * math.log(first.sd / second.sd)) / math.sqrt(variance)))
+
+
 def p_all_reach(bound: float, law: Distribution, n: int) -> float:
     """The probability that each of `n` draws is at least `bound`."""
     return law.between(low=bound) ** n
@@ -97,12 +105,16 @@ def _p_range(statistic: Statistic, low: float, high: float, law: Distribution, n
     elif n < 2:
         return math.nan
     else:
-        # A sample's variance, as a scaled chi-square whose degrees of freedom give it the exact mean and variance.
-        kurtosis = law.moment(4) / law.moment(2) ** 2
-        freedom = 2 * n / (kurtosis - (n - 3) / (n - 1))
+        freedom = _freedom(law, n)
         low, high = (freedom * (max(0, bound) / law.sd) ** 2 for bound in (low, high))
         tails = float(special.chdtr(freedom, high)), float(special.chdtrc(freedom, low))
     return min(1.0, 2 * min(tails))
+
+
+def _freedom(law: Distribution, n: int) -> float:
+    """The degrees of freedom of the scaled chi-square that has the exact mean and variance of a sample's variance."""
+    kurtosis = law.moment(4) / law.moment(2) ** 2
+    return 2 * n / (kurtosis - (n - 3) / (n - 1))
 
 
 def _at_least_once(chance: float, n: int) -> float:

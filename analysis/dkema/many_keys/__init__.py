@@ -1,0 +1,1 @@
+"""The statistics of tags again, on far more keys than the paper used."""

@@ -1,0 +1,1 @@
+"""The statistics of images again, on far more keys than the paper used."""
