@@ -45,7 +45,7 @@ class Plan:
     def backend(self) -> str:
         """`cuda` if this run uses a GPU, or else `cpu`."""
         if self.config["backend"] == "auto":
-            return "cuda" if cuda.available() else "cpu"
+            return cuda.default_backend()
         return str(self.config["backend"])  # `cuda` is taken on trust: on a cluster only the jobs' nodes have a GPU
 
     @property

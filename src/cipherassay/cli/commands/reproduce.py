@@ -53,10 +53,10 @@ def reproduce(
     suffix = f"[{','.join(parameters)}]" if parameters else ""
     config["schemes"] = _checked_schemes([*config["schemes"], *(scheme + suffix for scheme in schemes or [])])
     config["images"] = _checked_images([*map(Path, config["images"]), *(images or [])])
-    if slurm and config["backend"] == "auto":  # this machine says nothing about the nodes
-        config["backend"] = "cpu"
+    if config["backend"] == "auto":  # this machine says nothing about a cluster's nodes
+        config["backend"] = "cpu" if slurm else cuda.default_backend()
     if config["backend"] == "cuda" and not (slurm or snakemake or dry_run):  # on a cluster, the GPU is elsewhere
-        cuda.require()
+        cuda.try_out()
 
     extra = (_slurm_options() if slurm else []) + ["--quiet", "rules", "--dry-run"] * dry_run + shlex.split(snakemake)
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
