@@ -115,8 +115,8 @@ class Function:
         return type(self)(self.scheme._under_dynamic_key())
 
     def inner_keys(self, keys: ByteArray, nonces: ByteArray) -> ByteArray:
-        derived = [self.scheme.dynamic_key(*pair) for pair in zip(keys, nonces, strict=True)]
-        return buffers.stack(derived, self.scheme.dynamic_key_size)
+        derived: ByteArray = self.scheme._dynamic_keys(keys, nonces)
+        return derived
 
     def from_start(self) -> Self:
         """A copy that keeps a user's keystream, since many reach an offset only by running up to it."""
