@@ -100,6 +100,10 @@ class Function:
             keyed = self.prepare(key, nonce)
         return self.guard.each(self._converted(keyed, pieces, inverse), files.PIECE, verifying=inverse)
 
+    def with_associated(self, associated: bytes) -> Self:
+        """A copy whose `convert` authenticates this too."""
+        raise BadInput(f"{self.name} takes no associated data; only an AEAD does")
+
     def output_size(self, size: int) -> int:
         return size * self.encrypts + self.tag_size
 

@@ -1,9 +1,10 @@
 """An AEAD: the output is the ciphertext and then the tag, and the inverse may refuse it."""
 
+import copy
 import functools
 from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from cipherassay.support.buffers import ByteArray, Data
 class AeadFunction(Function):
     kind, base, own_sizes = "AEAD", Aead, ("tag_size",)
     takes_associated, usual_size = True, 1 << 16
+    _associated = b""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -26,6 +28,11 @@ class AeadFunction(Function):
         if self.scheme._defines("encrypt", "decrypt"):
             return _PlainAead(self.scheme, *self.scheme._checked(key, nonce))
         return self.scheme.prepare(key, nonce)
+
+    def with_associated(self, associated: bytes) -> Self:
+        twin = copy.copy(self)
+        twin._associated = associated
+        return twin
 
     def as_tags(self) -> Function:
         return _OfAssociated(self)
@@ -40,9 +47,10 @@ class AeadFunction(Function):
 
     def _converted(self, keyed: Any, pieces: Iterator[bytes], inverse: bool) -> Iterator[Data]:
         if self.scheme._defines("encrypt", "decrypt"):
-            yield from super()._converted(keyed, pieces, inverse)
+            yield (keyed.decrypt if inverse else keyed.encrypt)(self._whole(pieces), self._associated)
         else:
-            yield from keyed.decrypt_pieces(pieces) if inverse else keyed.encrypt_pieces(pieces)
+            convert = keyed.decrypt_pieces if inverse else keyed.encrypt_pieces
+            yield from convert(pieces, self._associated) if self._associated else convert(pieces)
 
 
 class _OfAssociated(Function):
