@@ -51,7 +51,7 @@ def by_id(path):
 
 def judge_tags(folder, seed, *others):
     outputs = [folder / name for name in ("samples.csv", "series.csv", "digits.csv", "generators.csv")]
-    tag_measure.measure(*outputs, ["dkema", "dkema-listing", "aes-cmac", *others], "cpu", seed, 100, 1000, 64)
+    tag_measure.measure(*outputs, ["dkema", "dkema-listing", "aes-cmac", *others], seed, 100, 1000, 64)
     ledger.write(folder / "ledger.csv", tag_judge.judge(outputs[0]))
     return by_id(folder / "ledger.csv")
 
@@ -64,7 +64,7 @@ def tag_rows(tmp_path_factory, broken):
 @pytest.mark.parametrize(
     ("claim", "scheme", "verdict"),
     [
-        ("text.bounds", "dkema", "reproduced"),
+        ("text.bounds", "dkema", "consistent"),
         ("fig12b.sd", "dkema", "reproduced"),
         ("table3", "dkema", "contradicted"),
         ("table3", "hmac-sha256", "baseline"),

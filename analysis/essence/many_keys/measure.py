@@ -31,6 +31,8 @@ SOURCES = [
 
 STEPS = 4096
 """Values are rounded to a grid with at least so many steps in a standard deviation, which bounds a tally's size."""
+CELLS = 32
+"""For the test of shape. The laws are smooth but the values lie on grids, which would show in narrower cells."""
 RUN = 1 << 14  # trials that are held one by one before they join the tally
 
 
@@ -39,7 +41,7 @@ def measure(lines: Path, schemes: list[str], backend: str, seed: int, keys: int,
     experiment, histogram = experiment_on(image, seed, keys), np.bincount(image.ravel(), minlength=LEVELS).astype(float)
     laws = {metric: ciphertexts.law(metric, image.shape, histogram, experiment.neighbours.count) for metric in TESTED}
     pilot = Distribution.of(experiment.ideal_similarity(replace(experiment.trials, count=32)))
-    steps = {metric: 2.0 ** math.floor(math.log2((law or pilot).sd / STEPS)) for metric, law in laws.items()}
+    steps = {metric: step_for(law or pilot) for metric, law in laws.items()}
     tasks: dict[tuple[str, int], Task] = {
         (name, count): (
             spec,
@@ -52,6 +54,11 @@ def measure(lines: Path, schemes: list[str], backend: str, seed: int, keys: int,
     samples = {key: merged(parts) for key, parts in spread(tasks, threads).items()}
     command, gpu = testing.COMMAND.format(paper="essence", keys=keys), cuda.describe() if backend == "cuda" else None
     testing.save(lines, _tested(samples, laws), command=command, kernels=SOURCES, gpu=gpu, seed=seed)
+
+
+def step_for(law: Distribution) -> float:
+    """A power of two, so that the grid is the same on every machine."""
+    return 2.0 ** math.floor(math.log2(law.sd / STEPS))
 
 
 def _tallies(
@@ -77,6 +84,6 @@ def _tested(
                 continue
             head = name, metric, metric, count
             if law := laws[metric]:
-                yield testing.against_law(head, sample, law)
+                yield testing.against_law(head, sample, law, CELLS)
             else:
                 yield testing.against_simulation(head, sample, samples[NOISE, count][metric])

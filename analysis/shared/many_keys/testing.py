@@ -35,10 +35,12 @@ class Line(NamedTuple):
     p_shape: float = math.nan
 
 
-def against_law(head: tuple[str, str, str, int], sample: Distribution, law: Distribution) -> Line:
+def against_law(
+    head: tuple[str, str, str, int], sample: Distribution, law: Distribution, cells: int = significance.MOST_CELLS
+) -> Line:
     """`head` is the line's first four fields. The extremes are there for rare weak keys, which move no mean."""
     p = [significance.p_measured(statistic, sample, law) for statistic in ("mean", "sd", "min", "max")]
-    return Line(*head, *_described(sample, law), p[0], p[1], p[2], p[3], significance.p_fit(sample, law))
+    return Line(*head, *_described(sample, law), p[0], p[1], p[2], p[3], significance.p_fit(sample, law, cells))
 
 
 def against_simulation(head: tuple[str, str, str, int], sample: Distribution, simulated: Distribution) -> Line:

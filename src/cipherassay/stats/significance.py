@@ -74,9 +74,9 @@ def p_all_reach(bound: float, law: Distribution, n: int) -> float:
     return law.between(low=bound) ** n
 
 
-def p_fit(sample: Distribution, law: Distribution) -> float:
-    """The G-test of a whole sample against a discrete law."""
-    return _p_counts(sample.values, sample.weights, sample.weights, law, sample.count)
+def p_fit(sample: Distribution, law: Distribution, cells: int = MOST_CELLS) -> float:
+    """The G-test of a whole sample against a discrete law, in at most so many cells."""
+    return _p_counts(sample.values, sample.weights, sample.weights, law, sample.count, cells)
 
 
 def p_printed_shares(percentages: Mapping[float, str], law: Distribution, n: int) -> float:
@@ -121,9 +121,9 @@ def _at_least_once(chance: float, n: int) -> float:
     return -math.expm1(n * math.log1p(-chance)) if chance < 1 else 1.0
 
 
-def _p_counts(values: Floats, low: Floats, high: Floats, law: Distribution, n: int) -> float:
+def _p_counts(values: Floats, low: Floats, high: Floats, law: Distribution, n: int, most: int = MOST_CELLS) -> float:
     """The G-test of counts that are known to lie between `low` and `high`."""
-    edges = _pooled_edges(law, n)
+    edges = _pooled_edges(law, n, most)
     if (cells := edges.size - 1) < 2:
         return math.nan
     expected = n * law.binned(edges)
@@ -131,8 +131,8 @@ def _p_counts(values: Floats, low: Floats, high: Floats, law: Distribution, n: i
     return float(special.chdtrc(cells - 1, 2 * special.kl_div(observed, expected).sum()))
 
 
-def _pooled_edges(law: Distribution, n: int) -> Floats:
-    edges, expected, least = [-math.inf], 0.0, max(LEAST_EXPECTED, n / MOST_CELLS)
+def _pooled_edges(law: Distribution, n: int, most: int) -> Floats:
+    edges, expected, least = [-math.inf], 0.0, max(LEAST_EXPECTED, n / most)
     for index, share in enumerate(law.shares[:-1]):
         expected += n * share
         if expected >= least:
