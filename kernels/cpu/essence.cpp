@@ -35,10 +35,28 @@ void copy_lanes(Lanes from, size_t count, Lanes to) {
 
 // A private copy of one group's states.
 struct Group {
+    Group() = default;
     explicit Group(Lanes from) { copy_lanes(from, group_lanes, lanes()); }
     Lanes lanes() { return {x, y}; }
     alignas(64) Word x[group_lanes], y[group_lanes];
 };
+
+// The set-up, short of drawing the lanes' seeds from their two streams.
+void set_up_tables(const Byte* dk, Byte* pboxes, Byte* sbox, Rc4 (&for_lanes)[2]) {
+    Rc4 for_pboxes, for_sbox;
+    ksa<256, 4, Byte>({for_pboxes.table, for_sbox.table, for_lanes[0].table, for_lanes[1].table},
+                      {dk, dk + 16, dk + 32, dk + 48}, 16);
+
+    Byte subkeys[pbox_count][32];
+    prga(for_pboxes, subkeys, sizeof subkeys);
+    for (size_t t = 0; t < pbox_count; t += 4) {
+        Byte* p = pboxes + 32 * t;
+        ksa<32, 4, Byte>({p, p + 32, p + 64, p + 96}, {subkeys[t], subkeys[t + 1], subkeys[t + 2], subkeys[t + 3]}, 32);
+    }
+
+    prga(for_sbox, subkeys[0], 32);
+    ksa<256, 1, Byte>({sbox}, {subkeys[0]}, 32);
+}
 
 }  // namespace
 
@@ -53,20 +71,8 @@ void jump(Lanes lanes, size_t groups, Word steps) {
 }
 
 void set_up(const Byte* dk, Byte* pboxes, Byte* sbox, Word* x, Word* y, size_t lanes) {
-    Rc4 for_pboxes, for_sbox, for_lanes[2];
-    ksa<256, 4, Byte>({for_pboxes.table, for_sbox.table, for_lanes[0].table, for_lanes[1].table},
-                      {dk, dk + 16, dk + 32, dk + 48}, 16);
-
-    Byte subkeys[pbox_count][32];
-    prga(for_pboxes, subkeys, sizeof subkeys);
-    for (size_t t = 0; t < pbox_count; t += 4) {
-        Byte* p = pboxes + 32 * t;
-        ksa<32, 4, Byte>({p, p + 32, p + 64, p + 96}, {subkeys[t], subkeys[t + 1], subkeys[t + 2], subkeys[t + 3]}, 32);
-    }
-
-    prga(for_sbox, subkeys[0], 32);
-    ksa<256, 1, Byte>({sbox}, {subkeys[0]}, 32);
-
+    Rc4 for_lanes[2];
+    set_up_tables(dk, pboxes, sbox, for_lanes);
     prga(for_lanes, x, y, 8 * lanes);
     make_distinct(for_lanes[0], x, lanes);
     make_distinct(for_lanes[1], y, lanes);
@@ -122,9 +128,16 @@ private:
     std::vector<Word> steps_;
 };
 
-Key::Key(const Byte* dk, size_t lanes, size_t pboxes) : lanes_(lanes), seeds_(2 * lanes) {
+Key::Key(const Byte* dk, size_t lanes, size_t pboxes)
+    : lanes_(lanes), seeds_(lanes <= most_stored_lanes ? 2 * lanes : 0) {
     Byte p[pbox_count * group_lanes];
-    set_up(dk, p, tables_.sbox.at, seeds().x, seeds().y, lanes);
+    if (lanes <= most_stored_lanes) {
+        set_up(dk, p, tables_.sbox.at, seeds().x, seeds().y, lanes);
+    } else {
+        Rc4 for_lanes[2];
+        set_up_tables(dk, p, tables_.sbox.at, for_lanes);
+        for (const Rc4& stream : for_lanes) unstored_seeds_.emplace_back(stream, lanes);
+    }
     tables_.shared_pboxes = pboxes == 16;
     const size_t h = pboxes - 16;
     for (size_t o = 0; o < group_lanes; ++o) {
@@ -137,7 +150,35 @@ Key::Key(const Byte* dk, size_t lanes, size_t pboxes) : lanes_(lanes), seeds_(2 
 
 Key::~Key() = default;
 
+void Key::read_seeds(size_t first, size_t count, Lanes to) const {
+    if (unstored_seeds_.empty()) return copy_lanes(seeds() + first, count, to);
+    unstored_seeds_[0].read(first, count, to.x);
+    unstored_seeds_[1].read(first, count, to.y);
+}
+
+// A run of lanes at a time: from their seeds to the step, and then one step.
+void Key::apply_unstored(Stream stream, size_t length, Word offset) const {
+    constexpr size_t run = DistinctWords::interval;
+    alignas(64) Word x[run], y[run];
+    alignas(64) Byte bytes[8 * run];
+    for (size_t at = 0; at < length;) {
+        const size_t in_step = (offset + at) % (8 * lanes_), first = in_step / sizeof bytes * run;
+        const size_t count = std::min(run, lanes_ - first), skip = in_step - 8 * first;
+        read_seeds(first, count, {x, y});
+        jump({x, y}, count / group_lanes, (offset + at) / (8 * lanes_));
+        CHOOSE_PATH(kernels).keystream(tables_, {x, y}, count / group_lanes, 1, {nullptr, bytes});
+        const size_t size = std::min(8 * count - skip, length - at);
+        for (size_t i = 0; i < size; ++i) emit(stream, at + i, bytes[skip + i]);
+        at += size;
+    }
+}
+
 void Key::apply_keystream(Stream stream, size_t length, Word offset, unsigned threads) const {
+    if (!unstored_seeds_.empty()) {
+        return parallel_for(length, threads, [&](size_t begin, size_t end) {
+            apply_unstored(stream + begin, end - begin, offset + begin);
+        });
+    }
     const auto exchange = [&](std::unique_ptr<Cursor>& cursor) {
         const std::lock_guard held(cursor_lock_);
         cursor.swap(cursor_);
@@ -154,7 +195,8 @@ void Key::apply_keystream(Stream stream, size_t length, Word offset, unsigned th
 void Key::lane_words(size_t lane, Word first_step, Word* words, size_t count, unsigned threads) const {
     const size_t o = lane % group_lanes;
     parallel_for(count, threads, [&](size_t begin, size_t end) {
-        Group group(seeds() + (lane - o));
+        Group group;
+        read_seeds(lane - o, group_lanes, group.lanes());
         jump(group.lanes(), 1, first_step + begin);
         CHOOSE_PATH(kernels).lane_words(tables_, group.lanes(), o, end - begin, words + begin);
     });

@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "rc4.hpp"
 #include "words.hpp"
 
 namespace cipherassay::essence {
@@ -10,6 +11,9 @@ namespace cipherassay::essence {
 // A lane's partners are in its own group, so groups are independent of each other.
 constexpr size_t group_lanes = 32, group_bytes = 8 * group_lanes;
 constexpr size_t pbox_count = 32;
+
+// A key with more lanes would need too much memory for their states, so it makes them again for every read.
+constexpr size_t most_stored_lanes = 1 << 20;
 
 // Key set-up from a 64-byte dynamic key. `pboxes` is 32 tables of 32 entries; x and y are the lanes' first states.
 void set_up(const Byte* dk, Byte* pboxes, Byte* sbox, Word* x, Word* y, size_t lanes);
@@ -51,10 +55,13 @@ public:
 
 private:
     Lanes seeds() const { return {seeds_.get(), seeds_.get() + lanes_}; }
+    void read_seeds(size_t first, size_t count, Lanes to) const;
+    void apply_unstored(Stream stream, size_t length, Word offset) const;
 
     Tables tables_;
     size_t lanes_;
     AlignedWords seeds_;
+    std::vector<DistinctWords> unstored_seeds_;  // of x and of y; or none, if `seeds_` has them
     mutable std::mutex cursor_lock_;
     mutable std::unique_ptr<Cursor> cursor_;  // where the last call ended, so that the next need not jump there
 };

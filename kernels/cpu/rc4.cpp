@@ -1,5 +1,6 @@
 #include "rc4.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace cipherassay {
@@ -63,6 +64,65 @@ void prga(Rc4 (&streams)[2], void* first, void* second, size_t length) {
 
 void make_distinct(Rc4& stream, Word* words, size_t count) {
     for (size_t kept; (kept = drop_repeats(words, count)) < count;) prga(stream, words + kept, 8 * (count - kept));
+}
+
+DistinctWords::DistinctWords(const Rc4& stream, size_t count) {
+    do find_repeats(stream, (count + repeats_.size()) / interval + 1);
+    while (checkpoints_.size() * interval < count + repeats_.size());
+}
+
+// Two passes. The first notes each word whose high bits an earlier word had, which is about one in thirty. The second
+// finds where those few first occur.
+void DistinctWords::find_repeats(const Rc4& start, size_t intervals) {
+    const size_t bits = 16 * intervals * interval;
+    std::vector<bool> marks(bits);
+    const auto mark = [&](Word word) { return marks[(word >> 32) * bits >> 32]; };
+    std::vector<Word> suspects;
+    Word words[interval];
+
+    checkpoints_.assign(intervals, start);
+    Rc4 stream = start;
+    for (Rc4& checkpoint : checkpoints_) {
+        checkpoint = stream;
+        prga(stream, words, sizeof words);
+        for (Word word : words) {
+            if (mark(word)) suspects.push_back(word);
+            mark(word) = true;
+        }
+    }
+
+    std::sort(suspects.begin(), suspects.end());
+    std::fill(marks.begin(), marks.end(), false);
+    for (Word word : suspects) mark(word) = true;
+    std::vector<bool> occurred(suspects.size());
+    repeats_.clear();
+    stream = start;
+    for (size_t first = 0; first < intervals * interval; first += interval) {
+        prga(stream, words, sizeof words);
+        for (size_t i = 0; i < interval; ++i) {
+            if (!mark(words[i])) continue;
+            const size_t place = std::lower_bound(suspects.begin(), suspects.end(), words[i]) - suspects.begin();
+            if (place == suspects.size() || suspects[place] != words[i]) continue;
+            if (occurred[place]) repeats_.push_back(first + i);
+            occurred[place] = true;
+        }
+    }
+}
+
+void DistinctWords::read(size_t first, size_t count, Word* words) const {
+    size_t at = first;  // in the stream
+    auto repeat = repeats_.begin();
+    for (; repeat != repeats_.end() && *repeat <= at; ++repeat) ++at;
+    Rc4 stream = checkpoints_[at / interval];
+    Word unwanted[interval];
+    prga(stream, unwanted, 8 * (at % interval));
+    for (; repeat != repeats_.end() && *repeat - at < count; at = *repeat++ + 1) {
+        const size_t run = *repeat - at;
+        prga(stream, words, 8 * run);
+        prga(stream, unwanted, 8);
+        words += run, count -= run;
+    }
+    prga(stream, words, 8 * count);
 }
 
 }  // namespace cipherassay

@@ -2,6 +2,8 @@
 // several independent streams in turn, which costs little more than one.
 #pragma once
 
+#include <vector>
+
 #include "words.hpp"
 
 namespace cipherassay {
@@ -34,5 +36,21 @@ void prga(Rc4 (&streams)[2], void* first, void* second, size_t length);
 
 // reference.rc4.distinct_words, given the stream's first `count` words: drops repeats and draws replacements.
 void make_distinct(Rc4& stream, Word* words, size_t count);
+
+// The same words, where they are too many to keep. This keeps only the stream's state at intervals and the places of
+// the repeats, about a quarter of a byte for each word, and makes the words again when they are read.
+class DistinctWords {
+public:
+    static constexpr size_t interval = 1024;  // words; a read is fastest from a multiple of this
+
+    DistinctWords(const Rc4& stream, size_t count);
+    void read(size_t first, size_t count, Word* words) const;
+
+private:
+    void find_repeats(const Rc4& start, size_t intervals);
+
+    std::vector<Rc4> checkpoints_;
+    std::vector<size_t> repeats_;  // ascending numbers of words in the stream
+};
 
 }  // namespace cipherassay

@@ -145,9 +145,29 @@ void check_repeated_seeds() {
     expect(words == std::vector<Word>{7, 0, same_slot, next[0], next[1]}, "replacing repeated seeds", 0);
 }
 
+// A table with few different entries is no state of RC4's, but it makes a stream that is full of repeats.
+void check_unstored_seeds() {
+    constexpr size_t count = 3 * DistinctWords::interval;
+    Rc4 stream;
+    const Bytes entries = random_bytes(256);
+    for (size_t i = 0; i < 256; ++i) stream.table[i] = 1 + 34 * (entries[i] % 4);
+    const DistinctWords unstored(stream, count);
+    std::vector<Word> all(count);
+    prga(stream, all.data(), 8 * count);
+    const std::vector<Word> drawn = all;
+    make_distinct(stream, all.data(), count);
+    expect(all != drawn, "a stream with repeats", 0);
+    for (size_t first = 0; first < count; first += 61) {
+        std::vector<Word> part(std::min(count - first, first % 1500));
+        unstored.read(first, part.size(), part.data());
+        expect(std::equal(part.begin(), part.end(), all.begin() + first), "reading unstored seeds", first);
+    }
+}
+
 void check_all() {
     const Bytes dk = random_bytes(64);
     check_repeated_seeds();
+    check_unstored_seeds();
     for (keccak::Sponge sponge : {keccak::Sponge{136, 6, 32}, {72, 6, 64}, {168, 31, 171}}) check_sponge(sponge);
     check_mac611(mac611::Key(dk.data() + 1, dk.data() + 17));
     check_mac(dkema::Key(dk.data()));

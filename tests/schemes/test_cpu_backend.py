@@ -69,6 +69,27 @@ def test_one_lane(cpu_path, pboxes, lane, first_step):
     assert keyed.lane(lane, 300, first_step).tolist() == words[lane::96].tolist()
 
 
+def test_lanes_that_are_too_many_to_store(cpu_path):
+    """A group's keystream does not depend on the number of lanes, so the widest key that is stored can vouch for it."""
+    stored, wide = (essence.CpuEssence(DYNAMIC_KEYS[0], lanes, 32) for lanes in (2**20, 2**20 + 96))
+    for step, start in [(0, 0), (1, 8191), (2**33, 2**23 - 20_001)]:
+        expected = stored.encrypt(noise(20_001), step * 2**23 + start)
+        assert wide.encrypt(noise(20_001), step * (2**23 + 768) + start) == expected
+    last_lanes = np.stack([wide.lane(lane, 1, 5) for lane in range(2**20, 2**20 + 96)]).tobytes()
+    assert wide.keystream(868, 6 * (2**23 + 768) - 768) == last_lanes + stored.keystream(100, 6 * 2**23)
+    assert (wide.lane(1057, 9, 3) == stored.lane(1057, 9, 3)).all()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_most_lanes_fit_in_the_promised_memory(tmp_path):
+    (tmp_path / "in").write_bytes(bytes(9 << 20))
+    program = "from cipherassay.cli import main\ntry: main()\nfinally: print(open('/proc/self/status').read())"
+    arguments = ["encrypt", "essence", "in", "out", "-p", "lanes=2^24", "--key", KEY.hex(), "--nonce", NONCE.hex()]
+    status = subprocess.check_output([sys.executable, "-c", program, *arguments], cwd=tmp_path, text=True)
+    assert int(status.partition("VmHWM:")[2].split()[0]) * 1024 < 200e6
+    assert (tmp_path / "out").stat().st_size == 9 << 20
+
+
 @pytest.mark.parametrize("arguments", [(96, 1), (-1, 1), (0, -1), (0, 1, -1), (0, 2, 2**64 - 1)])
 def test_a_lane_or_step_out_of_range_is_refused(arguments):
     with pytest.raises(BadInput):
