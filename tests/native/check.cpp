@@ -14,6 +14,7 @@
 #include "essence.hpp"
 #include "keccak.hpp"
 #include "mac611.hpp"
+#include "pixels.hpp"
 #include "rc4.hpp"
 
 using namespace cipherassay;
@@ -164,7 +165,32 @@ void check_unstored_seeds() {
     }
 }
 
+// With `spread` 256 the images are random, and with 1 they are white against black, which makes every sum largest.
+void check_pixels(pixels::Shape shape, int spread) {
+    using namespace pixels;
+    const size_t size = shape.planes * shape.rows * shape.columns;
+    Bytes first = random_bytes(1 + size), second = random_bytes(1 + size);
+    for (Byte& byte : first) byte = 255 - byte % spread;
+    for (Byte& byte : second) byte %= spread;
+    const Byte *a = first.data() + 1, *b = second.data() + 1;
+    std::vector<Sum> weights(tile * tile + 1);
+    for (size_t count = 2; count < weights.size(); ++count) weights[count] = count * count;
+    compare_paths("an image's sums", size, [&](unsigned) {
+        const Kernels& kernels = CHOOSE_PATH(kernels);
+        std::vector<Sum> sums(levels), tiles(shape.planes * (shape.rows / tile) * (shape.columns / tile));
+        kernels.count(a, shape, weights.data(), sums.data(), tiles.data());
+        const auto [bits, bytes, absolute, squared] = kernels.differences(a, b, size);
+        const Sum first_place = 0, xy = kernels.moments(a, &first_place, 1, size - 1).xy;
+        sums.insert(sums.end(), tiles.begin(), tiles.end());
+        sums.insert(sums.end(), {bits, bytes, absolute, squared, xy});
+        sums.insert(sums.end(), {kernels.similarity(a, b, shape), kernels.similarity(a, a, shape)});
+        return sums;
+    });
+}
+
 void check_all() {
+    for (pixels::Shape shape : {pixels::Shape{1, 1, 1}, {1, 7, 7}, {3, 6, 40}, {3, 33, 50}, {1, 17, 1031}})
+        for (int spread : {1, 256}) check_pixels(shape, spread);
     const Bytes dk = random_bytes(64);
     check_repeated_seeds();
     check_unstored_seeds();

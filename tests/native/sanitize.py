@@ -19,7 +19,7 @@ KERNELS = HERE.parents[1] / "kernels" / "cpu"
 COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", "-pthread"]
 ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
 
-FAMILIES = ["dkema", "essence", "keccak"]
+FAMILIES = ["dkema", "essence", "keccak", "pixels"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vbmi"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"]
