@@ -121,10 +121,10 @@ def test_results_do_not_depend_on_the_cores(listing):
 
 def test_the_workflows_tables(tmp_path):
     checks = tmp_path / "audit.csv"
-    measure.measure(checks, ["aes-ecb"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
+    measure.measure(checks, ["absent.py:Mine"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
     with Exhibits(tmp_path / "audit.json") as saved:
         draw.draw(saved, checks, effort=1)
     flaw, total = files.read_frame(tmp_path / "audit_flaws.csv").fillna("").to_dict("records")
     assert (flaw["PSNR"], flaw["TestU01"], flaw["Probes that catch it"]) == ("–", "", "nonce-overlap")
     assert (total["Entropy"], total["Probes that catch it"]) == ("0 of 1", "1 of 1")
-    assert "block cipher" in files.read_frame(tmp_path / "audit_schemes.csv")["Not run"][0]
+    assert "no such file" in files.read_frame(tmp_path / "audit_schemes.csv")["Not run"][0]

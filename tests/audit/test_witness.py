@@ -7,15 +7,20 @@ import pytest
 from scipy import stats
 
 from cipherassay.assay.audit import runner
-from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.checks.probes.oracle import Query, oracles
 from cipherassay.checks.probes.probe import ATTEMPTS, Probe
+from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.search import Lead
-from cipherassay.checks.probes.witness import Parity, Relation, surprise
+from cipherassay.checks.probes.witness import surprise
 from cipherassay.schemes.spec import Spec
 from cipherassay.stats.gf2 import dependencies
 
 SOUND = Path(__file__).with_name("sound.py")
 N, M = bytes(12), bytes([1] * 12)
+
+
+def oracle_of(spec):
+    return oracles(Spec(spec).open())[0]
 
 
 def zeros(count):
@@ -35,12 +40,12 @@ def zeros(count):
     ],
 )
 def test_severity_follows_from_what_the_witness_needs(queries, bits, severity):
-    assert Relation(tuple(queries), 16, zeros(bits)).severity(Oracle(Spec("aes-gmac").open())) == severity
+    assert Relation(tuple(queries), 16, zeros(bits)).severity(oracle_of("aes-gmac")) == severity
 
 
 def test_a_scheme_without_a_nonce_has_no_excuse():
     relation = Relation(tuple(Query(b"", bytes([i])) for i in range(4)), 16, zeros(1))
-    assert relation.severity(Oracle(Spec("aes-cmac").open())) == "break"
+    assert relation.severity(oracle_of("aes-cmac")) == "break"
 
 
 @pytest.mark.parametrize(
@@ -56,7 +61,7 @@ def test_a_scheme_without_a_nonce_has_no_excuse():
     ],
 )
 def test_relations_that_any_function_could_satisfy_are_refused(spec, relation):
-    assert not relation.is_fair(Oracle(Spec(spec).open()))
+    assert not relation.is_fair(oracle_of(spec))
 
 
 @pytest.mark.parametrize(("trials", "bits"), [(32, 1), (1000, 1), (5000, 8), (32, 128)])
@@ -67,7 +72,7 @@ def test_the_bound_is_never_below_the_exact_tail(trials, bits):
 
 
 def test_p_values_hold_on_a_sound_scheme():
-    oracle = Oracle(Spec(f"{SOUND}:Blake2[tag_size=1]").open())
+    oracle = oracle_of(f"{SOUND}:Blake2[tag_size=1]")
     relation = Relation((Query(b"", b"a"), Query(b"", b"b")), 1, zeros(2))
     values = np.array([relation.test(oracle, seed, "test").p for seed in range(400)])
     assert 0 < (values < 0.3).mean() <= 0.3 and (values < 0.03).mean() <= 0.03
@@ -79,7 +84,9 @@ def test_false_leads_are_dismissed_and_counted():
         for size in range(1, 100):
             yield Lead("No.", Relation((search.query(0), search.query(size)), 1))
 
-    (result,) = Probe("hopeful", hopeful, "").run(Spec(f"{SOUND}:Blake2[tag_size=1]").open(), seed=0, effort=1)
+    (result,) = Probe("hopeful", hopeful, "", ("tag",)).run(
+        Spec(f"{SOUND}:Blake2[tag_size=1]").open(), seed=0, effort=1
+    )
     assert (result.findings, result.dismissed) == ((), ATTEMPTS)
 
 

@@ -41,7 +41,7 @@ def audit(run):
 def test_a_finding_from_summary_to_page_to_mending(audit):
     trimming = MAC.format("message = message.rstrip(bytes(1))")
     result = audit(trimming, "-p", "label=<b>,x")
-    assert result.status == 1 and "no proof of security" in result.out
+    assert result.status == 1 and "does not prove" in result.out
     assert result.out.splitlines()[2].split()[:2] == ["break", "padding"]
     saved = "results/audit/my.py-Mine-label=-b-x.json"
     assert f"Replay: cipherassay audit my.py:Mine -p 'label=<b>,x' --replay {saved}" in result.out
@@ -116,7 +116,6 @@ def test_a_library_that_crashes(run):
 
 
 def test_what_cannot_be_audited(run):
-    assert "block cipher, but an audit needs" in run("audit", "aes-ecb").err
     for text in ("{", "[]", '{"findings": [{"probe": "x", "witness": {"survey": "none", "effort": 1}}]}'):
         Path("bad.json").write_text(text)
         result = run("audit", "aes-ctr", "--replay", "bad.json")

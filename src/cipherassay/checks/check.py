@@ -44,6 +44,8 @@ class Finding:
     p: float
     """An ideal function does as well under the fresh keys with at most this probability."""
     witness: dict[str, Any]
+    bias: float | None = None
+    """How far the witness beat chance under those keys, from 0 (not at all) to 1 (always). A statistic has none."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Result:
     findings: tuple[Finding, ...] = ()
     dismissed: int = 0
     """Leads that fresh keys did not confirm."""
+    notes: tuple[str, ...] = ()
+    """What the designer should know, though it is no finding and changes no verdict."""
     detail: Any = field(default=None, compare=False)
     """What figures are drawn from: a sample, matrices, a battery's report or a timing."""
 

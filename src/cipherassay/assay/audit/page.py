@@ -32,7 +32,7 @@ def write(page: Path, report: Audit, baselines: Sequence[Audit], saved: Path) ->
         reports=reports,
         rows=[(check, [checks.get(check.check) for checks in by_probe]) for check in report.checks],
         witnesses=[json.dumps(_abridged(finding.witness), indent=1) for finding in report.findings],
-        avalanche=_avalanche(reports),
+        avalanche=_avalanche(reports) if _matrices(report) else "",
         severities=list(Severity),
         caveat=CAVEAT,
         saved=saved,
@@ -44,12 +44,16 @@ def _abridged(value: Any) -> Any:
     """Long messages and lists are cut short. The JSON file has them whole."""
     if isinstance(value, dict):
         return {key: _abridged(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [
             *map(_abridged, value[:_SHOWN_PARITIES]),
             *[f"... {len(value)} in all"] * (len(value) > _SHOWN_PARITIES),
         ]
     return f"{value[:_SHOWN_DIGITS]}..." if isinstance(value, str) and len(value) > _SHOWN_DIGITS else value
+
+
+def _matrices(report: Audit) -> dict[str, Any]:
+    return next((check.detail for check in report.checks if check.check == "avalanche-matrix"), {})
 
 
 def _avalanche(reports: Sequence[Audit]) -> str:
@@ -58,8 +62,9 @@ def _avalanche(reports: Sequence[Audit]) -> str:
 
     figure, axes = style.grid(1, len(reports), height=3.6)
     for axis, report in zip(axes[0], reports, strict=True):
-        parts = next(check.detail for check in report.checks if check.detail)
-        deviations = (np.concatenate(list(parts.values())) - 0.5) * 2 * math.sqrt(avalanche_keys(report.effort))
+        parts = _matrices(report)
+        effort = report.subject.cost.affordable(report.effort)
+        deviations = (np.concatenate(list(parts.values())) - 0.5) * 2 * math.sqrt(avalanche_keys(effort))
         image = axis.imshow(
             deviations, cmap="RdBu_r", vmin=-_SCALE, vmax=_SCALE, aspect="auto", interpolation="nearest"
         )

@@ -5,18 +5,24 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cipherassay.assay.audit import MOST_EFFORT
 from cipherassay.assay.audit.runner import Auditor
 from cipherassay.assay.audit.surveys import SURVEYS, Rerun
 from cipherassay.assay.workers import Job
 from cipherassay.checks.check import Severity
-from cipherassay.checks.probes.oracle import Oracle
-from cipherassay.checks.probes.witness import MOST_KEYS, Relation
+from cipherassay.checks.probes.coincidence import Coincidence
+from cipherassay.checks.probes.forgery import Forgery
+from cipherassay.checks.probes.oracle import oracles
+from cipherassay.checks.probes.relation import Relation
+from cipherassay.checks.probes.witness import MOST_KEYS, Witness
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import parsing
 
 _LARGEST_FILE = 1 << 26
+_KINDS: dict[str, type[Witness]] = {"sealed": Forgery, "combine": Coincidence}
+"""The witnesses other than a `Relation`, by a field that only they have."""
 
 
 class Replayed(NamedTuple):
@@ -31,28 +37,31 @@ def replay(auditor: Auditor, spec: Spec, path: Path) -> list[Replayed]:
     text = parsing.text_file(path, _LARGEST_FILE)
     try:
         saved = json.loads(text)
-        findings = [(str(each["probe"]), _witness(each["witness"])) for each in saved.get("findings", [saved])]
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        findings = [(str(each["probe"]), *_witness(each["witness"])) for each in saved.get("findings", [saved])]
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         raise BadInput(f"{path} is not the JSON of an audit ({type(error).__name__}: {error})") from None
     auditor.subjects([spec])
     return auditor.workers.run([Job(spec, functools.partial(_test, *each, auditor.seed)) for each in findings])
 
 
-def _witness(fields: dict[str, Any]) -> Relation | Rerun:
+def _witness(fields: dict[str, Any]) -> tuple[Witness | Rerun, str]:
+    """With the output that it concerns, if it names one."""
     if "survey" not in fields:
-        if (relation := Relation.from_json(fields)).keys > MOST_KEYS:
+        witness = next((kind for field, kind in _KINDS.items() if field in fields), Relation).from_json(fields)
+        if witness.keys > MOST_KEYS:
             raise ValueError(f"a witness has at most {MOST_KEYS} keys")
-        return relation
-    if fields["survey"] not in SURVEYS or int(fields["effort"]) < 1:
+        return witness, str(fields.get("output", ""))
+    if fields["survey"] not in SURVEYS or not 1 <= int(fields["effort"]) <= MOST_EFFORT:
         raise ValueError(f"there is no survey {fields['survey']!r} of effort {fields['effort']}")
-    return Rerun(fields["survey"], str(fields["measurement"]), int(fields["effort"]), int(fields["test"]))
+    return Rerun(fields["survey"], str(fields["measurement"]), int(fields["effort"]), int(fields["test"])), ""
 
 
-def _test(probe: str, witness: Relation | Rerun, seed: int, function: Function) -> Replayed:
-    label, oracle = f"audit/replay/{probe}", Oracle(function)
+def _test(probe: str, witness: Witness | Rerun, output: str, seed: int, function: Function) -> Replayed:
+    label = f"audit/replay/{probe}"
     misfit = BadInput(f"the witness of {probe} is malformed, or is not for the kind and sizes of {function.name}")
-    if isinstance(witness, Relation):
-        if not witness.is_fair(oracle):
+    if isinstance(witness, Witness):
+        oracle = next((each for each in oracles(function) if output in ("", each.output)), None)
+        if not (oracle and witness.is_fair(oracle)):
             raise misfit
         severity, confirmation = witness.severity(oracle), witness.test(oracle, seed, label)
     else:

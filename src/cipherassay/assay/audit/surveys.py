@@ -5,7 +5,8 @@ import math
 from dataclasses import dataclass
 
 from cipherassay.checks.batteries import BatteryCheck
-from cipherassay.checks.check import Check, Finding, Result
+from cipherassay.checks.check import Check, Finding, Result, Severity
+from cipherassay.checks.probes.oracle import oracles
 from cipherassay.checks.probes.witness import Confirmation
 from cipherassay.checks.statistics.birthday import Birthday
 from cipherassay.checks.statistics.ciphertexts import ImageStatistics
@@ -26,20 +27,20 @@ MEASUREMENTS = (
 @dataclass(frozen=True)
 class Survey(Check):
     name: str
-    of_tags: tuple[Check, ...]
-    of_keystreams: tuple[Check, ...]
+    checks: dict[str, tuple[Check, ...]]
+    """For each output that it can examine."""
     prefix: str = "audit/search"
     """It starts the labels of the random inputs, so changing it would change every seed's results."""
 
     def applies(self, function: Function) -> bool:
-        return bool(self._checks(function))
+        return bool(self._chosen(function)[1])
 
     def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
         results = []
         fresh: list[Result] = []
         for result in self.measure(function, seed, effort, self.name):
             if result.p is not None and result.p < WORTH_A_RERUN:
-                test = result.detail.worst.test if isinstance(self._checks(function)[0], BatteryCheck) else 0
+                test = result.detail.worst.test if isinstance(self._chosen(function)[1][0], BatteryCheck) else 0
                 witness = Rerun(self.name, result.check, effort, test)
                 fresh = fresh or witness.runs(function, seed, f"audit/confirm/{self.name}")
                 confirmation = witness.judge(fresh)
@@ -52,8 +53,9 @@ class Survey(Check):
 
     def measure(self, function: Function, seed: int, effort: int, label: str, test: int = 0) -> list[Result]:
         """With a `test`, a battery runs only that one."""
-        results, function = [], function.as_tags()
-        for check in self._checks(function):
+        results, has_secret = [], function.key_size > 0
+        function, checks = self._chosen(function)
+        for check in checks:
             if not isinstance(check, BatteryCheck):
                 results += check.run(function, seed, effort, f"{self.prefix}/{label}")
             elif effort < BATTERY_EFFORT:
@@ -61,24 +63,33 @@ class Survey(Check):
             else:
                 chosen = dataclasses.replace(check, tests=(test,) if test else ())
                 results += chosen.run(function.from_start(), seed, effort, f"{self.prefix}/{label}")
-        return [result for result in results if result.check in MEASUREMENTS and result.p is not None]
+        kept = [result for result in results if result.check in MEASUREMENTS and result.p is not None]
+        return kept if has_secret else [dataclasses.replace(result, severity=Severity.BREAK) for result in kept]
 
-    def _checks(self, function: Function) -> list[Check]:
-        listed = self.of_keystreams if function.has_keystream else self.of_tags
-        return [check for check in listed if check.applies(function.as_tags())]
+    def _chosen(self, function: Function) -> tuple[Function, list[Check]]:
+        """The function as the checks are to see it, and those that apply."""
+        for oracle in oracles(function):
+            if listed := self.checks.get(oracle.output):
+                return oracle.function, [check for check in listed if check.applies(oracle.function)]
+        return function, []
 
 
 def _battery(name: str, source: str) -> tuple[Check]:
     return (BatteryCheck(name, source, BATTERY_BYTES, apart=True),)
 
 
+def _of_tags(*checks: Check) -> dict[str, tuple[Check, ...]]:
+    return {"tag": checks, "digest": checks}
+
+
+_STATISTICS = _of_tags(*map(TagStatistics, (None, "message", "key")))
 SURVEYS = {
     survey.name: survey
     for survey in (
-        Survey("statistics", tuple(map(TagStatistics, (None, "message", "key"))), (ImageStatistics(),), "audit"),
-        Survey("battery", _battery("rabbit", "counter"), _battery("rabbit", "keystream")),
-        Survey("battery-nonces", _battery("alphabit", "nonces"), ()),
-        Survey("birthday", (Birthday(),), (Birthday(),)),
+        Survey("statistics", _STATISTICS | dict.fromkeys(("keystream", "image"), (ImageStatistics(),)), "audit"),
+        Survey("battery", _of_tags(*_battery("rabbit", "counter")) | {"keystream": _battery("rabbit", "keystream")}),
+        Survey("battery-nonces", {"tag": _battery("alphabit", "nonces")}),
+        Survey("birthday", dict.fromkeys(("tag", "digest", "keystream"), (Birthday(),))),
     )
 }
 

@@ -16,16 +16,20 @@ _STYLES = {Severity.BREAK: "bold red", Severity.WEAKNESS: "bold yellow", Severit
 
 def print_report(report: Audit) -> None:
     console, subject = terminal.console(), report.subject
-    console.print(Text.assemble((subject.name, "bold"), f": {subject.kind}, {subject.sizes}"), *subject.notes, sep="\n")
+    console.print(Text.assemble((subject.name, "bold"), f": {subject.kind}, {subject.sizes}"), *report.notes, sep="\n")
     _print_rows(console, [(Text(f.severity, _STYLES[f.severity]), f.probe, f.evidence) for f in report.findings])
     for check in report.checks:
         if outcome(check) == "not-run":
             console.print(f"Not run: {check.check} ({check.summary})", style="dim")
     passed = [check.check for check in report.checks if outcome(check) == "pass"]
     console.print(f"Passed: {', '.join(passed) or 'nothing'}.")
+    for check in report.checks:
+        if check.p is None and check.summary and outcome(check) == "pass":
+            console.print(f"  {check.check}: {check.summary}", style="dim")
     meanings = (f"{severity}: {severity.meaning}" for severity in dict.fromkeys(f.severity for f in report.findings))
     explained = f" ({'; '.join(meanings)})" if report.findings else ""
-    console.print(Text.assemble((f"Result: {report.headline}", "bold"), f" in {report.queries:,} queries{explained}."))
+    console.print(Text.assemble((f"Result: {report.headline}", "bold"), f"{explained}."))
+    console.print(f"Spent: {report.spent}.")
     console.print(CAVEAT)
 
 

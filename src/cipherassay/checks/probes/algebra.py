@@ -10,18 +10,19 @@ _LATER = 4096  # an offset in the keystream, past any warming up
 
 
 def bit_relations(search: Search) -> Iterator[Lead]:
-    if search.oracle.gives_tags:
-        for size in (MESSAGE_SIZE, 1, 0):
-            for structure, relation in search.linear([search.query(size)]):
-                yield Lead(f"The tag of a {size}-byte message {structure}.", relation)
+    output = search.oracle.output
+    if search.oracle.reads_message:
+        for query in dict.fromkeys(map(search.query, (MESSAGE_SIZE, 1, 0))):
+            for structure, relation in search.linear([query]):
+                yield Lead(f"The {output} of a {len(query.message)}-byte message {structure}.", relation)
         return
     # A linear generator shows in as many bits as it has of state. Some are linear only in each word's lowest bit.
     count = min(1024, 256 * search.effort)
     for step in (1, 8, 32, 64):
         for structure, relation in search.linear([search.query()], range(0, step * count, step)):
-            yield Lead(f"The keystream {structure}.", relation)
+            yield Lead(f"The {output} {structure}.", relation)
     for structure, relation in search.linear([search.query(), search.query()._replace(offset=_LATER)]):
-        yield Lead(f"The XOR of the keystream's first {WINDOW} bytes and those at {_LATER} {structure}.", relation)
+        yield Lead(f"The XOR of the {output}'s first {WINDOW} bytes and those at {_LATER} {structure}.", relation)
 
 
 def differences(search: Search) -> Iterator[Lead]:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay.checks.probes.oracle import Query
+from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.search import Lead, Search, outlier
-from cipherassay.checks.probes.witness import Parity, Relation
 from cipherassay.support.buffers import ByteArray
 
 POSITION_KEYS, FOLDED_BYTES = 1024, 1 << 18
@@ -30,7 +30,7 @@ def avalanche(search: Search) -> Iterator[Lead]:
     queries = [query, *(search.flipped(query, flip) for flip in flips)]
     counts = np.zeros((len(flips), 8 * search.length), np.int64)
     for key in keys:
-        answers = search.oracle.table([key], queries, search.length)[0]
+        answers = search.oracle.table(key[None], queries, search.length)[0]
         counts += np.unpackbits(answers[1:] ^ answers[0], axis=1, bitorder="little")
 
     parts: dict[str, list[int]] = {}
@@ -56,16 +56,18 @@ def avalanche(search: Search) -> Iterator[Lead]:
 def positions(search: Search) -> Iterator[Lead]:
     """Each position of the output across many keys; then positions that recur along one keystream."""
     oracle, query = search.oracle, search.query()
-    answers = oracle.table(search.keys(POSITION_KEYS * search.effort), [query], oracle.tag_size or _OPENING)[:, 0]
+    answers = oracle.table(search.keys(POSITION_KEYS * search.effort), [query], oracle.answer_size or _OPENING)[:, 0]
     for what, rate, relation in _biased(_histograms(answers), query):
         yield Lead(f"In the {oracle.output}, {what}.", relation.sized_for(rate))
-    if oracle.gives_tags:
+    if oracle.reads_message:
         return
     streams = oracle.table(search.keys(4), [query], FOLDED_BYTES * search.effort // 4)
     histograms = _histograms(streams.reshape(-1, _FOLDS[-1]))
     for fold in _FOLDS:
         for what, rate, relation in _biased(histograms.reshape(-1, fold, 256).sum(axis=0), query):
-            yield Lead(f"In each {fold}-byte piece of the keystream, {what}.", relation.sized_for(rate, windows=True))
+            yield Lead(
+                f"In each {fold}-byte piece of the {oracle.output}, {what}.", relation.sized_for(rate, windows=True)
+            )
 
 
 def _histograms(rows: ByteArray) -> NDArray[np.int64]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cipherassay.checks.probes.lengths import boundaries
 from cipherassay.checks.probes.oracle import Query
+from cipherassay.checks.probes.relation import Relation
 from cipherassay.checks.probes.search import Flip, Lead, Search
 
 _EVERY_BIT = 256  # bytes of message; in longer ones, only some bits are flipped
@@ -14,7 +15,7 @@ _EVERY_BIT = 256  # bytes of message; in longer ones, only some bits are flipped
 def ignored(search: Search) -> Iterator[Lead]:
     query = search.query(_EVERY_BIT)
     yield from _ignored(search, query, search.flips(query))
-    if not search.oracle.gives_tags:
+    if not (search.oracle.reads_message and search.oracle.any_length):
         return
     for size in boundaries(search.reach)[1:]:
         ends = {bit for byte in (0, size - 1) for bit in range(8 * byte, 8 * byte + 8)}
@@ -37,14 +38,14 @@ def _ignored(search: Search, query: Query, flips: Sequence[Flip]) -> Iterator[Le
 def cancelling(search: Search) -> Iterator[Lead]:
     """If flipping two bits changes nothing, then flipping either gives the same. So n queries try all pairs."""
     query = search.query(_EVERY_BIT)
-    return _alike(search, query, search.flips(query, "nonce", "message"))
+    return itertools.starmap(Lead, _alike(search, query, search.flips(query, "nonce", "message")))
 
 
 def related_keys(search: Search) -> Iterator[Lead]:
     query = search.query()
-    for lead in _alike(search, query, search.flips(query)):
-        if any(each.key_change for each in lead.relation.queries):
-            yield lead
+    for says, relation in _alike(search, query, search.flips(query)):
+        if any(each.key_change for each in relation.queries):
+            yield Lead(says, relation)
     others = [part for part in ("nonce", "message") if getattr(query, part)]
     for count in range(len(others) + 1):
         for parts in itertools.combinations(others, count):
@@ -53,8 +54,8 @@ def related_keys(search: Search) -> Iterator[Lead]:
                 yield Lead(f"With the {names} complemented, the {search.oracle.output}'s change {structure}.", relation)
 
 
-def _alike(search: Search, query: Query, flips: Sequence[Flip]) -> Iterator[Lead]:
+def _alike(search: Search, query: Query, flips: Sequence[Flip]) -> Iterator[tuple[str, Relation]]:
     for first, second, relation in search.collisions([query, *(search.flipped(query, flip) for flip in flips)]):
         if first:  # the others are ignored bits
             both = f"{flips[first - 1]} gives the same {search.oracle.output} as flipping {flips[second - 1]}"
-            yield Lead(f"Flipping {both}, so the two changes cancel.", relation)
+            yield f"Flipping {both}, so the two changes cancel.", relation

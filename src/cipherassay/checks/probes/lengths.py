@@ -11,7 +11,7 @@ _MARKERS = (b"\x80", b"\x01")
 def boundaries(reach: int) -> list[int]:
     """Every short length, and those on and beside each power of two."""
     powers = (1 << exponent for exponent in range(7, reach.bit_length()))
-    return sorted({*range(min(130, reach // 128)), *(power + step for power in powers for step in (-1, 0, 1))})
+    return sorted({*range(min(130, max(32, reach // 128))), *(power + step for power in powers for step in (-1, 0, 1))})
 
 
 def padding(search: Search) -> Iterator[Lead]:
@@ -36,7 +36,7 @@ def padding(search: Search) -> Iterator[Lead]:
 
 def extension(search: Search) -> Iterator[Lead]:
     """If the tag T of M is the chaining value, as in plain CBC-MAC, then M || (M XOR T) has the tag T too."""
-    block = search.oracle.tag_size
+    block = search.oracle.answer_size
     query = search.query(2 * block)
     for pad in (b"", *(marker.ljust(block, b"\0") for marker in _MARKERS), bytes([block % 256]) * block):
         longer = query._replace(message=query.message + pad + query.message, feedback=2 * block + len(pad))

@@ -1,12 +1,18 @@
 """A function as an attacker meets it: chosen queries under a key that stays hidden."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cipherassay.schemes.function import Function
+from cipherassay.checks.probes.salted import keyed
+from cipherassay.schemes.function import Function, Input
+from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, xor
+from cipherassay.support.parsing import hex_bytes
+
+_HEX_FIELDS = ("nonce", "message", "key_change")
+_BATCH_KEYS = 16  # under fewer keys, a batch for each query costs more than it saves
 
 
 class Query(NamedTuple):
@@ -21,44 +27,151 @@ class Query(NamedTuple):
     feedback: int | None = None
     """Where in the message the previous answer is XORed in."""
 
+    def as_json(self) -> dict[str, Any]:
+        given = {name: value for name, value in self._asdict().items() if value != self._field_defaults.get(name)}
+        return {name: value.hex() if name in _HEX_FIELDS else value for name, value in given.items()}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        values: dict[str, Any] = {
+            name: hex_bytes(value, f"a witness's {name}") if name in _HEX_FIELDS else int(value)
+            for name, value in fields.items()
+        }
+        return cls(**values)
+
 
 class Oracle:
-    """An answer is the tag of a message, or for a function that has one, a piece of its keystream."""
+    """It answers with the tag of a message. Its subclasses answer with the other things that a function can give."""
+
+    output = "tag"
+    """What an answer is called. A probe lists the outputs that it can examine."""
+    reads_message = True
+    """Whether an answer is a function of a message. If not, it is a piece of a stream."""
+    any_length = True
+    """Whether the attacker chooses the message's length. If not, it is `answer_size`."""
+    slack = 0.0
+    """How far the ideal may be from a random function, in the probability of any one relation."""
 
     def __init__(self, function: Function) -> None:
-        self.function = function.as_tags()
-        self.key_size, self.nonce_size, self.tag_size = function.key_size, function.nonce_size, function.tag_size
-        self.gives_tags = not function.has_keystream
-        self.output = "tag" if self.gives_tags else "keystream"
+        self.function = function
+        self.key_size, self.nonce_size = function.key_size, function.nonce_size
+        self.answer_size = function.tag_size if self.reads_message else 0
+        self.has_secret = True
+        """Whether the key is the scheme's own, so that a change of it is no ordinary query."""
+        self.nonce_is_once = self.reads_message and function.nonce_size > 0
+        """Whether it is misuse to ask twice under one nonce."""
 
     def ask(self, key: bytes, queries: Iterable[Query], length: int = 0) -> list[bytes]:
-        """The tags, or `length` bytes of each keystream."""
+        """The answers under one key. Those of a stream have `length` bytes."""
         with self.function.guard(0):
-            return self._answers(key, queries, length)
+            return self._answers(key, list(queries), length)
 
-    def table(self, keys: Sequence[bytes], queries: Sequence[Query], length: int) -> ByteArray:
+    def table(self, keys: ByteArray, queries: Sequence[Query], length: int) -> ByteArray:
         """The answers at [key, query, byte]."""
+        if len(keys) >= _BATCH_KEYS and all(self._batches(query) for query in queries):
+            return np.stack([self.under_each(keys, query, length) for query in queries], axis=1)
         with self.function.guard(0):
-            joined = b"".join(answer for key in keys for answer in self._answers(key, queries, length))
+            joined = b"".join(answer for key in keys for answer in self._answers(key.tobytes(), queries, length))
         return np.frombuffer(joined, np.uint8).reshape(len(keys), len(queries), -1)
 
-    def _answers(self, key: bytes, queries: Iterable[Query], length: int) -> list[bytes]:
+    def under_each(self, keys: ByteArray, query: Query, length: int) -> ByteArray:
+        """The answer to one query under each key."""
+        changed = keys ^ buffers.view(query.key_change) if query.key_change else keys
+        return self.batch(changed, query.nonce, query.message, query.offset + length)[:, query.offset :]
+
+    def batch(self, keys: Input, nonces: Input, messages: Input, length: int) -> ByteArray:
+        """A row for each key, nonce and message, by the function's batched call."""
+        return self.function(keys, nonces, messages)
+
+    def _batches(self, query: Query) -> bool:
+        return query.feedback is None and not query.offset
+
+    def _answers(self, key: bytes, queries: Sequence[Query], length: int) -> list[bytes]:
         answers: list[bytes] = []
-        prepared = None
+        prepared, beat = None, self.function.guard.beat
+        extent = max((query.offset for query in queries), default=0) + length
         for nonce, message, key_change, offset, feedback in queries:
-            self.function.guard.beat(len(message) if self.gives_tags else offset + length)
+            beat(len(message) if self.reads_message else offset + length)
             if prepared != (key_change, nonce):
                 prepared = key_change, nonce
-                answer = self._prepare(xor(key, key_change) if key_change else key, nonce, length)
+                answer = self._prepare(xor(key, key_change) if key_change else key, nonce, length, extent)
             if feedback is not None:
                 message = xor(message, bytes(feedback) + answers[-1])
             answers.append(bytes(answer(message, offset)))
         self.function.calls["forward"] += len(answers)
         return answers
 
-    def _prepare(self, key: bytes, nonce: bytes, length: int) -> Callable[[bytes, int], Data]:
-        if self.gives_tags:
-            tag = getattr(self.function.prepare(key, nonce), self.function.operation)
-            return lambda message, _: tag(message)
+    def _prepare(self, key: bytes, nonce: bytes, length: int, extent: int) -> Callable[[bytes, int], Data]:
+        """A function of the message and the offset. No query reaches past `extent`."""
+        answer = getattr(self.function.prepare(key, nonce), self.function.operation)
+        return lambda message, _: answer(message)
+
+
+class _Digests(Oracle):
+    """The key is only the start of the message."""
+
+    output = "digest"
+
+    def __init__(self, function: Function) -> None:
+        super().__init__(keyed(function))
+        self.has_secret = False
+
+
+class _Blocks(Oracle):
+    """The ideal is a random permutation, whose answers are drawn without replacement. A nonce is a tweak."""
+
+    output, any_length = "block", False
+
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
+        self.answer_size, self.nonce_is_once = function.block_size, False
+        self.slack = 1 / (2 ** min(8 * function.block_size, 512) - 1)
+
+
+class _Images(Oracle):
+    output, any_length = "image", False
+
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
+        self.answer_size = function.trial_sizes[-1]
+
+
+class _Ciphertexts(Oracle):
+    """The stream is the encryption of zeros. Each nonce is used once, for as many as the queries reach."""
+
+    output, reads_message = "ciphertext", False
+
+    def batch(self, keys: Input, nonces: Input, messages: Input, length: int) -> ByteArray:
+        count = max(len(each) if isinstance(each, np.ndarray) else 1 for each in (keys, nonces))
+        return self.function(keys, nonces, np.zeros((count, length), np.uint8))[:, :length]
+
+    def _prepare(self, key: bytes, nonce: bytes, length: int, extent: int) -> Callable[[bytes, int], Data]:
+        self.function.guard.beat(extent)
+        whole = bytes(self.function.prepare(key, nonce).encrypt(bytes(extent)))
+        return lambda _, offset: whole[offset : offset + length]
+
+
+class _Keystreams(_Ciphertexts):
+    output = "keystream"
+
+    def _batches(self, query: Query) -> bool:
+        """The batched call gives the keystream only if encryption is XOR with it."""
+        return not query.offset and not self.function.scheme._defines("encrypt", "decrypt")
+
+    def _prepare(self, key: bytes, nonce: bytes, length: int, extent: int) -> Callable[[bytes, int], Data]:
         keystream = self.function.keystream(key, nonce).keystream
         return lambda _, offset: keystream(length, offset)
+
+
+def oracles(function: Function) -> list[Oracle]:
+    """Every way of asking the function. An AEAD has two: the tags of associated data, and ciphertexts."""
+    if not function.encrypts:
+        return [Oracle(function) if function.key_size else _Digests(function)]
+    if not function.key_size:
+        return []
+    if function.has_keystream:
+        return [_Keystreams(function)]
+    if function.takes_associated:
+        return [*([Oracle(function.as_tags())] if function.tag_size else []), _Ciphertexts(function)]
+    heeds_shape = function.shaped((1, 1, 1)) is not function
+    return [_Images(function) if heeds_shape else _Blocks(function)]

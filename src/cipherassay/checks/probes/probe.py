@@ -1,12 +1,15 @@
 """A probe searches under keys of its own. What it sees there is a finding once it holds under fresh keys."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cipherassay.checks.check import Check, Finding, Result, Severity
-from cipherassay.checks.probes.oracle import Oracle
-from cipherassay.checks.probes.search import Lead, Search
+from cipherassay.checks.probes import budget, meter
+from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.oracle import Oracle, oracles
+from cipherassay.checks.probes.search import Lead, NotRun, Search
 from cipherassay.schemes.function import Function
 
 ATTEMPTS = 4
@@ -18,28 +21,43 @@ class Probe(Check):
     name: str
     leads: Callable[[Search], Iterator[Lead]]
     looks_for: str
-    outputs: tuple[str, ...] = ("tag", "keystream")
+    outputs: tuple[str, ...]
+    share: float = 0
+    """Its part of the budget, if its search grows with that."""
+    cost: Cost | None = None
+    """The scheme's, if it has been measured already."""
 
     def applies(self, function: Function) -> bool:
-        return (function.has_keystream or function.tag_size > 0) and Oracle(function).output in self.outputs
+        return bool(self._oracles(function))
 
     def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
+        cost, chosen, label = self.cost or meter.cost(function), self._oracles(function), label or "audit"
+        sizes = cost.affordable(effort), cost.reach(effort), cost, int(budget.steps(effort) * self.share / len(chosen))
+        searches = [Search(oracle, seed, f"{label}/search/{self.name}", *sizes) for oracle in chosen]
+        try:
+            result = self._confirmed(searches, seed, label)
+        except NotRun as reason:
+            return [Result(self.name, self.looks_for, str(reason), p=math.nan)]
+        summary = "; ".join(dict.fromkeys(search.covered for search in searches if search.covered))
+        return [replace(result, summary=summary, detail=searches[0].matrices)]
+
+    def _confirmed(self, searches: list[Search], seed: int, label: str) -> Result:
         """The first lead of each severity that fresh keys confirm. After a break, the lesser ones say nothing new."""
-        oracle, label = Oracle(function), label or "audit"
-        search = Search(oracle, effort, seed, f"{label}/search/{self.name}")
         found: dict[Severity, Finding] = {}
         tried = Counter[Severity]()
-        for says, relation in self.leads(search):
-            severity = relation.severity(oracle)
-            if severity in found or tried[severity] == ATTEMPTS or not relation.is_fair(oracle):
+        for oracle, (says, witness) in ((search.oracle, lead) for search in searches for lead in self.leads(search)):
+            severity = witness.severity(oracle)
+            if severity in found or tried[severity] == ATTEMPTS or not witness.is_fair(oracle):
                 continue
             tried[severity] += 1
-            confirmation = relation.test(oracle, seed, f"{label}/confirm/{self.name}/{tried.total()}")
-            if confirmation.holds:
-                evidence = f"{says} {confirmation.text}"
-                found[severity] = Finding(self.name, severity, evidence, confirmation.p, relation.as_json())
-            if Severity.BREAK in found:
+            test = witness.test(oracle, seed, f"{label}/confirm/{self.name}/{tried.total()}")
+            if test.holds:
+                fields = {"output": oracle.output, **witness.as_json()}
+                found[severity] = Finding(self.name, severity, f"{says} {test.text}", test.p, fields, test.bias)
+            if Severity.BREAK in found or (self.share and tried[Severity.BREAK] == ATTEMPTS):
                 break
         findings = (found[Severity.BREAK],) if Severity.BREAK in found else tuple(found.values())
-        dismissed = tried.total() - len(found)
-        return [Result(self.name, self.looks_for, findings=findings, dismissed=dismissed, detail=search.matrices)]
+        return Result(self.name, self.looks_for, findings=findings, dismissed=tried.total() - len(found))
+
+    def _oracles(self, function: Function) -> list[Oracle]:
+        return [oracle for oracle in oracles(function) if oracle.output in self.outputs]

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cipherassay.checks.probes.budget import Cost
 from cipherassay.checks.probes.oracle import Oracle, Query
-from cipherassay.checks.probes.witness import Parity, Relation, surprise
+from cipherassay.checks.probes.relation import Parity, Relation
+from cipherassay.checks.probes.witness import LEAST_KEYS, MOST_KEYS, Witness, surprise
 from cipherassay.stats.gf2 import dependencies
+from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, xor
 from cipherassay.support.trials import draw
 
@@ -29,7 +32,11 @@ class Lead(NamedTuple):
     """What a probe saw under its own keys. It is a finding once it holds under fresh ones."""
 
     says: str
-    relation: Relation
+    witness: Witness
+
+
+class NotRun(Exception):
+    """The scheme lacks what a probe needs. The message says what."""
 
 
 class Flip(NamedTuple):
@@ -45,34 +52,40 @@ class Flip(NamedTuple):
 @dataclass
 class Search:
     oracle: Oracle
-    effort: int
     seed: int
     label: str
+    effort: int
+    reach: int
+    """The greatest distance within a message."""
+    cost: Cost
+    steps: int
+    """The budget, for a search that has one."""
+    covered: str = ""
+    """How far such a search got, in words."""
+    answers: dict[Query, ByteArray] = field(default_factory=dict)
+    """What a probe keeps, so as not to ask again."""
     matrices: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     """What a probe leaves for the page to draw."""
 
     def random(self, what: str, size: int, trial: int = 0) -> bytes:
         return draw(self.seed, f"{self.label}/{what}", size, trial)
 
-    def keys(self, count: int) -> list[bytes]:
-        size = self.oracle.key_size
-        drawn = self.random("keys", count * size)
-        return [drawn[start : start + size] for start in range(0, len(drawn), size)]
+    def keys(self, count: int) -> ByteArray:
+        return buffers.view(self.random("keys", count * self.oracle.key_size)).reshape(count, -1)
+
+    @property
+    def most_keys(self) -> int:
+        """Under more keys than this, the few functions that a short key selects would show a bias of their own."""
+        return min(MOST_KEYS, max(LEAST_KEYS, 256 ** (self.oracle.key_size - 1)))
 
     @property
     def length(self) -> int:
-        return self.oracle.tag_size or WINDOW
-
-    @property
-    def reach(self) -> int:
-        """The greatest distance within a message."""
-        return 1 << 16 if self.effort > 1 else 1 << 12
+        return self.oracle.answer_size or WINDOW
 
     def query(self, size: int = MESSAGE_SIZE) -> Query:
-        """A random nonce and, for a MAC, a random message of `size` bytes."""
-        return Query(
-            self.random("nonce", self.oracle.nonce_size), self.random("message", size * self.oracle.gives_tags)
-        )
+        """A random nonce and, if the oracle reads one, a random message: of `size` bytes, where there is a choice."""
+        size = (size if self.oracle.any_length else self.oracle.answer_size) * self.oracle.reads_message
+        return Query(self.random("nonce", self.oracle.nonce_size), self.random("message", size))
 
     def flips(self, query: Query, *parts: str) -> list[Flip]:
         """Every bit of these inputs, or of all three."""
@@ -102,7 +115,7 @@ class Search:
         keys = self.keys(together * (-(-self.effort // 2) if short else 1))
         seen = set()
         for start in range(0, len(keys), together):
-            answers = [self.oracle.ask(key, queries, self.length) for key in keys[start : start + together]]
+            answers = [self.oracle.ask(bytes(key), queries, self.length) for key in keys[start : start + together]]
             first: dict[tuple[bytes, ...], int] = {}
             for index, answer in enumerate(zip(*answers, strict=True)):
                 if (earlier := first.setdefault(answer, index)) != index and (earlier, index) not in seen:
@@ -112,7 +125,7 @@ class Search:
     def linear(self, queries: Sequence[Query], bits: range | None = None) -> Iterator[tuple[str, Relation]]:
         """All parities of the answers' XOR, among these of its `bits`, that are the same under every key."""
         bits = bits or range(min(8 * self.length, _MOST_COLUMNS))
-        length = self.oracle.tag_size or bits[-1] // 8 + 1
+        length = self.oracle.answer_size or bits[-1] // 8 + 1
         sums = np.bitwise_xor.reduce(self.oracle.table(self.keys(len(bits) + _SPARE_ROWS), queries, length), axis=1)
         matrix = np.unpackbits(sums, axis=1, bitorder="little")[:, bits]
         columns = (int.from_bytes(column.tobytes()) for column in np.packbits(matrix ^ matrix[0], axis=0).T)

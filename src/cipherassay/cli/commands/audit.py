@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cipherassay.assay.audit import DEFAULT_EFFORT, DEFAULT_PATIENCE
+from cipherassay.assay.audit import DEFAULT_EFFORT, DEFAULT_PATIENCE, MOST_EFFORT
 from cipherassay.cli import NEGATIVE, options
 from cipherassay.support import files
 
@@ -28,7 +28,8 @@ def audit(
         Path | None, typer.Option("--replay", metavar="FILE", help="Only test the witnesses in an audit's JSON.")
     ] = None,
     effort: Annotated[
-        int, typer.Option(min=1, max=256, metavar="N", help=f"Scales the samples. The default is {DEFAULT_EFFORT}.")
+        int,
+        typer.Option(min=1, max=MOST_EFFORT, metavar="N", help=f"Scales the samples. The default is {DEFAULT_EFFORT}."),
     ] = DEFAULT_EFFORT,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Chooses the keys and messages.")] = 0,
     timeout: Annotated[
@@ -38,9 +39,9 @@ def audit(
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:
-    """Attack a MAC or a stream cipher as a black box, and test its statistics.
+    """Attack a scheme as a black box, and test its statistics.
 
-    The status is 1 for a break or a weakness. No finding is no proof of security.
+    The status is 1 for a break or a weakness. A clean audit does not prove that a scheme is secure.
     """
     from cipherassay.assay.audit.runner import Auditor
     from cipherassay.backends import cpu

@@ -1,0 +1,50 @@
+"""How much a search may ask. Work is measured in steps, which model machine instructions, and never by the clock."""
+
+from typing import NamedTuple
+
+DEFAULT_EFFORT = 16
+STEPS = 1 << 37
+"""What the searches share at the default effort. A processor of today does that in 10 to 20 seconds."""
+
+_OVERHEAD, _BYTE_OVERHEAD = 128, 2  # what batching a call adds to it
+_BATCH_STEPS = 1 << 20  # what Python adds to a batch
+
+# The probes with a fixed list of queries, at the default effort and the greatest reach:
+_FIXED_CALLS, _FIXED_BYTES, _FIXED_STEPS = 1 << 19, 1 << 29, 1 << 40
+LONGEST_REACH, SHORT_REACH, _SHORTEST_REACH = 1 << 16, 1 << 12, 1 << 9
+
+
+class Cost(NamedTuple):
+    """The steps that a scheme takes for a call, and for each byte of it."""
+
+    call: int
+    byte: int
+
+    def of(self, size: int) -> int:
+        return self.call + _OVERHEAD + size * (self.byte + _BYTE_OVERHEAD)
+
+    def of_batch(self, count: int, size: int) -> int:
+        return _BATCH_STEPS + count * self.of(size)
+
+    def affordable(self, effort: int) -> int:
+        """The effort of the checks whose samples are fixed: less than was asked for, if the scheme is very slow."""
+        limit = _limit(effort)
+        while effort > 1 and self.of(64) * _FIXED_CALLS * effort > limit * DEFAULT_EFFORT:
+            effort //= 2
+        return effort
+
+    def reach(self, effort: int) -> int:
+        """The greatest distance within a message that the probes try."""
+        reach = LONGEST_REACH if effort > 1 else SHORT_REACH
+        while reach > _SHORTEST_REACH and self.byte * _FIXED_BYTES * reach > _limit(effort) * LONGEST_REACH:
+            reach //= 2
+        return reach
+
+
+def steps(effort: int) -> int:
+    """In proportion to the effort above the default, and to its square below, so that a low effort is quick."""
+    return STEPS * effort * min(effort, DEFAULT_EFFORT) // DEFAULT_EFFORT**2
+
+
+def _limit(effort: int) -> int:
+    return _FIXED_STEPS * max(effort, DEFAULT_EFFORT) // DEFAULT_EFFORT

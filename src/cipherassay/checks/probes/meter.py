@@ -1,0 +1,101 @@
+"""What one call of a scheme costs, found by counting and not by timing, so that every run gets the same budgets.
+
+Compiled code is stepped through, one instruction at a time. Of a Python scheme, the lines that run are counted.
+"""
+
+import copy
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from cipherassay import _native
+from cipherassay.checks.probes.budget import Cost
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.compiled import Compiled
+from cipherassay.support.locations import PACKAGE
+from cipherassay.support.trials import draw
+
+INTERPRETED = Cost(1 << 16, 16)
+"""The least for any scheme that is reached through Python. It is also taken for the built-in ones, on any backend."""
+
+_UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
+_MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 21, 1 << 15)  # stepping takes microseconds for each
+_LINE, _NUMPY_LINE = 1 << 10, 1 << 12
+_SHORT, _LONG = 16, 144
+
+
+def cost(function: Function) -> Cost:
+    if function.builtin:
+        return INTERPRETED
+    any_length = function.trial_sizes == Function.trial_sizes
+    short, long = (_SHORT, _LONG) if any_length else (function.trial_sizes[0], function.trial_sizes[-1])
+    if not isinstance(function.scheme, Compiled):
+        first, second = (_python_steps(function, size) for size in (short, long))
+        line = _through(short, first, long, second)
+        return Cost(INTERPRETED.call + line.call, INTERPRETED.byte + line.byte)
+    if not (first := _instructions(function, short)):
+        return _UNMEASURED
+    if first >= _MOST_INSTRUCTIONS:
+        return _TOO_MANY
+    if (second := _instructions(function, long)) >= _MOST_INSTRUCTIONS:
+        second = first * long // short
+    return _through(short, first, long, second)
+
+
+def _through(short: int, first: int, long: int, second: int) -> Cost:
+    byte = max(0, second - first) // max(1, long - short)
+    return Cost(max(0, first - short * byte), byte)
+
+
+def _call(function: Function, size: int, trial: int) -> Callable[[], object]:
+    sizes = {"key": function.key_size, "nonce": function.nonce_size, "message": size}
+    return functools.partial(function, *(draw(0, f"meter/{what}", each, trial) for what, each in sizes.items()))
+
+
+def _instructions(function: Function, size: int) -> int:
+    """Zero where they cannot be counted."""
+    _call(function, size, 0)()  # the first call also binds symbols and fills tables
+    twin, scheme = copy.copy(function), copy.copy(function.scheme)
+    twin.scheme = scheme
+    scheme._addresses = (_native.stepped(scheme._addresses[0], _MOST_INSTRUCTIONS),)
+    _call(twin, size, 1)()
+    return _native.steps_taken()
+
+
+def _python_steps(function: Function, size: int) -> int:
+    """Our own lines are left out, so that a change to them changes no budget."""
+    total = 0
+
+    def entered(frame: FrameType, *_: object) -> Any:
+        if _is_ours(frame.f_code.co_filename):
+            return None
+        uses_numpy = any(value is np for value in frame.f_globals.values())
+        weight = _NUMPY_LINE if uses_numpy else _LINE
+
+        def line(*_: object) -> Any:
+            nonlocal total
+            total += weight
+            return line
+
+        return line
+
+    _call(function, size, 0)()  # the first call also imports modules and fills caches
+    call, before = _call(function, size, 1), sys.gettrace()
+    sys.settrace(entered)
+    try:
+        call()
+    finally:
+        sys.settrace(before)
+    return total
+
+
+@functools.cache
+def _is_ours(filename: str) -> bool:
+    """NumPy's and contextlib's lines mostly run on our behalf."""
+    path = Path(filename)
+    return path.is_relative_to(PACKAGE) or path.is_relative_to(np.__path__[0]) or path.name == "contextlib.py"
