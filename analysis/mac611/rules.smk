@@ -1,4 +1,4 @@
-"""MAC611: the bounds of the hashes and the modes, and the slides' three tables from our programs in an emulator."""
+"""MAC611: the bounds of the hashes, forgery games on the modes, and the slides' three tables from our programs in an emulator."""
 
 from analysis.mac611 import emulator
 
@@ -22,6 +22,19 @@ rule mac611_universality:
         JOB
 
 
+rule mac611_games:
+    output:
+        scores=f"{RESULTS}/mac611/games.csv",
+    log:
+        f"{LOGS}/mac611_games.log",
+    resources:
+        **BRIEF,
+    params:
+        call("analysis.mac611.modes.measure", seed=config["seed"]),
+    script:
+        JOB
+
+
 if CORTEX_M_EMULATES:
 
     rule mac611_cortex_m:
@@ -39,4 +52,5 @@ if CORTEX_M_EMULATES:
 
 
 plan.topic("mac611", "bounds", **rules.mac611_universality.output)
+plan.topic("mac611", "modes", **rules.mac611_games.output)
 plan.topic("mac611", "cortex_m", found=CORTEX_M_RECORD, depends=CORTEX_M_SOURCES)

@@ -3,34 +3,140 @@ short: MAC611
 title: Lightweight MACs from Universal Hash Functions
 authors: S. Duval and G. Leurent
 venue: Slides of a talk (13 November 2019)
+main: text.faster
 claims:
-  text.bounds:
+  text.definitions:
+    kind: notation
+    label: Universal hashes
+    says: An ε-AXU family is ε-AU, and stays so if a last block is XORed into its hash.
+    weight: detail
+    because:
+      untested: This follows at once from the definitions.
+  text.birthday:
     kind: security
-    label: Bounds
-    says: >-
-      A polynomial of l blocks is lε-AXU. Beyond the advantage against their cipher, Wegman-Carter, WCS, WMAC and
-      EWCDM are forged no more often than the bounds given for them.
+    label: Deterministic MACs, WCS
+    says: Deterministic MACs, and WCS as in GMAC and Poly1305-AES, are secure only up to the birthday bound.
+    weight: supporting
+    topics: [modes]
+    because:
+      holds: >-
+        With 10-bit tags and fresh nonces, we forge WCS under {text.birthday@WCS} keys, and a deterministic MAC under
+        {text.birthday@Deterministic}.
+  text.beyond_birthday:
+    kind: security
+    label: Beyond-birthday MACs
+    says: WMAC, which MAC611 uses, and EWCDM are secure beyond the birthday bound.
+    weight: headline
+    topics: [modes]
+    because:
+      not-refuted: >-
+        With 10-bit tags, the attacks that forge WCS under {text.birthday@WCS} keys forge WMAC under
+        {text.beyond_birthday@WMAC} and EWCDM under {text.beyond_birthday@EWCDM}.
+  text.misuse:
+    kind: security
+    label: Beyond-birthday MACs
+    says: If nonces repeat, WMAC is still secure up to the birthday bound.
+    weight: supporting
+    topics: [modes]
+    because:
+      not-refuted: >-
+        With 10-bit tags, one repeated nonce forges WCS under {text.misuse.difference@WCS} keys but WMAC under
+        {text.misuse.difference@WMAC}, and WMAC falls only near the birthday bound.
+  # Each term is q^queries × ε^epsilon / 2^(n × bits). A bound is their sum, and the advantage against the cipher.
+  text.bounds.wegman_carter:
+    kind: security
+    label: Wegman-Carter
+    says: Wegman-Carter is forged with probability at most ε + 2^-n.
     values:
-      polynomial_factor: 1
-      # Each term is q^queries × ε^epsilon / 2^(n × bits), and a bound is the sum of its terms.
-      modes:
-        Wegman-Carter: [{epsilon: 1}, {bits: 1}]
-        WCS: [{queries: 2, bits: 1}, {epsilon: 1}, {bits: 1}]
-        WMAC: [{queries: 1, bits: 1.5}, {epsilon: 1}, {bits: 1}]
-        EWCDM: [{queries: 1, bits: 1}, {queries: 2, epsilon: 1, bits: 1}, {bits: 1}]
-    note: >-
-      The bound for EWCDM names F where it means E. In the hashes' bounds ε is not defined; we read it as one over
-      the number of keys.
+      mode: Wegman-Carter
+      terms: [{epsilon: 1}, {bits: 1}]
+    weight: detail
+    topics: &both [bounds, modes]
+    because: &within
+      not-refuted: With 10-bit tags, none of our three forgers beats the bound; we did not check its proof.
+  text.bounds.wcs:
+    kind: security
+    label: WCS
+    says: WCS is forged with probability at most q²/2^n + ε + 2^-n.
+    values:
+      mode: WCS
+      terms: [{queries: 2, bits: 1}, {epsilon: 1}, {bits: 1}]
+    weight: detail
+    topics: *both
+    because: *within
+  text.bounds.wmac:
+    kind: security
+    label: WMAC
+    says: WMAC over a block cipher is forged with probability at most q/2^(3n/2) + ε + 2^-n.
+    values:
+      mode: WMAC
+      terms: [{queries: 1, bits: 1.5}, {epsilon: 1}, {bits: 1}]
+    weight: supporting
+    topics: *both
+    because: *within
+  text.bounds.ewcdm:
+    kind: security
+    label: EWCDM
+    says: EWCDM is forged with probability at most q/2^n + q²ε/2^n + 2^-n.
+    values:
+      mode: EWCDM
+      terms: [{queries: 1, bits: 1}, {queries: 2, epsilon: 1, bits: 1}, {bits: 1}]
+    note: The bound names F where it means E. MAC611 does not use this mode.
+    weight: detail
+    topics: *both
+    at_stake: wording
+    because:
+      slip: >-
+        The printed bound lacks the term ε: with 10-bit tags, a collision of the hash forges under
+        {text.bounds.ewcdm.substitute} keys, where the bound allows {text.bounds.ewcdm.substitute|paper_value}.
+  text.mode_choice:
+    kind: security
+    label: Choice of mode
+    says: WMAC has better security than EWCDM, and no good 64-bit block cipher was available for these microcontrollers.
+    weight: detail
+    because:
+      untested: The first compares two proofs, which we did not check, and the second describes the software of 2019.
+  text.bounds.polynomial:
+    kind: security
+    label: Polynomial
+    says: A polynomial of l blocks is lε-AXU.
+    values: {factor: 1}
+    note: In the hashes' bounds ε is not defined, and we read it as one over the number of keys.
+    weight: supporting
+    topics: [bounds]
+    because:
+      holds: In small fields, under every key, the worst pair of messages reaches {text.bounds.polynomial.addition} and no more.
   fig.sum:
     kind: security
     label: Sum
     says: The XOR of polynomials of λ blocks, each under its own key, is 2λε-AXU.
     values: {factor: 2}
+    note: In a prime field we read XOR as the field's addition.
+    weight: detail
+    topics: [bounds]
+    because:
+      holds: In small fields, under every key, the worst pair of messages reaches {fig.sum.binary}.
   fig.xpoly:
     kind: security
     label: XPoly
     says: The composition of polynomials of λ blocks, each under its own key, is λε-AU however long the message.
     values: {factor: 1}
+    weight: supporting
+    topics: [bounds]
+    at_stake:
+      fig.xpoly.any_keys: wording
+      fig.xpoly.nonzero_keys: conclusion
+    because:
+      slip: >-
+        The bound is exact if no subkey is zero; a zero erases the chunks before it, which adds about ε for each chunk and
+        matters only for messages of several megabytes.
+  text.state:
+    kind: notation
+    label: Sum and XPoly
+    says: The sum is parallel and needs 2n bits of state, and the composition is not parallel and needs n.
+    weight: detail
+    because:
+      untested: This describes the two diagrams; with more state, our CPU and GPU kernels run the composition in parallel too.
   text.params:
     kind: security
     label: Parameters
@@ -38,7 +144,61 @@ claims:
     values: {field_bits: 61, chunk_length: 1024, nonce_bits: 64, security_bits: 61}
     note: >-
       λ stands for both the length of a chunk and the number of blocks in a message. The slides give no block size,
-      subkeys, padding, tag size or test vectors.
+      subkeys, padding, tag size or test vectors. We take Noekeon to be an ideal cipher.
+    weight: headline
+    topics: [bounds]
+    because:
+      not-refuted: >-
+        The figure counts the blocks that a forger sends: our best one needs {text.params.attempts} attempts of 1,024 blocks
+        each, exactly what the slides' own bound allows.
+  text.comparable:
+    kind: security
+    label: Conclusion
+    says: MAC611's security is comparable to that of Poly1305-AES and GMAC.
+    weight: detail
+    open: >-
+      The slides name no measure: MAC611 can tag more messages under one key, but its shorter tag is easier to forge in one
+      attempt.
+  text.faster:
+    kind: performance
+    label: Conclusion
+    says: On 32-bit microcontrollers, MAC611 is faster than Poly1305-AES and GMAC.
+    weight: headline
+    topics: [cortex_m]
+    at_stake:
+      table.*.order: conclusion
+      text.faster: conclusion
+    because:
+      holds: >-
+        In modelled cycles, our MAC611 beats both at every size, by at least {table.m0.order} times on a Cortex-M0+ and
+        {table.m4.order} times on an M4.
+  text.chunks:
+    kind: performance
+    label: Tables
+    says: A multiplication by table is faster with wider chunks, at the cost of a larger table.
+    weight: detail
+    topics: [cortex_m]
+    because:
+      holds: >-
+        In modelled cycles, each wider chunk is at least {text.chunks.m0} times as fast on a Cortex-M0+, and {text.chunks.m4}
+        times on an M4.
+  text.small_field:
+    kind: performance
+    label: Objective
+    says: A smaller field gives faster operations.
+    weight: supporting
+    topics: [cortex_m]
+    because:
+      holds: >-
+        In modelled cycles a byte, GF(2^64) is at least {text.small_field.m0} times as fast as GF(2^128) on a Cortex-M0+, and
+        {text.small_field.m4} times on an M4.
+  text.article:
+    kind: security
+    label: Conclusion
+    says: The authors' article has results on MAC modes that use permutations, and a better bound for PC-MAC.
+    weight: detail
+    because:
+      untested: The slides only announce these results, and we worked from the slides.
   text.cpus:
     kind: notation
     label: Processors
@@ -58,10 +218,15 @@ claims:
       - ["GF(2^128)", GMAC, 256B, "95", "?", "53", "?"]
       - ["GF(2^61 − 1)", MAC611, "-", "19", "-", "3.7", "-"]
       - ["GF(2^130 − 5)", Poly1305-AES, "-", "94", "-", "5", "-"]
+    weight: detail
+    topics: [cortex_m]
+    at_stake: wording
+    because:
+      unsettled: The slides timed their code on boards, and we can only model the cycles of ours; their table sizes fit their formula.
   table.m0:
     kind: performance
     label: Benchmarks (M0+)
-    says: Code size and cycles on a Cortex-M0+, where MAC611 is faster than Poly1305 and GMAC.
+    says: Code size and cycles of five MACs on a Cortex-M0+, where MAC611 takes 19 cycles a byte.
     values:
       # Algorithm, implementation; bytes of code for the MAC, Noekeon and both; cycles at each size; cycles a byte.
       sizes: &sizes [56, 896, 7168]
@@ -80,10 +245,22 @@ claims:
       Two totals are not the sums of their parts. CBC-MAC has lost a digit three times: 27.2k, 211k and 118k would fit
       as 272k, 2110k and 1180k. "16MB" stands for 16 KB, and "-0s" and "-03" for -Os and -O3. Poly1305, GMAC and
       CBC-MAC run over Noekeon, not AES.
+    weight: detail
+    topics: [cortex_m]
+    at_stake:
+      table.m0.memory: wording
+      table.m0.totals: wording
+      table.m0.slopes: wording
+      table.m0.long: conclusion
+      table.m0: conclusion
+    because:
+      slip: >-
+        Two totals, three of CBC-MAC's counts and "16MB" are misprinted; we have no board, and our own MAC611 takes
+        {table.m0.long@mac611 fast:.1f} modelled cycles a byte.
   table.m4:
     kind: performance
     label: Benchmarks (M4)
-    says: Code size and cycles on a Cortex-M4, where MAC611 is faster than Poly1305 and GMAC.
+    says: Code size and cycles of five MACs on a Cortex-M4, where MAC611 takes 3.7 cycles a byte.
     values:
       sizes: *sizes
       rows:
@@ -98,3 +275,12 @@ claims:
     note: >-
       "-03" stands for -O3. MAC611's fast variant has four times the code of the small one, and saves the same 218
       cycles at 56 and at 896 bytes.
+    weight: detail
+    topics: [cortex_m]
+    at_stake:
+      table.m4.totals: wording
+      table.m4.slopes: wording
+      table.m4.long: conclusion
+      table.m4: conclusion
+    because:
+      unsettled: We have no board, and our own MAC611 takes {table.m4.long@mac611 fast:.1f} modelled cycles a byte.

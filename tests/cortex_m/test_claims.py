@@ -6,12 +6,14 @@ from analysis.mac611 import emulator
 from analysis.mac611.cortex_m import draw, judge
 from analysis.mac611.cortex_m.results import load
 from analysis.mac611.emulator.programs import PROGRAMS
-from cipherassay.report import exhibits
+from cipherassay.report import claims, exhibits, verdicts
 from cipherassay.report.ledger import Source, Verdict
+from cipherassay.support import files
 from cipherassay.support.locations import published
 
 RECORD = published() / "mac611" / "cortex_m.csv"
 TABLES = {"mac611.table.field", "mac611.table.m0", "mac611.table.m4"}
+TRENDS = {"mac611.text.chunks", "mac611.text.small_field"}
 
 
 def test_the_misprints_are_found_without_any_measurement():
@@ -19,7 +21,9 @@ def test_the_misprints_are_found_without_any_measurement():
     wrong = {name: row for name, row in rows.items() if row.verdict is Verdict.CONTRADICTED}
     assert {name: row.measured for name, row in wrong.items()} == {"m0.memory": "16KB", "m0.totals": 8, "m0.slopes": 8}
     assert wrong["m0.slopes"].note.count("CBC-MAC") == wrong["m0.totals"].note.count("MAC611") == 2
-    assert {row.id for row in rows.values() if row.verdict is Verdict.NOT_RUN} == TABLES
+    assert {row.id for row in rows.values() if row.verdict is Verdict.NOT_RUN} == TABLES | TRENDS | {
+        "mac611.text.faster"
+    }
 
 
 @pytest.mark.parametrize("source", [Source.RECORDED, Source.MODELLED])
@@ -31,10 +35,25 @@ def test_no_cycle_count_passes_for_a_measurement(tmp_path, source):
         draw.draw(saved, [found])
     rows = [row for row in judge.judge([found]) if row.source is not Source.DERIVED]
     drawn = exhibits.read(tmp_path / "exhibits.json")
-    assert {row.id.rpartition(".")[0] for row in rows} == TABLES
+    assert {row.id.rpartition(".")[0] for row in rows} == TABLES | TRENDS
     assert {row.artifact for row in rows} <= {exhibit.name for exhibit in drawn}
     assert {row.source for row in rows} == {exhibit.source for exhibit in drawn} == {source}
     assert all("modelled" in text.lower() for text in [row.note for row in rows] + [one.caption for one in drawn])
+
+
+def test_the_comparisons_hold_only_if_the_cycles_say_so(tmp_path):
+    def findings(file):
+        judged = verdicts.opening(claims.load("mac611"), list(judge.judge([file]))).judgements
+        found = {each.claim.id.removeprefix("mac611."): each.finding for each in judged}
+        return [found[claim] for claim in ("text.faster", "text.chunks", "text.small_field", "table.m0")]
+
+    assert findings(RECORD) == ["holds", "holds", "holds", "slip"]
+    for file in RECORD.parent.glob("cortex_m.*"):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    costs = files.read_frame(RECORD)
+    costs.loc[costs["core"] == "m4", "long"] = 5.0
+    files.write_frame(tmp_path / RECORD.name, costs)
+    assert findings(tmp_path / RECORD.name) == ["unsettled", "unsettled", "unsettled", "slip"]
 
 
 @pytest.mark.skipif(not emulator.available(), reason="needs the embedded extra")

@@ -92,17 +92,11 @@ def test_verdicts_follow_the_counts(tmp_path):
     cases, witnesses = files.read_frame(tmp_path / "cases.csv"), json.loads((tmp_path / "witnesses.json").read_text())
 
     def contradicted(cases, witnesses):
-        return {row.id.removeprefix("mac611.") for row in judge.rows(cases, witnesses) if row.verdict != "reproduced"}
+        return {row.id.removeprefix("mac611.") for row in judge.rows(cases, witnesses) if row.verdict == "contradicted"}
 
     assert witnesses == {"colliding_subkeys": 1024, "negated_keys": 100, "negated_collisions": 100}
-    assert contradicted(cases, witnesses) == {
-        "text.bounds.polynomial.xor",
-        "text.bounds.ewcdm",
-        "fig.sum.xor",
-        "fig.xpoly.any_keys",
-        "text.params.attempts",
-    }
+    assert contradicted(cases, witnesses) == {"text.bounds.ewcdm", "fig.xpoly.any_keys"}
     assert contradicted(cases.assign(epsilons=1), witnesses | {"colliding_subkeys": 1}) == {"text.bounds.ewcdm"}
     worse = contradicted(cases.assign(epsilons=2 * cases.epsilons), witnesses | {"colliding_subkeys": 1025})
-    assert {"text.bounds.wmac", "fig.xpoly.nonzero_keys"} <= worse
+    assert {"text.bounds.wmac", "text.params.attempts", "fig.xpoly.nonzero_keys"} <= worse
     assert "fig.sum.binary" not in worse

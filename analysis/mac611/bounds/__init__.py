@@ -1,1 +1,1 @@
-"""How often the slides' hashes collide, and how often their modes can be forged."""
+"""How often the slides' hashes collide, and what their bounds come to at full size."""

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.mac611.bounds import formulas, judge
-from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, N, power
+from analysis.mac611.bounds.formulas import FEWEST_QUERIES, LAMBDA, MODES, N
 from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
 from cipherassay.report.ledger import Source
 from cipherassay.support import files
-from cipherassay.support.parsing import format_size
 from reference.mac611 import BLOCK
 
 BUSY = 2**20
@@ -22,11 +22,11 @@ BUSY = 2**20
 SIZES = (56, 896, BLOCK * LAMBDA, 2**20, 2**30, 2**40)
 
 # Wegman-Carter and WMAC nearly coincide, so the one is drawn wide and under the other.
-_MODE_LINES = {
-    "Wegman-Carter": ("#56B4E9", 4.0),
-    "WCS": ("#E69F00", 1.3),
-    "WMAC": ("#882255", 1.3),
-    "EWCDM": ("#009E73", 1.3),
+MODE_LINES: dict[str, dict[str, Any]] = {
+    "Wegman-Carter": {"color": "#56B4E9", "linewidth": 4.0},
+    "WCS": {"color": "#E69F00"},
+    "WMAC": {"color": "#882255"},
+    "EWCDM": {"color": "#009E73", "linestyle": (0, (4, 3))},
 }
 _MARKS = {"binary": ("#0072B2", "s"), "addition": ("#E69F00", "."), "xor": ("#CC3311", "x")}
 
@@ -42,13 +42,12 @@ def draw(exhibits: Exhibits, cases: Path) -> None:
     caption = (
         "The share of all keys under which the worst pair of messages that we know has one difference "
         "(left, middle) or collides (right). ε is one over the number of values of a key. In prime fields, hashes "
-        "are summed and compared either by the field's addition or by XOR."
+        "are summed and compared by the field's addition. XOR in its place is a control, which must break the bound."
     )
     exhibits.add("universality", _universality(frame[frame.pairs == "chosen"]), "Universality", caption, [cases])
     caption = (
-        f"MAC611 at λ = {LAMBDA}: the chance that one attempt forges, by the slides' bound and with zero "
-        "subkeys counted, and the blocks that a forger sends for one expected success. The length block "
-        "is left out."
+        f"MAC611 at λ = {LAMBDA}, in bits: the attempts for one expected forgery, by the slides' bound and with zero "
+        "subkeys counted, and the blocks that those attempts send. The length block is left out."
     )
     exhibits.add("security_by_length", _security_by_length(), "Security by length", caption, source=Source.DERIVED)
 
@@ -59,10 +58,11 @@ def _modes() -> Figure:
     panels = ((by_queries, queries, queries, np.full_like(queries, LAMBDA)), (by_length, BLOCK * blocks, BUSY, blocks))
     for axes, x, q, lengths in panels:
         for mode in MODES:
-            colour, width = _MODE_LINES[mode]
             bound = formulas.bound(mode, q, formulas.stated_epsilon(lengths))
-            axes.plot(np.log2(x), np.log2(bound), color=colour, linewidth=width, label=mode)
-        axes.plot(np.log2(x), np.log2(formulas.worst_epsilon(lengths)), ":", color="black", label="a hash collision")
+            axes.plot(np.log2(x), np.log2(bound), label=mode, **MODE_LINES[mode])
+        axes.plot(
+            np.log2(x), np.log2(formulas.worst_epsilon(lengths)), ":", color="black", label="A collision of the hash"
+        )
         axes.grid()
     by_queries.set(title=f"Messages of λ = {LAMBDA} blocks", xlabel="log₂ queries", ylabel="log₂ chance of a forgery")
     by_queries.set(xticks=range(0, N + 1, 16), yticks=range(-N, 1, 16))
@@ -99,7 +99,7 @@ def _panel(axes: Axes, cases: pd.DataFrame, family: str, x: str) -> None:
         label = f"GF({size})" + {"binary": "", "addition": ", addition", "xor": ", XOR"}[arithmetic]
         axes.plot(line[x], line.epsilons, marker, color=colour, markersize=5, label=label)
     stated = cases.drop_duplicates(x)
-    axes.plot(stated[x], judge.FACTORS[family] * stated.length, **style.PAPER, zorder=1, label="the slides' bound")
+    axes.plot(stated[x], judge.FACTORS[family] * stated.length, **style.PAPER, zorder=1, label="The slides' bound")
     axes.set(xticks=stated[x], ylim=(0, None))
 
 
@@ -111,5 +111,6 @@ def _security_by_length() -> pd.DataFrame:
             formulas.bound("WMAC", FEWEST_QUERIES, epsilon(blocks))
             for epsilon in (formulas.stated_epsilon, formulas.worst_epsilon)
         )
-        rows.append((format_size(size), math.ceil(blocks / LAMBDA), power(stated), power(worst), power(blocks / worst)))
-    return pd.DataFrame(rows, columns=["Message", "Chunks", "By the slides", "With zero subkeys", "Blocks sent"])
+        bits = (f"{math.log2(cost):.1f}" for cost in (1 / stated, 1 / worst, blocks / worst))
+        rows.append((size, math.ceil(blocks / LAMBDA), *bits))
+    return pd.DataFrame(rows, columns=["Message bytes", "Chunks", "By the slides", "With zero subkeys", "Blocks sent"])

@@ -9,7 +9,9 @@ from cipherassay.report import claims
 
 PAPER = claims.load("mac611")
 PARAMS = PAPER["text.params"].values
-MODES: dict[str, list[dict[str, float]]] = PAPER["text.bounds"].values["modes"]
+CLAIMS = {claim.values["mode"]: key for key, claim in PAPER.claims.items() if "mode" in claim.values}
+"""The key of the claim that bounds each mode."""
+MODES: dict[str, list[dict[str, float]]] = {mode: PAPER[key].values["terms"] for mode, key in CLAIMS.items()}
 P, LAMBDA, N = 2 ** PARAMS["field_bits"] - 1, PARAMS["chunk_length"], PARAMS["nonce_bits"]
 
 FEWEST_QUERIES = 2
@@ -27,12 +29,12 @@ def worst_epsilon(blocks: Any, length: int = LAMBDA, size: int = P) -> Any:
     return -np.expm1(np.log1p(-np.minimum(blocks, length) / float(size)) + later_chunks * np.log1p(-1 / size))
 
 
-def bound(mode: str, queries: Any, epsilon: Any) -> Any:
+def bound(mode: str, queries: Any, epsilon: Any, bits: int = N) -> Any:
     """The chance of a forgery as the slides print it, without the advantage against the cipher."""
     terms = (
         np.float_power(queries, term.get("queries", 0))
         * epsilon ** term.get("epsilon", 0)
-        / 2.0 ** (N * term.get("bits", 0))
+        / 2.0 ** (bits * term.get("bits", 0))
         for term in MODES[mode]
     )
     return np.minimum(sum(terms), 1)

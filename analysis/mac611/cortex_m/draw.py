@@ -25,15 +25,15 @@ def draw(exhibits: Exhibits, found: list[Path]) -> None:
     if not (costs := load(found)):
         return
     caption = (
-        "Multiplication by the key: memory, cycles a byte, and cycles to make the tables, with the slides' values in "
-        f"brackets. The last three lines are whole MACs, with their whole key and its set-up. {MODELLED}"
+        "Multiplication by the key: bytes of memory on the M0+, cycles a byte, and cycles to make the tables. The last "
+        f"three pairs of lines are whole MACs, for which ours count the whole key and its set-up. {MODELLED}"
     )
     exhibits.add_from(costs, "table_field", _fields(costs), PAPER["table.field"].label, caption)
     for core in Cortex:
         caption = (
             f"Cortex-{core.label}: bytes of linked code for the MAC, Noekeon and both; cycles for a tag under a "
             "prepared key; and cycles a byte of a long message. Each line of the slides stands under ours, with its "
-            f"figures as printed. {MODELLED}"
+            f"misprints. {MODELLED}"
         )
         exhibits.add_from(costs, f"table_{core}", _benchmarks(core, costs), PAPER[f"table.{core}"].label, caption)
     caption = (
@@ -49,22 +49,22 @@ def _rate(cycles: float) -> str:
     return f"{cycles:.{2 if cycles < 10 else 1}f}"
 
 
-def _beside(ours: object, printed: str) -> str:
-    return f"{ours}" if printed in ("-", "?") else f"{ours} ({printed})"
+def _printed(text: str) -> str:
+    """The slides' figure as a plain number, or nothing where they have none."""
+    return "" if text in ("-", "?") else f"{number(text):.10g}"
 
 
 def _fields(costs: Costs) -> pd.DataFrame:
     rows = []
     for line in slides.multiplications():
-        size = costs[line.program(Cortex.M0)]["state"]
-        memory = _beside(f"{size}B" if size % 1024 else f"{size >> 10}KB", line.memory)
-        row = {"Field": line.field, "Implementation": line.implementation, "Memory, M0+": memory}
+        ours, theirs = [costs[line.program(Cortex.M0)]["state"]], [line.memory]
         for core in Cortex:
-            ours = costs[line.program(core)]
-            row[f"{core.label} c/B, modelled"] = _beside(_rate(ours["long"]), line.per_byte[core])
-            row[f"{core.label} table, modelled"] = _beside(ours["setup"], line.table[core])
-        rows.append(row)
-    return pd.DataFrame(rows)
+            ours += [_rate(costs[line.program(core)]["long"]), costs[line.program(core)]["setup"]]
+            theirs += [line.per_byte[core], line.table[core]]
+        rows.append([line.field, line.implementation, "modelled", *ours])
+        rows.append([line.field, line.implementation, "slides", *map(_printed, theirs)])
+    speeds = [f"{core.label} {quantity}" for core in Cortex for quantity in ("c/B", "table")]
+    return pd.DataFrame(rows, columns=["Field", "Implementation", "Source", "Memory", *speeds])
 
 
 def _benchmarks(core: Cortex, costs: Costs) -> pd.DataFrame:
@@ -77,7 +77,7 @@ def _benchmarks(core: Cortex, costs: Costs) -> pd.DataFrame:
         rows.append([name, program.variant, "modelled", *code, *cycles, _rate(ours["long"])])
         if line := printed.get(program):
             code = [line.mac, line.noekeon or "", line.total]
-            rows.append([name, line.implementation, "slides", *code, *line.cycles, line.long])
+            rows.append([name, line.implementation, "slides", *code, *map(_printed, line.cycles), line.long])
     speeds = [*(f"{size} B" for size in SIZES), "Long, c/B"]
     return pd.DataFrame(rows, columns=["Algorithm", "Implementation", "Source", "MAC", "Noekeon", "Total", *speeds])
 

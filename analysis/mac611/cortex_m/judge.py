@@ -1,5 +1,6 @@
 """The ledger's rows for the three tables: their own arithmetic, and then our figures beside theirs."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,11 +22,13 @@ def judge(found: list[Path]) -> Iterator[Row]:
         yield _totals(core)
         yield _slopes(core)
     if not (costs := load(found)):
-        note = f"Needs the `embedded` extra: install it, and run `{COMMAND}`."
-        yield from (ledger.not_run(f"mac611.table.{table}", note) for table in ("field", *Cortex))
+        note = f"This needs the `embedded` extra: install it, and run `{COMMAND}`."
+        claims = [f"table.{table}" for table in ("field", *Cortex)] + ["text.faster", "text.chunks", "text.small_field"]
+        yield from (ledger.not_run(f"mac611.{claim}", note) for claim in claims)
         return
     for core in Cortex:
         yield from _multiplications(core, costs)
+        yield from _trends(core, costs)
         yield from _benchmarks(core, costs)
         yield _order(core, costs)
 
@@ -39,11 +42,11 @@ def _memory() -> Iterator[Row]:
     lines = slides.multiplications()
     fits = [number(line.memory) == table_bytes(*line.chunks) for line in lines if line.chunks]
     note = "The number of table sizes that follow the slides' formula."
-    yield ledger.exact("mac611.table.field.memory", len(fits), sum(fits), all(fits), note)
+    yield ledger.checked("mac611.table.field.memory", len(fits), sum(fits), all(fits), note)
     (stated,) = (size for line in slides.benchmarks(Cortex.M0) for size in re.findall(r"\d+[KM]B", line.implementation))
     size = table_bytes(64, 8)
-    note = "The size of MAC611's tables, by the same formula for chunks of 8 bits. A misprint."
-    yield ledger.exact("mac611.table.m0.memory", stated, f"{size >> 10}KB", number(stated) == size, note)
+    note = "The size of MAC611's tables, by the same formula for chunks of 8 bits."
+    yield ledger.checked("mac611.table.m0.memory", stated, f"{size >> 10}KB", number(stated) == size, note)
 
 
 def _totals(core: Cortex) -> Row:
@@ -52,7 +55,7 @@ def _totals(core: Cortex) -> Row:
     note = "The number of totals that are the sum of their parts." + "".join(
         f" {line}: {line.mac} + {line.noekeon} is {line.mac + line.noekeon}, not {line.total}." for line in wrong
     )
-    return ledger.exact(f"mac611.table.{core}.totals", len(lines), len(lines) - len(wrong), not wrong, note)
+    return ledger.checked(f"mac611.table.{core}.totals", len(lines), len(lines) - len(wrong), not wrong, note)
 
 
 def consistent(line: Benchmark) -> bool:
@@ -65,7 +68,7 @@ def _slopes(core: Cortex) -> Row:
     wrong = [line for line in lines if not consistent(line)]
     note = f"The number of lines whose cycles grow with the size, at slopes that enclose “Long” to {SLACK:.0%}."
     note += "".join(f" {line}: {line.slopes[0]:.1f} and {line.slopes[1]:.1f} against {line.long}." for line in wrong)
-    return ledger.exact(f"mac611.table.{core}.slopes", len(lines), len(lines) - len(wrong), not wrong, note)
+    return ledger.checked(f"mac611.table.{core}.slopes", len(lines), len(lines) - len(wrong), not wrong, note)
 
 
 def _multiplications(core: Cortex, costs: Costs) -> Iterator[Row]:
@@ -74,30 +77,50 @@ def _multiplications(core: Cortex, costs: Costs) -> Iterator[Row]:
         if line.chunks and line.per_byte[core] != "-":
             program = line.program(core)
             ours = costs[program]
-            note = f"Modelled cycles a byte. The tables take {ours['setup']} cycles (slides: {line.table[core]})."
+            note = f"Our cycles are modelled. Our tables take {ours['setup']} to make, and theirs {line.table[core]}."
             scheme = f"{program.name} {program.variant}"
             yield costs.row(
                 f"mac611.table.field.{core}", scheme, line.per_byte[core], ours["long"], "table_field", note
             )
 
 
+def _trends(core: Cortex, costs: Costs) -> Iterator[Row]:
+    """Among the multiplications by table. Each row has the least gain of any step that the slides say is a gain."""
+    cycles = {line.chunks: costs[line.program(core)]["long"] for line in slides.multiplications() if line.chunks}
+    fields, chunks = (sorted(set(bits)) for bits in zip(*cycles, strict=True))
+    wider = [cycles[n, u] / cycles[n, v] for n in fields for u, v in itertools.pairwise(chunks)]
+    smaller = [cycles[fields[-1], u] / cycles[fields[0], u] for u in chunks]
+    for claim, gains, step in (
+        ("chunks", wider, "the next wider chunks"),
+        ("small_field", smaller, f"GF(2^{fields[0]}) in place of GF(2^{fields[-1]})"),
+    ):
+        note = f"The least gain from {step}, in modelled cycles a byte. The most is {max(gains):.2f}."
+        least = round(min(gains), 2)
+        yield costs.row(f"mac611.text.{claim}.{core}", "", "faster", least, "table_field", note, _agreeing(least))
+
+
+def _agreeing(lead: float) -> Verdict:
+    """A model that disagreed would cast doubt, but be no counter-example to a board."""
+    return Verdict.REPRODUCED if lead > 1 else Verdict.DOUBTFUL
+
+
 def _benchmarks(core: Cortex, costs: Costs) -> Iterator[Row]:
     for line in slides.benchmarks(core):
         ours = costs[line.program]
         cycles = ", ".join(
-            f"{ours[f'cycles_{size}']:.0f} ({printed}) at {size} B"
+            f"{ours[f'cycles_{size}']:.0f} ({printed}) cycles at {size} B"
             for size, printed in zip(SIZES, line.cycles, strict=True)
         )
         note = (
-            f"Modelled cycles a byte of our code, against the slides' “{line.implementation}” on a board. "
-            f"With theirs in brackets: {ours['code']} ({line.total}) bytes of code; cycles {cycles}."
+            f"Our code's cycles a byte are modelled, and the slides measured “{line.implementation}” on a board. With "
+            f"their figures in brackets, ours has {ours['code']} ({line.total}) bytes and takes {cycles}."
         )
         scheme = f"{line.program.name} {line.program.variant}"
         yield costs.row(f"mac611.table.{core}.long", scheme, line.long, ours["long"], f"table_{core}", note)
 
 
 def _order(core: Cortex, costs: Costs) -> Row:
-    """Among the best variant of each. A model that disagreed would be no counter-example to a board."""
+    """Among the best variant of each."""
     columns = {f"{size} B": f"cycles_{size}" for size in SIZES} | {"long messages": "long"}
 
     def lead(rival: str, column: str) -> float:
@@ -111,5 +134,5 @@ def _order(core: Cortex, costs: Costs) -> Row:
     )
     if lost:
         note += f" Chaskey-12 is faster for {'every size' if len(lost) == len(columns) else ', '.join(lost)}."
-    verdict = Verdict.REPRODUCED if least > 1 else Verdict.DIFFERENT_SETUP
-    return costs.row(f"mac611.table.{core}.order", "mac611", "faster", f"{least:.2f}×", f"table_{core}", note, verdict)
+    found = round(least, 2)
+    return costs.row(f"mac611.table.{core}.order", "mac611", "faster", found, f"table_{core}", note, _agreeing(least))
