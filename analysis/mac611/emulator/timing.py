@@ -1,7 +1,11 @@
 """The timing model: cycles for each instruction, with memory that has no wait states.
 
 The figures are those of Arm's Technical Reference Manuals: DDI 0484C, table 3.1, for the Cortex-M0+, and DDI 0439D,
-section 3.3, for the Cortex-M4. docs/cortex-m.md states them as a table.
+section 3.3, for the Cortex-M4. A call is counted from its first instruction through its return.
+
+The model leaves out wait states of flash memory, prefetch buffers, interrupts and other users of the bus. On the M4 it
+also leaves out that a branch's cost depends on its target, that `IT` can be free, and stalls from wide instructions at
+odd halfwords or from loads of constants. Those can move a figure by some percent either way.
 """
 
 import itertools

@@ -1,4 +1,20 @@
-// MAC611 for the Cortex-M0+ and M4: reference/mac611.py. The variants are -DFAST=0, -DFAST=1 and -DFAST=1 -DTABLES.
+// MAC611 for the Cortex-M0+ and M4: reference/mac611.py.
+//
+// Compile mac611.c and ../noekeon.c with the files of one variant, and give your own code the same -D flags:
+//
+//   small    -Os -DFAST=0             prepare.c, and horner_m0.S or horner_m4.S
+//   fast     -O3 -DFAST=1             the same
+//   tables   -O3 -DFAST=1 -DTABLES    horner_tables.S, for an M0+ with the slow multiplier
+//
+// The tables variant needs 16 KB for the key and 16 KB of stack; the others need under 1 KB in all. None needs a C
+// library or has writable globals. Only Clang is tested.
+//
+// Buffers may have any alignment. Never reuse a nonce under one key. To verify a tag, compute it again and compare in
+// constant time.
+//
+// No branch depends on the key or on a message's bytes. tests/cortex_m/ checks that, so run it with your compiler. The
+// tables variant indexes RAM by secrets, which takes constant time only without a data cache. Nothing here resists
+// power analysis, or wipes the stack.
 #pragma once
 
 #include <stddef.h>
