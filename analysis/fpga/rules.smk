@@ -1,6 +1,7 @@
 """The FPGA paper. Synthesis and routing are many jobs, so an interrupted run loses only those under way."""
 
 from analysis.fpga import hardware
+from cipherassay.support.locations import published
 
 FPGA = config["fpga"]
 FPGA_AREA = f"{RESULTS}/fpga/area/{{family}}/{{architecture}}/key{{key}}.json"
@@ -107,12 +108,18 @@ if hardware.available():
             JOB
 
 
+def fpga_simulated(name):
+    """This run's file, and then the published record, which serves for what this run leaves out."""
+    record = [str(published() / name)] if config["recorded"] else []
+    return list(dict.fromkeys([*plan.record(name, measure=hardware.available()), *record]))
+
+
 plan.topic(
     "fpga",
     "cores",
-    checks=plan.record("fpga/checks.csv", measure=hardware.available()),
-    cycles=plan.record("fpga/cycles.csv", measure=hardware.available()),
-    outcomes=plan.record("fpga/protocol.csv", measure=hardware.available()),
+    checks=fpga_simulated("fpga/checks.csv"),
+    cycles=fpga_simulated("fpga/cycles.csv"),
+    outcomes=fpga_simulated("fpga/protocol.csv"),
     area=plan.record("fpga/area.csv", measure="area" in FPGA_GATHERED),
     clock=plan.record("fpga/clock.csv", measure="clock" in FPGA_GATHERED),
     depends=[*FPGA_DESIGNS, "analysis/fpga/hardware/emit.py", "analysis/fpga/hardware/synthesis.py"],

@@ -3,6 +3,7 @@ short: FPGA AES-GCM
 title: High Speed Authenticated Encryption for Slow Changing Key Applications Using Reconfigurable Devices
 authors: K. M. Abdellatif, R. Chotin-Avot and H. Mehrez
 venue: IFIP Wireless Days (2013)
+main: text.per_area
 claims:
   fig1:
     kind: diagram
@@ -53,16 +54,58 @@ claims:
         - "549932d1f08557681093ed9cbe2c974e"
         - "13111d7fe3944a17f307a78b4d2b30c5"
       h: "c6a13b37878f5b826f4f8162a1c8d879"
+    weight: detail
+    topics: [cores]
+    at_stake: wording
+    because:
+      holds: All {table1.round_keys} round keys and H are what AES gives for that key.
   text.multiplier:
     kind: notation
     label: Sections II and III
     says: Algorithm 1 takes 128 cycles serially and one in parallel. For a fixed H it is a table of 128 vectors of 128 bits.
     values: {serial: 128, parallel: 1, table: [128, 128]}
     note: Algorithm 1 holds only in GCM's bit order, with bit 0 leftmost and F = E1 followed by zeros.
+    weight: detail
+    topics: [cores]
+    because:
+      untested: These counts follow from the algorithm, and we checked them only in our own construction.
+  text.fixed_h:
+    kind: performance
+    label: Sections II and III
+    says: A multiplier for a fixed H is smaller than a general one.
+    weight: supporting
+    topics: [cores]
+    because:
+      holds: >-
+        On Virtex-5, GHASH takes {text.fixed_h.virtex5:,.0f} LUTs with H built in, and {text.fixed_h.virtex5|ideal:,.0f} with a
+        Karatsuba multiplier.
+  text.sboxes:
+    kind: performance
+    label: Section III
+    says: S-boxes in block RAM save logic, and on Virtex-5 a table in LUTs is an efficient S-box.
+    weight: detail
+    topics: [cores]
+    because:
+      holds: >-
+        Our block-RAM core has the fewest LUTs on both families, and on Virtex-5 the tables in LUTs take fewer than the
+        composite field.
+  text.pipelining:
+    kind: performance
+    label: Sections II and III
+    says: The multiplier has a longer path than AES, and pipelining a Karatsuba multiplier raises the clock rate.
+    weight: detail
+    topics: [cores]
+    because:
+      holds: On an ECP5, pipelining only the multiplier makes our core's clock {text.pipelining} times as fast.
+      unsettled: On an ECP5, pipelining changes our core's clock by a factor of only {text.pipelining}.
   text.gcm:
     kind: notation
     label: Section III
     says: The architectures compute AES-GCM.
+    weight: detail
+    topics: [cores]
+    because:
+      untested: We do not have the authors' VHDL; the cores that we built from their figures match NIST's vectors and OpenSSL.
   table2:
     kind: performance
     label: Table II
@@ -87,31 +130,139 @@ claims:
     note: >-
       Throughput is computed from the clock rate, not measured, and throughput per slice ignores block RAM. The same
       216.3 MHz stands for Virtex-4 with block RAM and Virtex-5 with LUTs. Area depends on the key, but one figure is given.
+    weight: supporting
+    topics: [cores]
+    at_stake:
+      table2.throughput: wording
+      table2.per_slice: wording
+      table2.*area: conclusion
+      table2.mhz: conclusion
+    because:
+      unsettled: No open tool gives slices or clock rates for Virtex devices, though the table's arithmetic is right in all {table2.throughput} rows.
+  text.block_rams:
+    kind: performance
+    label: Table II
+    says: With S-boxes in block RAM, the core takes 80 blocks on Virtex-4 and 40 on Virtex-5.
+    weight: detail
+    topics: [cores]
+    at_stake:
+      table2.*.block_rams@built-in/bram: conclusion
+      text.block_rams: conclusion
+    because:
+      holds: Yosys maps our core to {table2.virtex4.block_rams@built-in/bram} and {table2.virtex5.block_rams@built-in/bram} blocks.
+  text.per_area:
+    kind: performance
+    label: Abstract and Section IV
+    says: With its key built in, an AES-GCM core gives more throughput for its area than the earlier designs [8] and [9].
+    note: >-
+      The paper counts slices of Virtex devices. We count the LUTs of an ECP5, for our own versions of the three designs.
+      Those for [8] and [9] also take more flip-flops and block RAMs.
+    weight: headline
+    topics: [cores]
+    at_stake:
+      text.per_area: conclusion
+    because:
+      holds: >-
+        Routed on an ECP5, our core with the key built in gives {text.per_area@pipelined/bram:.1f} times the throughput per
+        LUT of our pipelined rival, and {text.per_area@karatsuba/bram:.1f} times that of the plain one.
+  text.rival11:
+    kind: performance
+    label: Section IV
+    says: The core also gives more throughput for its area than the design [11].
+    weight: detail
+    open: We did not build that design, and the paper's figures for it are slices and clock rates of a Virtex-4, which no open tool gives.
+  text.throughput:
+    kind: performance
+    label: Section IV
+    says: The pipelined rival [9] has the faster clock, but the lower throughput.
+    weight: supporting
+    topics: [cores]
+    at_stake:
+      text.throughput.long_messages: choice
+    because:
+      unsettled: >-
+        It depends on the length of a message: if [9] pays its overhead once a message, as our pipelined core does, then on
+        long ones the paper's core has the higher throughput in {text.throughput.long_messages} of
+        {text.throughput.long_messages|paper_value} rows, and the higher throughput per slice in {text.per_area.long_messages}.
   text.area:
     kind: performance
     label: Sections I and III
     says: Building the key into the circuit reduces its area.
+    weight: headline
+    topics: [cores]
+    because:
+      holds: >-
+        It saves LUTs with every S-box on both families: {text.area.virtex5@built-in/bram} on Virtex-5 with block RAM, where
+        the paper saves {text.area.virtex5@built-in/bram|paper_value} of the slices.
   text.twice:
     kind: performance
     label: Section IV
     says: On Virtex-4, the composite-field S-box takes twice the slices of the one in block RAM.
     values: {ratio: "2"}
+    weight: detail
+    topics: [cores]
+    at_stake: wording
+    because:
+      unsettled: The paper's own rows give {text.twice} times the slices and ours {text.twice.luts} times the LUTs, but no open tool counts slices.
+  text.portable:
+    kind: notation
+    label: Section IV
+    says: The designs are independent of the technology, and suit other FPGAs.
+    weight: detail
+    because:
+      untested: We do not have the authors' VHDL; our own cores map to two Virtex families and route on an ECP5.
   fig7:
     kind: performance
     label: Fig. 7
     says: On Virtex-4, the key-synthesised cores outperform the cited ones.
+    weight: detail
+    topics: [cores]
+    because:
+      unsettled: No open tool gives a Virtex-4 clock rate, so we can compare only the area, where our cores need {fig7}.
   text.eq1:
     kind: performance
     label: Eq. 1
     says: A pipelined Karatsuba GHASH takes 19 cycles for 8 blocks, so its throughput is f × 128 × 8/19.
     values: {blocks: 8, cycles: 19}
+    weight: detail
+    topics: [cores]
+    because:
+      unsettled: >-
+        We do not have the circuit of [9]; our pipelined core takes {text.eq1} cycles for 8 blocks, but nears one block a cycle
+        on long messages.
   text.cited:
     kind: performance
     label: Sections I and II
     says: GCM was designed for 10 Gbit/s and more in hardware. Commercial VPN appliances reach 40 to 60 Gbit/s.
-    values: {goal: 10, appliances: [40, 60]}
+    values: {design_rate: 10, appliances: [40, 60]}
+    weight: detail
+    topics: [cores]
+    because:
+      untested: These figures are quoted from other sources; our core does {text.cited} Gbit/s on an ECP5.
+  text.slow_keys:
+    kind: notation
+    label: Section I
+    says: VPNs and memory protection change their keys only every few weeks or months.
+    weight: detail
+    because:
+      untested: This is the paper's premise about how others run their systems, and we have no data on it.
+  text.protocol.needed:
+    kind: security
+    label: Section V
+    says: The bitstream depends on the key, and so must be protected.
+    weight: supporting
+    topics: [cores]
+    because:
+      holds: A search among the constants of our core's design recovers its key.
   text.protocol:
     kind: security
     label: Section V
-    says: The bitstream depends on the key. Encrypting it lets two FPGAs be reconfigured securely, and then communicate.
+    says: Encrypting the bitstream lets two FPGAs be reconfigured securely, and then communicate.
     note: The paper names no attacker, and describes neither authentication nor protection against replay.
+    weight: headline
+    topics: [cores]
+    at_stake: choice
+    because:
+      unsettled: >-
+        The paper names no attacker: in our model its protocol stops one who only listens, but not one who replays an old
+        bitstream to bring back a leaked key.

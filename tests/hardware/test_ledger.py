@@ -6,7 +6,7 @@ import pytest
 
 from analysis.fpga.cores.draw import draw
 from analysis.fpga.cores.judge import judge
-from cipherassay.report import claims, exhibits, records
+from cipherassay.report import claims, exhibits, records, verdicts
 from cipherassay.report.ledger import Source, Verdict
 from cipherassay.stats.printed import prints_as
 from cipherassay.support import files
@@ -26,9 +26,9 @@ def test_the_records_match_the_designs():
     )
 
 
-def test_every_claim_has_a_row_and_every_row_its_exhibit(tmp_path):
-    rows = judge(**inputs(published() / "fpga"))
-    assert {PAPER[row.id].says for row in rows} == {c.says for c in PAPER.claims.values() if c.kind != "diagram"}
+def test_every_claim_has_a_reason_and_every_row_its_exhibit(tmp_path):
+    rows = list(judge(**inputs(published() / "fpga")))
+    assert [each.claim.id for each in verdicts.opening(PAPER, rows).judgements if not each.explained] == []
     assert Verdict.NOT_RUN not in {row.verdict for row in rows}
     assert {row.source for row in rows if row.id.startswith(("fpga.text.gcm", "fpga.text.area"))} == {Source.RECORDED}
     with exhibits.Exhibits(tmp_path / "exhibits.json") as saved:
@@ -55,6 +55,39 @@ def test_other_measurements_would_contradict_the_paper(tmp_path, name, column, v
     folder = shutil.copytree(published() / "fpga", tmp_path / "fpga")
     files.write_frame(folder / f"{name}.csv", files.read_frame(folder / f"{name}.csv").assign(**{column: value}))
     assert {row.verdict for row in judge(**inputs(folder)) if row.id == claim} == {Verdict.CONTRADICTED}
+
+
+@pytest.mark.parametrize(("rival_mhz", "finding"), [(150, "holds"), (205, "unsettled"), (300, "fails")])
+def test_the_main_claim_follows_the_routed_rival(tmp_path, rival_mhz, finding):
+    folder = shutil.copytree(published() / "fpga", tmp_path / "fpga")
+    cores = [("built-in", 100, 1000), ("karatsuba", 50, 2000), ("pipelined", rival_mhz, 2000)]
+    files.write_rows(
+        folder / "clock.csv",
+        ["architecture", "mhz", "luts", "sbox", "device"],
+        [(*core, "bram", "x") for core in cores],
+    )
+    assert verdicts.opening(PAPER, list(judge(**inputs(folder)))).main.finding == finding
+
+
+def test_the_record_serves_for_the_cores_that_a_run_leaves_out(tmp_path):
+    given = inputs(published() / "fpga")
+    files.write_rows(tmp_path / "checks.csv", ["core", "check", "messages", "right"], [("built-in/lut", "nist", 2, 1)])
+    given["checks"].insert(0, tmp_path / "checks.csv")
+    rows = {row.scheme: (row.source, row.verdict) for row in judge(**given) if row.id == "fpga.text.gcm"}
+    assert len(rows) == 9
+    assert rows["built-in/lut"] == (Source.MEASURED, Verdict.CONTRADICTED)
+    assert rows["built-in/bram"] == (Source.RECORDED, Verdict.CONSISTENT)
+
+
+def test_a_part_of_a_result_is_no_record(tmp_path):
+    pytest.importorskip("amaranth")
+    from analysis.fpga.cores import measure
+
+    (data := tmp_path / "checks.csv").touch()
+    measure.stamp(data, "full", 1, whole=True)
+    assert len(records.find(tmp_path)) == 1
+    measure.stamp(data, "paper", 1, whole=False)
+    assert records.find(tmp_path) == []
 
 
 def test_a_printed_figure_may_be_rounded_or_cut_off():

@@ -87,4 +87,4 @@ def measure(outcomes: Path, seed: int, read_verilog: bool, profile: str) -> None
         text = emit.verilog(designs.build(Variant("built-in", "bram"), key))
         rows.append(("verilog", "eavesdrop", key_in_verilog(text) == key))
     files.write_rows(outcomes, ["transfer", "scenario", "succeeded"], rows)
-    stamp(outcomes, profile, seed)
+    stamp(outcomes, profile, seed, whole=read_verilog)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from analysis.fpga.hardware import Variant, designs
+from analysis.fpga.hardware import VARIANTS, Variant, designs
 from analysis.fpga.hardware.simulation import Bench
 from analysis.fpga.hardware.traffic import BLOCK, Answer, Message, answers, beats
 from cipherassay.report import records
@@ -86,7 +86,7 @@ def measure(
     files.write_rows(checks, ["core", "check", "messages", "right"], checked)
     files.write_rows(cycles, ["core", "blocks", "cycles", "latency"], timed)
     for record in (checks, cycles):
-        stamp(record, profile, seed)
+        stamp(record, profile, seed, whole=len(variants) == len(VARIANTS))
 
 
 def _latency(bench: Bench, key: bytes) -> int:
@@ -95,6 +95,10 @@ def _latency(bench: Bench, key: bytes) -> int:
     return trace.outputs[0].cycle - trace.accepted[-3]
 
 
-def stamp(record: Path, profile: str, seed: int) -> None:
+def stamp(record: Path, profile: str, seed: int, *, whole: bool) -> None:
+    """Only a `whole` result becomes a record, so that `publish` never replaces one with a part of it."""
+    if not whole:
+        records.provenance_file(record).unlink(missing_ok=True)
+        return
     command = f"cipherassay reproduce fpga --profile {profile}"
     records.stamp(record, command=command, kernels=["kernels/fpga/*.py"], packages=["amaranth"], seed=seed)

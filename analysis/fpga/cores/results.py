@@ -1,10 +1,15 @@
 """The measurements as judging and drawing see them, beside the paper's Table II."""
 
+from dataclasses import dataclass
+from pathlib import Path
+
 import pandas as pd
 
-from cipherassay.report import claims
+from cipherassay.report import claims, records
+from cipherassay.report.ledger import Source
 from cipherassay.report.records import Measurement
 
+PAPER = claims.load("fpga")
 BLOCK_BITS = 128
 FAMILIES = {"virtex4": "Virtex-4", "virtex5": "Virtex-5"}
 SBOXES = {"bram": "block RAM", "lut": "LUT", "composite": "composite"}
@@ -16,8 +21,7 @@ COUNTERPARTS = {"own": "built-in", "ref8": "karatsuba", "ref9": "pipelined"}
 
 def table2() -> pd.DataFrame:
     """The paper's rows, with the throughput that its own formula gives for each clock rate."""
-    paper = claims.load("fpga")
-    values, eq1 = paper["table2"].values, paper["text.eq1"].values
+    values, eq1 = PAPER["table2"].values, PAPER["text.eq1"].values
     frame = pd.DataFrame(values["rows"], columns=values["columns"])
     frame["blocks_per_cycle"] = [eq1["blocks"] / eq1["cycles"] if name == "ref9" else 1 for name in frame["design"]]
     frame["computed_gbit_per_s"] = frame["mhz"].astype(float) * BLOCK_BITS * frame["blocks_per_cycle"] / 1000
@@ -40,18 +44,54 @@ def over_keys(area: Measurement) -> pd.DataFrame:
     return area.frame.query("family == 'virtex5' and sbox == 'bram' and architecture == 'built-in'")
 
 
-def cycles_of(cycles: Measurement) -> dict[str, dict[int, int]]:
-    """For each core, the cycles that a message of so many blocks takes among others."""
-    groups = cycles.frame.groupby("core", sort=False)
-    return {str(core): dict(zip(rows["blocks"], rows["cycles"], strict=True)) for core, rows in groups}
+def grouped(found: list[Path], column: str, source: Source) -> dict[str, tuple[Measurement, pd.DataFrame]]:
+    """The rows for each value of `column`, from the first file that has any. So the record fills a run's gaps."""
+    groups: dict[str, tuple[Measurement, pd.DataFrame]] = {}
+    for file in found:
+        whole = records.provenance_file(file).exists() and Measurement.load([file], source, portable=True)
+        origin = whole or Measurement(file, source, "")
+        for value, rows in origin.frame.groupby(column, sort=False):
+            groups.setdefault(str(value), (origin, rows))
+    return groups
 
 
-def steady_rate(cycles: dict[int, int]) -> float:
-    """Blocks per cycle within a message: the slope between the two longest."""
-    *_, shorter, longer = sorted(cycles)
-    return (longer - shorter) / (cycles[longer] - cycles[shorter])
+@dataclass(frozen=True)
+class Cycles:
+    """What messages cost one core, when they are sent back to back."""
+
+    origin: Measurement
+    by_blocks: dict[int, int]
+    latency: int
+
+    @property
+    def steady_rate(self) -> float:
+        """Blocks per cycle within a message: the slope between the two longest."""
+        *_, shorter, longer = sorted(self.by_blocks)
+        return (longer - shorter) / (self.by_blocks[longer] - self.by_blocks[shorter])
+
+    @property
+    def overhead(self) -> int:
+        """The cycles that the longest message takes beyond one for each block."""
+        longest = max(self.by_blocks)
+        return self.by_blocks[longest] - longest
+
+    def rate(self, blocks: int) -> float:
+        """Blocks per cycle for messages of this length. The overhead is the same at every length that we simulate."""
+        return blocks / self.by_blocks.get(blocks, blocks + self.overhead)
 
 
-def outcomes_of(outcomes: Measurement) -> dict[tuple[str, str], bool]:
+def cycles_of(found: list[Path]) -> dict[str, Cycles]:
+    """By the core's name, such as built-in/bram."""
+    return {
+        core: Cycles(origin, dict(zip(rows["blocks"], rows["cycles"], strict=True)), int(rows["latency"].iloc[0]))
+        for core, (origin, rows) in sorted(grouped(found, "core", Source.MEASURED).items())
+    }
+
+
+def outcomes_of(found: list[Path]) -> dict[tuple[str, str], tuple[Measurement, bool]]:
     """For each form of transfer and each scenario, whether the scenario succeeded."""
-    return {(transfer, scenario): succeeded for transfer, scenario, succeeded in outcomes.frame.to_numpy()}
+    return {
+        (transfer, scenario): (origin, succeeded)
+        for origin, rows in grouped(found, "transfer", Source.MODELLED).values()
+        for transfer, scenario, succeeded in rows.to_numpy()
+    }

@@ -13,11 +13,24 @@ _HEADER = """\
 // AES-128-GCM ({variant}), written by `cipherassay rtl`. The top module is aes_gcm.
 // {secrecy}
 //
-// A beat moves on a rising edge of clk at which valid and ready are both high. rst is synchronous and active high.
-// A block's first byte is in bits 127:120. `empty` counts the unused bytes at its end.
-//   in_kind 0 or 1: start to encrypt or to decrypt, with the IV in bits 127:32
-//           2: associated data    3: text    4: end, with the tag to check if decrypting
-// Each text beat gives one output beat. The end gives one with out_tag high: the tag, or else out_authentic.
+// A beat moves on a rising edge of clk at which its stream's valid and ready are both high. Once in_valid is high, hold
+// it and the beat until then. All stages stall together, so in_ready depends on out_ready in the same cycle.
+// rst is synchronous and active high, and drops what is in flight.
+//
+// A block's first byte is in bits 127:120. in_empty and out_empty count the unused bytes at the end of the last block
+// of associated data or of text, and are otherwise 0. Those bytes are ignored in in_data, and zero in out_data.
+//
+//   in_kind  beat                  in_data                      output beat
+//   0 or 1   encrypt or decrypt    the IV in bits 127:32        none
+//   2        associated data       a block                      none
+//   3        text                  a block                      the block, encrypted or decrypted
+//   4        end                   the tag, if decrypting       out_tag, with the tag or, if decrypting, out_authentic
+//   5        key                   the key                      none; a core with its key built in ignores the beat
+//
+// A message is a start, any beats of associated data, any beats of text, and an end. The core counts the lengths, and
+// does not check GCM's limit of 2^36 - 32 bytes. The next message may follow at once, and a start abandons an
+// unfinished one. A key goes between messages, and is held up until earlier ones have drained and it is expanded.
+//
 // Decrypted text leaves before its tag is checked. Discard it unless out_authentic is high.
 
 """
