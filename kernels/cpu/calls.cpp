@@ -1,6 +1,7 @@
 #include "calls.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <mutex>
 
 namespace cipherassay::calls {
@@ -155,6 +156,27 @@ std::string run(const std::string& signature, std::uintptr_t function, const Bat
         return reinterpret_cast<Decrypt*>(function)(out, length, secret.first, messages[i], messages.sizes[i],
                                                     associated[i], associated.sizes[i], nonces[i], keys[i]);
     });
+}
+
+double time(const std::string& operation, std::uintptr_t function, const Batch& batch) {
+    Column keys(batch.keys, 1, 0), nonces(batch.nonces, 1, 0), messages(batch.messages, 1, 0);
+    for (Column* column : {&keys, &nonces, &messages}) column->fill(0, 1);
+    const Slots outputs(1, batch.width, 0), empty(1, 0, 0);
+    const In key = keys.first, nonce = nonces.first, message = messages.first, none = empty.first;
+    Byte* const out = outputs.first;
+    Length size = messages.sizes[0], written;
+
+    const std::lock_guard<std::mutex> lock(one_at_a_time);
+    const auto timed = [&](auto call) {
+        const auto start = std::chrono::steady_clock::now();
+        for (size_t i = 0; i < batch.count; ++i) call();
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    if (operation == "crypto_hash") return timed([&] { reinterpret_cast<Hash*>(function)(out, message, size); });
+    if (operation == "crypto_stream") return timed([&] { reinterpret_cast<Stream*>(function)(out, size, nonce, key); });
+    if (operation == "crypto_aead")
+        return timed([&] { reinterpret_cast<Encrypt*>(function)(out, &written, message, size, none, 0, none, nonce, key); });
+    return timed([&] { reinterpret_cast<Auth*>(function)(out, message, size, key); });
 }
 
 }  // namespace cipherassay::calls

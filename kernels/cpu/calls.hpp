@@ -34,4 +34,7 @@ struct Batch {
 // `signature` is hash, auth, stream, encrypt or decrypt. Returns what went wrong, if anything did.
 std::string run(const std::string& signature, std::uintptr_t function, const Batch& batch);
 
+// The seconds that `batch.count` calls take, all on its first row. `operation` is SUPERCOP's name, such as crypto_auth.
+double time(const std::string& operation, std::uintptr_t function, const Batch& batch);
+
 }  // namespace cipherassay::calls

@@ -39,7 +39,16 @@ std::string call_many(const std::string& signature, std::uintptr_t function, nb:
     return run(signature, function, batch);
 }
 
+double time_calls(const std::string& operation, std::uintptr_t function, const nb::bytes& key, const nb::bytes& nonce,
+                  const nb::bytes& message, size_t width, size_t count) {
+    const auto row = [](const nb::bytes& bytes) { return rows_of(nb::make_tuple(bytes), 1); };
+    const Batch batch{count, row(key), row(nonce), row(message), {}, nullptr, width, width, nullptr, 0};
+    const nb::gil_scoped_release unlocked;
+    return time(operation, function, batch);
+}
+
 const Bindings bindings([](nb::module_& m) {
+    m.def("time_calls", time_calls);
     m.attr("CALL_SLACK") = SLACK;
     m.def("call_many", call_many, "signature"_a, "function"_a, "keys"_a.none(), "nonces"_a.none(), "messages"_a.none(),
           "associated"_a.none(), "width"_a, "results"_a.noconvert(), "lengths"_a.noconvert(), "filler"_a);

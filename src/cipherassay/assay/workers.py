@@ -26,6 +26,8 @@ class Job(NamedTuple, Generic[T]):
     task: Callable[[Function], T]
     thorough: bool = False
     """Whether the scheme's contract is first checked on many lengths."""
+    checked: bool = True
+    """Whether it is checked at all. A slow scheme that has kept it once need not show that again."""
 
 
 class Workers(NamedTuple):
@@ -33,8 +35,13 @@ class Workers(NamedTuple):
     patience: float
     """Seconds that one call of a scheme may take, or that each MiB of a longer call may."""
 
-    def run(self, jobs: Sequence[Job[T]], progress: Callable[[float], object] = lambda share: None) -> list[T]:
-        """The jobs' results, in their order.
+    def run(
+        self,
+        jobs: Sequence[Job[T]],
+        progress: Callable[[float], object] = lambda share: None,
+        finished: Callable[[int, T], object] = lambda index, result: None,
+    ) -> list[T]:
+        """The jobs' results, in their order. `finished` hears of each as it comes.
 
         Of several failures, the earliest job's is raised, so that not even an error depends on the number of cores.
         """
@@ -53,8 +60,9 @@ class Workers(NamedTuple):
                     if isinstance(outcome, Exception):
                         failures[worker.job] = outcome
                     elif outcome:
-                        results[worker.job] = outcome[0]
+                        index, results[worker.job] = worker.job, outcome[0]
                         worker.start(next(pending, -1))
+                        finished(index, results[index])
                 progress(len(results) / len(jobs))
         finally:
             for worker in workers:
@@ -124,7 +132,7 @@ class _Worker:
                 job = self._jobs[self._far_end.recv()]
                 try:
                     if id(job.spec) not in opened:
-                        opened[id(job.spec)] = job.spec.open(thorough=job.thorough)
+                        opened[id(job.spec)] = job.spec.open(thorough=job.thorough, checked=job.checked)
                     self._far_end.send((job.task(opened[id(job.spec)]),))
                 except Error as error:
                     self._far_end.send(BadInput(str(error)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.table import Column
 
+from cipherassay.checks.speed.cycles import COUNTERS
 from cipherassay.checks.speed.timings import END_TO_END, KERNEL, YARDSTICKS, Timing
 from cipherassay.support import terminal
 from cipherassay.support.parsing import format_size
@@ -48,6 +49,8 @@ def print_tables(rows: Sequence[Timing]) -> None:
             table.add_row(*(each[name] for name in names))
         console.print(f"\n{title}", style="bold")
         console.print(table)
+    if counter := rows[0].counter:
+        console.print(f"\nCycles were counted with {COUNTERS[counter]}.")
 
 
 def _cells(row: Timing, rows: Sequence[Timing]) -> dict[str, str]:
@@ -57,6 +60,7 @@ def _cells(row: Timing, rows: Sequence[Timing]) -> dict[str, str]:
         "Size": format_size(row.bytes),
         "Memory": row.memory if (row.backend, row.mode) == ("cuda", END_TO_END) else "",
         "GB/s": figures(row.gb_per_s),
+        "Cycles/B": "" if row.cycles_per_byte is None else figures(row.cycles_per_byte),
         "Spread": f"{row.spread:.1%}",
         "Time": duration(row.seconds),
         "Set-up": "" if row.setup_seconds is None else duration(row.setup_seconds),

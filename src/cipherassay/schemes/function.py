@@ -46,6 +46,8 @@ class Function:
     """A message is a whole number of these."""
     usual_size = 32
     """The length of a message, where a check has no reason to choose another."""
+    planes = 1
+    """How many planes a message has, if it is read as an image and no shape is given."""
     trial_sizes: tuple[int, ...] = (1, 0, 16, 33, 1000)
     """The lengths on which the contract is checked."""
     invertible = False

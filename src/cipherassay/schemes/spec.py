@@ -15,10 +15,12 @@ from cipherassay.schemes import contract, kinds
 from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.schemes.builtin.base import BACKENDS, Builtin
 from cipherassay.schemes.function import Function
-from cipherassay.schemes.loaders import folder, library, pulse
+from cipherassay.schemes.loaders import device, folder, library, pulse
 from cipherassay.schemes.loaders.guard import Guard
 from cipherassay.schemes.loaders.python import Neighbourhood
 from cipherassay.support import parsing, sources
+
+LONGEST_NAME = 60
 
 _BRACKETS = re.compile(r"(.+)\[([^\[\]]*=[^\[\]]*)\]")
 _FILE = re.compile(r"(.+\.(?:py|so(?:\.\d+)*|dylib))(?::(\w*))?")
@@ -77,15 +79,20 @@ class Spec:
         """On `backend` if the scheme runs there, and else on the CPU."""
         return replace(self, backend=backend if self.builtin and backend in self.builtin.backends() else "cpu")
 
-    def open(self, *, thorough: bool = False) -> Function:
+    def open(self, *, thorough: bool = False, checked: bool = True) -> Function:
         """The scheme, ready for checks. A user's is guarded, and must first keep the contract."""
         function = self._function()
-        if not function.builtin:
+        if checked and not function.builtin:
             contract.check(function, self._function(), thorough=thorough)
         return function
 
-    def sources(self) -> set[Path]:
-        """The files that decide what the scheme computes. Of one that does not load, those that are known."""
+    def sources(self, opened: Function | None = None) -> set[Path]:
+        """The files that decide what the scheme computes. Of one that does not load, those that are known.
+
+        If it is already `opened`, it is not loaded again.
+        """
+        if opened and opened.guard.neighbourhood:
+            return opened.guard.neighbourhood.sources()
         if cls := self.builtin:
             engines = (cls.engines.get(backend, cls.engines["cpu"]) for backend in ("cpu", self.backend))
             return sources.of_scheme(cls.__module__, {engine.__module__ for engine in engines})
@@ -122,9 +129,8 @@ class Spec:
             return self.source, Guard()
         if isinstance(self.source, str) and not (self.builtin or self.path):
             raise unknown("scheme", self.source, BUILTINS)
-        if self.backend not in (self.builtin.backends() if self.builtin else ["cpu"]):
-            raise BadInput(f"{self} runs on the cpu backend only, not on {self.backend}")
         if self.builtin:
+            self._require_backend(self.builtin.backends())
             instance = _constructed(self.builtin, parameters)
             instance.backend = self.backend
             if self.backend == "cuda":
@@ -136,7 +142,15 @@ class Spec:
             neighbourhood = neighbourhood or Neighbourhood(path)
         guard = Guard(self.source if isinstance(self.source, str) else self.source.name, neighbourhood)
         with guard(pulse.LOADING):
-            return _users(*self._find(parameters, neighbourhood)), guard
+            found, rest = self._find(parameters, neighbourhood)
+            self._require_backend(["cpu", found.backend])
+            if found.backend == "cuda":
+                return device.hosted(lambda: _users(found, rest)), guard
+            return _users(found, rest), guard
+
+    def _require_backend(self, offered: list[str]) -> None:
+        if self.backend not in offered:
+            raise BadInput(f"{self} runs on the cpu backend only, not on {self.backend}")
 
     def _find(self, parameters: dict[str, Any], neighbourhood: Neighbourhood | None) -> tuple[Any, dict[str, Any]]:
         """A user's class or object, and the parameters that are left for its constructor."""
@@ -163,6 +177,16 @@ def scheme(name: str, /, backend: str = "cpu", **parameters: Any) -> Any:
     if (path := spec.path) and path.suffix == ".py" and (place := str(path.resolve().parent)) not in sys.path:
         sys.path.append(place)  # the caller runs its methods outside any guard, and they may import its neighbours
     return instance
+
+
+def named(specs: list[Spec], names: list[str]) -> list[Spec]:
+    """The names go to the schemes in their order."""
+    if len(names) > len(specs):
+        raise BadInput(f"there are {len(names)} names for {len(specs)} scheme{'s' * (len(specs) != 1)}")
+    for name in names:
+        if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+            raise BadInput(f"a name is one line of 1 to {LONGEST_NAME} characters, unlike {name!r}")
+    return [*(replace(spec, name=name) for spec, name in zip(specs, names, strict=False)), *specs[len(names) :]]
 
 
 def _macros(parameters: dict[str, Any]) -> dict[str, Any]:

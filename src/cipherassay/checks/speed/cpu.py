@@ -4,12 +4,25 @@ import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cipherassay.backends import cpu
+from cipherassay.checks.speed.cycles import Counted
 from cipherassay.checks.speed.host import Host, check, in_shares, wipe
-from cipherassay.checks.speed.timings import COPY, KERNEL, MODES, ORDINARY, READ, Effort, Sampler, Timing, by_clock
+from cipherassay.checks.speed.timings import (
+    COPY,
+    KERNEL,
+    MODES,
+    ORDINARY,
+    READ,
+    Effort,
+    Sampler,
+    Timing,
+    by_clock,
+    repeating,
+)
 from cipherassay.checks.speed.workloads import Workload
 from cipherassay.support import buffers, provenance
 
@@ -39,8 +52,12 @@ class CpuBench:
                 self._case(workload, workload.usable(size), mode, cores) for mode in modes for workload in workloads
             ]
             cases += self._ceilings(size, cores) if ceilings else []
-            samples = self._effort.take([sampler for _, sampler in cases])
-        return [row.sampled(taken) for (row, _), taken in zip(cases, samples, strict=True)]
+            samplers = [Counted(sampler) for _, sampler in cases]
+            samples = self._effort.take(samplers)
+        rows = [row.sampled(taken) for (row, _), taken in zip(cases, samples, strict=True)]
+        if cores > 1:
+            return rows
+        return [replace(row, counter=each.counter, hertz=each.hertz) for row, each in zip(rows, samplers, strict=True)]
 
     def _check(self, workload: Workload, size: int, cores: int) -> None:
         """Against another path's kernel. For OpenSSL and users' schemes, that only shows that a result repeats."""
@@ -59,7 +76,9 @@ class CpuBench:
         with guard():
             keyed = workload.prepare()
             setup = None if mode == KERNEL else self._effort.median(workload.prepare_next)
-        if mode == KERNEL:
+        if native := workload.native_timer(source):
+            sampler, setup = repeating(native), None
+        elif mode == KERNEL:
             sampler = by_clock(lambda: workload.run(keyed, source, target))
         else:
             sampler = by_clock(lambda: workload.run(workload.prepare_next(), source, target))
@@ -68,7 +87,8 @@ class CpuBench:
             with guard():
                 return sampler()
 
-        return self._row(workload.name, workload.operation, mode, size, cores, setup), sample
+        row = self._row(workload.name, workload.operation, mode, size, cores, setup)
+        return replace(row, caller="C" if native else "Python"), sample
 
     def _ceilings(self, size: int, cores: int) -> list[Case]:
         source, target = self._host.source(size), self._host.target(size)

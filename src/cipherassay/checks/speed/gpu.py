@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,8 +39,10 @@ _FETCHED_AT_ONCE = 128 << 20
 
 
 class GpuBench:
-    def __init__(self, effort: Effort, host: Host | None = None) -> None:
+    def __init__(self, effort: Effort, host: Host | None = None, *, whole_calls: bool = False) -> None:
+        """A user's kernels are not on our stream, so beside them all are timed as `whole_calls`, by the host's clock."""
         cuda.require()
+        self._whole_calls = whole_calls
         self._effort, self._host, self._gpu = effort, host or Host(), device.current()
         self._hardware = self._gpu.describe()["device"]
         self._source = Room(lambda size: memory.upload(self._host.source(size)))
@@ -60,11 +63,12 @@ class GpuBench:
         rows: list[Timing] = []
         for workload in workloads:
             length = workload.usable(size)
-            expected = self._host.expected(workload, length)
-            if KERNEL in modes:
-                rows.append(self._kernel(workload, length, expected))
-            if END_TO_END in modes:
-                rows += self._end_to_end(workload, length, expected, memories)
+            with workload.function.guard(length):
+                expected = self._host.expected(workload, length)
+                if KERNEL in modes:
+                    rows.append(self._kernel(workload, length, expected))
+                if END_TO_END in modes:
+                    rows += self._end_to_end(workload, length, expected, memories)
         return rows
 
     def ceilings(self, size: int, modes: Sequence[str] = MODES) -> list[Timing]:
@@ -80,6 +84,15 @@ class GpuBench:
             self._check(workload.name, size, target, expected)
         else:
             self._check(workload.name, size, memory.view(workload.run(keyed, given, target)), expected)
+
+        def whole() -> None:
+            workload.run(keyed, given, target)
+            self._gpu.synchronize()
+
+        if self._whole_calls:
+            return replace(
+                self._timed(workload.name, workload.operation, DEVICE, size, by_clock(whole)), caller="Python"
+            )
         sampler = self._by_events(launch or (lambda: workload.run(keyed, given, target)))
         return self._timed(workload.name, workload.operation, DEVICE, size, sampler)
 
@@ -166,6 +179,7 @@ class GpuBench:
             operation=operation,
             memory=place,
             hardware=self._hardware,
+            caller=None if place == DEVICE else "Python",
             setup_seconds=setup,
         ).sampled(*self._effort.take([sampler]))
 

@@ -37,6 +37,11 @@ class Timing:
     """How many cores a call on the CPU was allowed."""
     setup_seconds: float | None = None
     """The key set-up alone. Only end-to-end samples include it."""
+    caller: str | None = None
+    """`C` or `Python`, where the host's clock timed whole calls."""
+    counter: str | None = None
+    hertz: float | None = None
+    """The counter of cycles, and its rate during the samples. Only a call on one core has them."""
     samples: Sequence[float] = ()
 
     @property
@@ -46,6 +51,10 @@ class Timing:
     @property
     def gb_per_s(self) -> float:
         return self.bytes / self.seconds / 1e9
+
+    @property
+    def cycles_per_byte(self) -> float | None:
+        return None if self.hertz is None else self.hertz * self.seconds / self.bytes
 
     @property
     def quartiles(self) -> tuple[float, float]:
@@ -102,17 +111,25 @@ class Effort:
 
 def by_clock(call: Callable[[], object]) -> Sampler:
     """Times `call` with the host's clock."""
+
+    def timed(repeats: int) -> float:
+        start = time.perf_counter()
+        for _ in range(repeats):
+            call()
+        return time.perf_counter() - start
+
+    return repeating(timed)
+
+
+def repeating(timed: Callable[[int], float]) -> Sampler:
+    """`timed` makes so many calls, and returns the seconds that they took."""
     repeats = 1
 
     def sample() -> float:
         nonlocal repeats
-        while True:
-            start = time.perf_counter()
-            for _ in range(repeats):
-                call()
-            if (elapsed := time.perf_counter() - start) >= _SHORTEST_SAMPLE:
-                return elapsed / repeats
+        while (elapsed := timed(repeats)) < _SHORTEST_SAMPLE:
             repeats *= 2
+        return elapsed / repeats
 
     return sample
 
@@ -128,6 +145,7 @@ def to_json(rows: Iterable[Timing]) -> str:
         fields = dataclasses.asdict(row)
         samples = fields.pop("samples")
         summary = {name: rounded(getattr(row, name)) for name in ("gb_per_s", "seconds", "spread")}
+        summary |= {"cycles_per_byte": rounded(row.cycles_per_byte)} if row.cycles_per_byte else {}
         lines.append(json.dumps(fields | summary | {"samples": samples}))
     return "[\n" + ",\n".join(lines) + "\n]\n"
 

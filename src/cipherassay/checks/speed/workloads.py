@@ -1,5 +1,6 @@
 """Every kind of scheme as one thing to time: prepare a key, then run from a source to a target."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from cipherassay.errors import BadInput
 from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.compiled import Compiled
 from cipherassay.schemes.spec import Spec
 from cipherassay.support.trials import draw
 
@@ -36,7 +38,12 @@ class Workload:
             brackets = f"{brackets[:-1] + ',' if brackets else '['}record_size={_USUAL_RECORD}]"
         self.name = function.name + brackets
         self.operation = "digest_many" if self.record_size else function.operation
-        if self._choice(variant, "output", "keystream", function.has_keystream):
+        self._direct = getattr(function.scheme, "direct", None)
+        # Where the XOR would be ours and the keystream theirs, only their part is timed.
+        foreign = (self._direct or isinstance(function.scheme, Compiled)) and function.has_keystream
+        if self._choice(variant, "output", "keystream", function.has_keystream) or (
+            foreign and not function.scheme._defines("encrypt")
+        ):
             self.operation = "keystream"
         key_size = self._count(variant, "key_size", function.key_size, not hashes, most=1 << 16)
         self._keys = [
@@ -48,17 +55,18 @@ class Workload:
             self.prepare_reference()  # a key of the wrong size is refused before anything is timed
 
     @classmethod
-    def of(cls, spec: Spec) -> "Workload":
+    def of(cls, spec: Spec, name: str = "", *, checked: bool = True) -> "Workload":
         variant = {key: value for key, value in spec.parameters.items() if spec.builtin and key in VARIANTS}
         bare = spec.without(*variant)
-        return cls(
-            bare.open(), None if spec.backend == "cpu" else bare.preferring("cpu").open(), spec.brackets, **variant
-        )
+        reference = bare.preferring("cpu").open() if spec.builtin and spec.backend != "cpu" else None
+        workload = cls(bare.open(checked=checked), reference, spec.brackets, **variant)
+        workload.name = name or workload.name
+        return workload
 
     @property
     def unit(self) -> int:
         """A size must be a whole number of blocks or records."""
-        return self.record_size or self.function.block_size
+        return self.record_size or self.function.block_size * self.function.planes
 
     def usable(self, size: int) -> int:
         if size < self.unit:
@@ -91,7 +99,12 @@ class Workload:
                 if isinstance(source, np.ndarray)
                 else _Records(source, self.record_size)
             )
-        return source if self.function.builtin else source.tobytes()
+        return source if self.function.builtin or self._direct else source.tobytes()
+
+    def native_timer(self, source: Any) -> Callable[[int], float] | None:
+        """For a compiled scheme: given a count, the seconds that so many calls take in a loop in C."""
+        scheme = self.function.scheme
+        return functools.partial(scheme.time_calls, *self._keys[0], source) if isinstance(scheme, Compiled) else None
 
     def run(self, keyed: Any, source: Any, target: Any) -> Any:
         """The library's own call, as a user makes it."""
@@ -125,7 +138,7 @@ class Workload:
         return lambda: keyed.enqueue(*arguments)
 
     def _prepare(self, key: bytes, nonce: bytes) -> Any:
-        return (self.function.scheme.plain if self._plain else self.function.prepare)(key, nonce)
+        return (self.function.scheme.plain if self._plain else self._direct or self.function.prepare)(key, nonce)
 
     def _count(self, variant: dict[str, Any], name: str, default: int, applies: bool, most: int = 1 << 40) -> int:
         if name not in variant:

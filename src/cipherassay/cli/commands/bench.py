@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,6 +32,13 @@ def bench(
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
     as_json: options.Json = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write a page, results.csv, LaTeX tables and figures.")
+    ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option("--name", metavar="TEXT", help="The name in tables and figures; one a scheme.")
+    ] = None,
+    style: Annotated[Path | None, typer.Option(metavar="FILE", help="A Matplotlib style for the figures.")] = None,
 ) -> None:
     """Time schemes beside the hardware's ceilings, after checking their output.
 
@@ -38,7 +46,8 @@ def bench(
     and kernel=plain (the paper's own GPU kernel). Give them with -p, or to one scheme as in 'aes-ctr[key_size=32]'.
     """
     from cipherassay.checks.speed import timings, workloads
-    from cipherassay.report import speeds
+    from cipherassay.report import export, speeds
+    from cipherassay.schemes.spec import named
 
     if backend not in _USUAL_SIZE:
         raise unknown("backend", backend, _USUAL_SIZE)
@@ -51,7 +60,11 @@ def bench(
     modes = [mode] if mode else timings.MODES
     lengths = sorted({size for text in sizes or [_USUAL_SIZE[backend]] for size in _sizes(text)})
     specs = [options.spec(name, parameters, backend) for name in names or workloads.builtin_specs(backend)]
-    chosen = [workloads.Workload.of(spec) for spec in dict.fromkeys(specs)]
+    if style:
+        export.check_style(style)
+    chosen = [workloads.Workload.of(spec, spec.name) for spec in dict.fromkeys(named(specs, labels or []))]
+    for workload in (workload for workload in chosen if workload.function.scheme.backend != backend):
+        raise BadInput(f"{workload.name} runs on the GPU, so it needs --backend cuda")
     for workload in chosen if names else ():
         workload.usable(lengths[0])
 
@@ -63,7 +76,7 @@ def bench(
     else:
         from cipherassay.checks.speed.gpu import GpuBench
 
-        on_gpu = GpuBench(timings.Effort())
+        on_gpu = GpuBench(timings.Effort(), whole_calls=not all(each.function.builtin for each in chosen))
     for size in reversed(lengths):  # the largest first, so that memory is allocated once
         fitting = [workload for workload in chosen if workload.unit <= size]
         if backend == "cpu":
@@ -74,6 +87,10 @@ def bench(
         print(timings.to_json(rows), end="")
     else:
         speeds.print_tables(rows)
+    if out:
+        from cipherassay.report import speed_exhibits
+
+        speed_exhibits.write(out, rows, style)
 
 
 def _sizes(text: str) -> list[int]:

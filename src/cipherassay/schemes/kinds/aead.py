@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cipherassay.interface import Aead, _PlainAead
 from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.compiled import CompiledAead
 from cipherassay.support.buffers import ByteArray, Data
 
 
@@ -25,9 +26,15 @@ class AeadFunction(Function):
         self.invertible = self.scheme._defines("decrypt", "prepare")
 
     def prepare(self, key: Data, nonce: Data) -> Any:
-        if self.scheme._defines("encrypt", "decrypt"):
+        if self.scheme._defines("encrypt", "decrypt") and not isinstance(self.scheme, CompiledAead):
             return _PlainAead(self.scheme, *self.scheme._checked(key, nonce))
         return self.scheme.prepare(key, nonce)
+
+    def output_size(self, size: int) -> int:
+        if not isinstance(self.scheme, CompiledAead):
+            return size + self.tag_size
+        with self.guard(size):
+            return self.scheme._output_size(size)
 
     def with_associated(self, associated: bytes) -> Self:
         twin = copy.copy(self)

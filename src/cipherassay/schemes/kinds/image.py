@@ -1,6 +1,8 @@
-"""An image cipher. A message is an image, plane after plane; with no shape given, the squarest grey one."""
+"""An image cipher. A message is an image, plane after plane; with no shape given, the squarest one."""
 
+import contextlib
 import copy
+import itertools
 import math
 from typing import Any, Self
 
@@ -9,8 +11,12 @@ import numpy as np
 from cipherassay.errors import BadInput
 from cipherassay.interface import ImageCipher
 from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.guard import SchemeFault
 from cipherassay.support import buffers
 from cipherassay.support.buffers import Data
+from cipherassay.support.trials import draw
+
+_SIDES = (16, 64, 128, 256, 512)
 
 
 class ImageFunction(Function):
@@ -28,12 +34,25 @@ class ImageFunction(Function):
         return twin
 
     def prepare(self, key: Data, nonce: Data) -> Any:
-        return _KeyedImages(self.scheme, self._shape, *self.scheme._checked(key, nonce))
+        return _KeyedImages(self.scheme, self._shape, self.planes, *self.scheme._checked(key, nonce))
+
+    def settle(self) -> None:
+        """Many published ciphers take only colour images, or only those of one size."""
+        key, nonce = draw(0, "contract/key", self.key_size), draw(0, "contract/nonce", self.nonce_size)
+        for side, planes in itertools.product(_SIDES, (1, 3)):
+            size = planes * side * side
+            with contextlib.suppress(SchemeFault):
+                self.shaped((planes, side, side))(key, nonce, draw(0, "contract/message", size))
+                self.planes, self.usual_size = planes, planes * max(side, 64) ** 2
+                self.trial_sizes = (size, 4 * size) if side == _SIDES[0] else (size,)
+                return
 
 
 class _KeyedImages:
-    def __init__(self, scheme: ImageCipher, shape: tuple[int, ...] | None, key: bytes, nonce: bytes) -> None:
-        self._scheme, self._key, self._nonce, self._shape = scheme, key, nonce, shape
+    def __init__(
+        self, scheme: ImageCipher, shape: tuple[int, ...] | None, planes: int, key: bytes, nonce: bytes
+    ) -> None:
+        self._scheme, self._key, self._nonce, self._shape, self._planes = scheme, key, nonce, shape, planes
 
     def encrypt(self, data: Data, *, out: Data | None = None) -> Data:
         return self._convert("encrypt", data, out)
@@ -43,7 +62,7 @@ class _KeyedImages:
 
     def _convert(self, method: str, data: Data, out: Data | None) -> Data:
         flat = buffers.view(data)
-        planes = flat.reshape(self._shape or _squarest(flat.size))
+        planes = flat.reshape(self._shape or _squarest(flat.size, self._planes))
         image = (planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)).copy()  # the scheme may work in place
         result = np.asarray(getattr(self._scheme, method)(self._key, self._nonce, image))
         if result.shape != image.shape or result.dtype != np.uint8:
@@ -54,6 +73,9 @@ class _KeyedImages:
         return target.data if out is None else out
 
 
-def _squarest(size: int) -> tuple[int, int, int]:
+def _squarest(total: int, planes: int) -> tuple[int, int, int]:
+    size, rest = divmod(total, planes)
+    if rest:
+        raise BadInput(f"a colour image has three bytes to a pixel, so it cannot have {total} bytes")
     rows = next((rows for rows in range(math.isqrt(size), 0, -1) if size % rows == 0), 1)
-    return 1, rows, size // rows
+    return planes, rows, size // rows

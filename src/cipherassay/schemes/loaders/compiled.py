@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cipherassay import _native
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.interface import Aead, Collected, Hash, Mac, Scheme, StreamCipher, batch
-from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
+from cipherassay.keyed import Incremental, KeyedAead, KeyedCipher, KeyedMac, check_span
 from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
@@ -56,6 +56,11 @@ class Compiled(Scheme):
     _leeway: ClassVar[int] = 0
     """On how many bytes past its key or nonce the result may depend, at the price of a warning."""
     _tried = False
+
+    def time_calls(self, key: bytes, nonce: bytes, message: bytes, count: int) -> float:
+        """The seconds that `count` calls take, with their buffers already in place."""
+        width = 2 * len(message) + _LARGEST_SIZE  # room for any output
+        return _native.time_calls(self.operation, self._addresses[0], key, nonce, message, width, count)
 
     def _inputs(self, keys: Rows, nonces: Rows, *others: Rows) -> _Inputs:
         batch(keys, nonces, *others)
@@ -169,8 +174,8 @@ class CompiledAead(Compiled, Aead):
 
     def __init__(self) -> None:
         self._most_added = self.tag_size
-        arbitrary = hashlib.shake_128().digest  # some designs refuse a key of zeros
-        self.tag_size = len(self.encrypt(arbitrary(self.key_size), arbitrary(self.nonce_size), b""))
+        self._output_sizes: dict[int, int] = {}
+        self.tag_size = self._output_size(0)
 
     def encrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"") -> bytes:  # type: ignore[override, unused-ignore]
         return self._encrypt_many((key,), (nonce,), (data,), (associated,)).tobytes()
@@ -180,6 +185,17 @@ class CompiledAead(Compiled, Aead):
         if not accepted[0]:
             raise InvalidTag("the tag does not match")
         return plaintexts.tobytes()
+
+    def prepare(self, key: Data, nonce: Data) -> KeyedAead:
+        return _KeyedAead(self, *self._checked(key, nonce))
+
+    def _output_size(self, size: int) -> int:
+        """Some designs pad, so it is found by a call."""
+        if size not in self._output_sizes:
+            arbitrary = hashlib.shake_128().digest  # some designs refuse a key of zeros
+            output = self.encrypt(arbitrary(self.key_size), arbitrary(self.nonce_size), bytes(size))
+            self._output_sizes[size] = len(output)
+        return self._output_sizes[size]
 
     def _encrypt_many(self, keys: Rows, nonces: Rows, messages: Rows, associated: Rows) -> ByteArray:
         inputs = self._inputs(keys, nonces, messages, associated)
@@ -201,6 +217,24 @@ class CompiledAead(Compiled, Aead):
         plaintexts, lengths = self._call("decrypt", inputs, count, width)
         used = lengths.max(initial=0 if (lengths >= 0).any() else width - self.tag_size)
         return np.ascontiguousarray(plaintexts[:, :used]), lengths >= 0
+
+
+class _KeyedAead(KeyedAead):
+    def __init__(self, aead: CompiledAead, key: bytes, nonce: bytes) -> None:
+        self._aead, self._key, self._nonce = aead, key, nonce
+
+    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        return _into(out, self._aead.encrypt(self._key, self._nonce, data, associated))
+
+    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
+        return _into(out, self._aead.decrypt(self._key, self._nonce, data, associated))
+
+
+def _into(out: Data | None, result: bytes) -> Data:
+    if out is None:
+        return result
+    buffers.output(out, len(result))[:] = buffers.view(result)
+    return out
 
 
 KINDS: dict[str, type[Compiled]] = {

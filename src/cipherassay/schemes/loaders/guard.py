@@ -36,7 +36,7 @@ class Guard:
     """`with guard(size):` surrounds calls for `size` bytes. Without a name it does nothing, for our own schemes."""
 
     def __init__(self, name: str = "", neighbourhood: Neighbourhood | None = None) -> None:
-        self.name, self._neighbourhood = name, neighbourhood
+        self.name, self.neighbourhood = name, neighbourhood
 
     def __call__(self, size: int, *, verifying: bool = False) -> contextlib.AbstractContextManager[None]:
         """While `verifying`, the scheme may raise `InvalidTag`."""
@@ -57,7 +57,7 @@ class Guard:
 
     @contextlib.contextmanager
     def _guarding(self, size: int, verifying: bool) -> Iterator[None]:
-        with _TURN, _printing_to_stderr(), self._neighbourhood or contextlib.nullcontext():
+        with _TURN, _printing_to_stderr(), self.neighbourhood or contextlib.nullcontext():
             before = pulse.current.size
             pulse.current.enter(self.name, size)
             try:

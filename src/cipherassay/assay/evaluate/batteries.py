@@ -1,0 +1,60 @@
+"""NIST SP 800-22 and SmallCrush, on the stream that a scheme gives under one key."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cipherassay.assay.evaluate.plan import SEQUENCE_BYTES, SMALLCRUSH_BYTES, Allowance
+from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.subjects import Participant, Step, battery_source
+from cipherassay.checks.batteries import BatteryCheck, catalog
+from cipherassay.schemes.function import Function
+from cipherassay.stats.significance import p_any
+
+TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush"}
+CAPTIONS = {
+    "nist": "NIST SP 800-22 on {sequences} sequences of a million bits.",
+    "smallcrush": "The p-values of TestU01's SmallCrush. One too near 1 is as bad as one too near 0.",
+}
+
+
+def steps(subject: Participant, allowance: Allowance, seed: int) -> Iterator[Step]:
+    """Each of SmallCrush's tests is a step of its own."""
+    if size := allowance.sequences * SEQUENCE_BYTES:
+        task = functools.partial(_measure, "nist", size, (), seed)
+        yield Step(subject, ("nist", size, seed), task, size * subject.costs["byte"] + allowance.sequences / 30)
+    tests = catalog.battery("smallcrush").tests
+    for test in range(1, tests + 1) if allowance.smallcrush else ():
+        task = functools.partial(_measure, "smallcrush", None, (test,), seed)
+        yield Step(subject, ("smallcrush", test, seed), task, 1 + SMALLCRUSH_BYTES * subject.costs["byte"] / tests)
+
+
+def entries(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[Entry]:
+    """One row, whose value is the number of the battery's statistics that do not pass."""
+    if ran := [outcome for outcome in outcomes if "statistics" in outcome]:
+        statistics = [each for outcome in ran for each in outcome["statistics"]]
+        value = float(sum(each["verdict"] != "pass" for each in statistics))
+        p, excused = p_any(outcome["p"] for outcome in ran), ran[0]["excused"]
+        yield Entry(subject.name, battery, value=value, n=len(statistics), ideal=0.0, p=p, excused=excused)
+
+
+def notes(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[str]:
+    if missed := [outcome["not_run"] for outcome in outcomes if "not_run" in outcome]:
+        part = "" if len(missed) == len(outcomes) else f"{len(missed)} tests of "
+        yield f"{subject.name}: left out {part}{TITLES[battery]}: {subject.without_path(missed[0])}."
+
+
+def _measure(name: str, size: int | None, tests: tuple[int, ...], seed: int, function: Function) -> dict[str, Any]:
+    source = battery_source(function)
+    (result,) = BatteryCheck(name, source, size, tests).run(function.from_start(), seed, 1, "evaluate")
+    if result.p is None or math.isnan(result.p):
+        return {"not_run": result.summary}
+    found = {"p": result.p, "source": source, "excused": not result.severity.fails}
+    return found | {"statistics": result.detail.as_json()["statistics"]}
+
+
+def columns(name: str, battery: str, outcomes: Sequence[dict[str, Any]]) -> dict[str, dict[str, str]]:
+    """A scheme's columns in the battery's table, each with a cell for each test."""
+    statistics = [each for outcome in outcomes for each in outcome.get("statistics", [])]
+    return {name: {each["name"]: f"{each['p']:.4f}" for each in statistics}}

@@ -1,0 +1,83 @@
+"""Speed by size, with all the schemes timed side by side in one process."""
+
+import dataclasses
+import functools
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.subjects import Participant, Step
+from cipherassay.checks.speed.cpu import CpuBench
+from cipherassay.checks.speed.timings import END_TO_END, KERNEL, Effort, Timing
+from cipherassay.checks.speed.workloads import Workload
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.guard import SchemeFault
+from cipherassay.support.parsing import format_size
+
+_SIZES = {"cpu": [64 << 2 * step for step in range(8)], "cuda": [4096 << 2 * step for step in range(9)]}
+_EFFORT = Effort(samples=9, seconds=0.1)
+_CALLS = 6  # the fewest for one size: two to check the output, and the samples
+
+
+def step(subjects: Sequence[Participant], seconds: float) -> Step:
+    key = ("speed", seconds, *(f"{each.name}: {each.identity}" for each in subjects))
+    anyone = subjects[0] if all(each.identity for each in subjects) else dataclasses.replace(subjects[0], identity="")
+    return Step(anyone, key, functools.partial(_measure, subjects, seconds))
+
+
+def timings(outcome: dict[str, Any]) -> list[Timing]:
+    return [Timing(**fields) for fields in outcome["timings"]]
+
+
+def entries(name: str, rows: Sequence[Timing]) -> Iterator[Entry]:
+    """A check's name ends with the message's size in bytes."""
+    own = [row for row in rows if row.scheme == name]
+    for row in own:
+        speeds = [row.bytes / sample / 1e6 for sample in row.samples]
+        yield Entry(name, f"speed-{row.bytes}", value=1e3 * row.gb_per_s, sd=statistics.stdev(speeds), n=len(speeds))
+    for row in own:
+        if row.cycles_per_byte is not None:
+            yield Entry(name, f"cycles-per-byte-{row.bytes}", value=row.cycles_per_byte, n=len(row.samples))
+
+
+def _measure(subjects: Sequence[Participant], seconds: float, _: Function) -> dict[str, Any]:
+    """Each scheme's sizes end where the next would take it over `seconds` in all."""
+    backend = "cuda" if any(each.on_gpu and not each.baseline for each in subjects) else "cpu"
+    specs = {each.name: each.spec.preferring(backend) if each.baseline else each.spec for each in subjects}
+    left = {each.name: Workload.of(specs[each.name], each.name, checked=False) for each in subjects}
+    notes = [f"{name}: left out its speed, since it does not run on the {backend} backend." for name in left]
+    notes = [note for note, each in zip(notes, left.values(), strict=True) if each.function.scheme.backend != backend]
+    left = {name: each for name, each in left.items() if each.function.scheme.backend == backend}
+    scale = max(each.function.planes for each in left.values())
+    measure = _bench(backend, whole_calls=not all(each.function.builtin for each in left.values()))
+    rows: list[Timing] = []
+    for size in (scale * size for size in _SIZES[backend]):
+        for name in list(left):
+            own = [row.seconds for row in rows if row.scheme == name]
+            if own and _CALLS * (sum(own) + 4 * own[-1]) > seconds:
+                del left[name]
+                notes.append(f"{name}: left out its speed from {format_size(size)} on, to save time. `bench` gives it.")
+        rows += measure([each for each in left.values() if _takes(each, size)], size)
+    return {"timings": [dataclasses.asdict(row) for row in rows], "notes": notes}
+
+
+def _bench(backend: str, *, whole_calls: bool) -> Any:
+    if backend == "cpu":
+        return functools.partial(CpuBench(_EFFORT).measure, modes=[END_TO_END])
+    from cipherassay.checks.speed.gpu import GpuBench
+
+    return functools.partial(GpuBench(_EFFORT, whole_calls=whole_calls).measure, modes=[KERNEL])
+
+
+def _takes(workload: Workload, size: int) -> bool:
+    """An image cipher, for one, may take only some sizes."""
+    function = workload.function
+    if size < workload.unit or function.builtin:
+        return size >= workload.unit
+    try:
+        with function.guard(size):
+            getattr(workload.prepare_reference(), function.operation)(bytes(workload.usable(size)))
+    except SchemeFault:
+        return False
+    return True

@@ -1,0 +1,101 @@
+"""A folder of tables and figures that are ready for a paper, with a page and a LaTeX file that show them all."""
+
+import contextlib
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cipherassay.errors import BadInput
+from cipherassay.report import exhibits, html
+from cipherassay.report.exhibits import Content, Exhibit
+from cipherassay.support import files, parsing
+
+PAGE, LATEX, JOURNAL = "index.html", "all.tex", "journal"
+
+_FLOATS = r"""% Needs \usepackage{booktabs,graphicx}. In another folder, first say \def\exportfolder{PATH/}.
+\providecommand{\exportfolder}{}
+"""
+_TABLE = r"""\sbox0{\small\input{\exportfolder %(file)s}}
+\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi"""
+_LONG_TABLE, _FLOATS_AT_ONCE = 44, 8  # rows that fit on a page, and floats that LaTeX can hold back
+
+
+class Item(NamedTuple):
+    name: str
+    """The stem of its files."""
+    title: str
+    caption: str
+    content: Content
+
+
+@contextlib.contextmanager
+def styled(file: Path | None) -> Iterator[None]:
+    """Draw with a Matplotlib style file on top of our own style."""
+    import matplotlib
+
+    from cipherassay.report import style  # noqa: F401
+
+    with matplotlib.rc_context(check_style(file) if file else {}):
+        yield
+
+
+def write(out: Path, sections: Mapping[str, Iterable[Item]], **context: Any) -> None:
+    """What an earlier export left in `out` is replaced. `context` goes to the page."""
+    saved = {heading: [_save(out, item) for item in items] for heading, items in sections.items()}
+    saved = {heading: shown for heading, shown in saved.items() if shown}
+    everything = [exhibit for shown in saved.values() for exhibit in shown]
+    floats = (_float(out, each) + "\\clearpage\n" * (n % _FLOATS_AT_ONCE == 0) for n, each in enumerate(everything, 1))
+    files.write(out / LATEX, "\n".join([_FLOATS, *floats]))
+    html.write(out / PAGE, "export.html", sections=saved, **context)
+    _remove_earlier(out, {Path(file).relative_to(out).as_posix() for each in everything for file in each.files})
+
+
+def check_style(file: Path) -> Any:
+    """Its settings. Call it before the work, so that a bad file costs no time."""
+    import matplotlib
+
+    parsing.text_file(file)
+    complaints: list[str] = []
+    logger, note = logging.getLogger("matplotlib"), lambda record: complaints.append(record.getMessage())
+    logger.addFilter(note)
+    try:
+        settings = matplotlib.rc_params_from_file(file, use_default_template=False)
+    finally:
+        logger.removeFilter(note)
+    if complaints:
+        raise BadInput(f"{file} is not a Matplotlib style: {complaints[0].strip().splitlines()[0]}")
+    return settings
+
+
+def _save(out: Path, item: Item) -> Exhibit:
+    is_table = hasattr(item.content, "columns")
+    stem = out / ("tables" if is_table else "figures") / item.name
+    exhibits.Exhibits(stem).add(item.name, item.content, item.title, item.caption)
+    paths = [f"{stem}.{suffix}" for suffix in (("csv", "tex") if is_table else ("png", "pdf"))]
+    return Exhibit(item.name, item.title, item.caption, "measured", paths, [])
+
+
+def _float(out: Path, exhibit: Exhibit) -> str:
+    file = Path(exhibit.files[1]).relative_to(out).as_posix()
+    kind = "figure" if exhibit.is_figure else "table"
+    lines = [rf"\caption{{{exhibits.escaped(exhibit.caption)}}}", rf"\label{{{kind[:3]}:{exhibit.name}}}"]
+    if exhibit.is_figure:
+        lines.insert(0, rf"\includegraphics[width=\linewidth]{{\exportfolder {file}}}")
+    elif len(exhibit.cells()) > _LONG_TABLE:
+        lines.append(rf"\resizebox*{{!}}{{0.85\textheight}}{{\input{{\exportfolder {file}}}}}")
+    else:
+        lines.append(_TABLE % {"file": file})
+    return "\n".join([rf"\begin{{{kind}}}[htbp]", r"\centering", *lines, rf"\end{{{kind}}}", ""])
+
+
+def _remove_earlier(out: Path, written: set[str]) -> None:
+    """Only files that an earlier export listed, so that none of the user's is touched."""
+    listing, earlier = out / JOURNAL / "files.json", set()
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        earlier = set(json.loads(listing.read_bytes()))
+    for file in (file for folder in ("tables", "figures") for file in (out / folder).glob("*")):
+        if file.relative_to(out).as_posix() in earlier - written:
+            file.unlink()
+    files.write_json(listing, sorted(written))

@@ -1,0 +1,93 @@
+"""A user's class that sets `backend = "cuda"`. Its methods get their data as PyCUDA arrays on the GPU."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+
+from cipherassay.backends import cuda
+from cipherassay.backends.cuda import device, memory
+from cipherassay.backends.cuda.memory import DeviceArray, Memory
+from cipherassay.errors import BadInput
+from cipherassay.interface import Aead, Hash, ImageCipher, Scheme
+from cipherassay.schemes import kinds
+
+_METHODS = ("tag", "digest", "keystream", "encrypt", "decrypt")
+
+
+def hosted(make: Callable[[], Scheme]) -> Scheme:
+    """What `make` gives, as a scheme on host memory. It is made and called with our context current."""
+    cuda.require()
+    with device.current():
+        scheme = device.keep(make())
+    if hasattr(scheme, "direct"):  # it has been through here already
+        return cast(Scheme, scheme)
+    kind = kinds.adapter(type(scheme))
+    names = ("name", "backend", "warning", "key_size", "nonce_size", *kind.own_sizes)
+    members = {name: getattr(scheme, name) for name in names}
+    members |= {name: _from_host(scheme, name) for name in _METHODS if hasattr(scheme, name) and scheme._defines(name)}
+    members["direct"] = staticmethod(functools.partial(Direct, scheme))
+    instance: Scheme = type(scheme.name, (kind.base,), members)()
+    return instance
+
+
+class Direct:
+    """The scheme under one key, for timing. A result stays on the GPU unless `out` is on the host."""
+
+    def __init__(self, scheme: Scheme, key: bytes, nonce: bytes) -> None:
+        self._scheme, self._key, self._nonce = scheme, key, nonce
+
+    def tag(self, message: Memory) -> Memory:
+        return memory.download(_call(self._scheme, "tag", self._key, self._nonce, _array(message)))
+
+    def digest(self, data: Memory) -> Memory:
+        return memory.download(_call(self._scheme, "digest", _array(data)))
+
+    def keystream(self, length: int, *, out: Memory) -> Memory:
+        return _beside(_call(self._scheme, "keystream", self._key, self._nonce, length, 0), out)
+
+    def encrypt(self, data: Memory, *, out: Memory) -> Memory:
+        rows = math.gcd(data.size, 1 << data.size.bit_length() // 2)
+        shape = (rows, data.size // rows) if isinstance(self._scheme, ImageCipher) else None
+        associated = [_array(b"")] if isinstance(self._scheme, Aead) else []
+        return _beside(_call(self._scheme, "encrypt", self._key, self._nonce, _array(data, shape), *associated), out)
+
+
+def _from_host(scheme: Scheme, method: str) -> Callable[..., Any]:
+    kept = 0 if isinstance(scheme, Hash) else 2  # the key and the nonce stay bytes
+
+    def call(_: Scheme, *arguments: Any) -> Any:
+        shape = arguments[-1].shape if isinstance(scheme, ImageCipher) else None
+        data = [each if isinstance(each, int) else _array(each, shape) for each in arguments[kept:]]
+        result = memory.download(_call(scheme, method, *arguments[:kept], *data))
+        if shape and result.size != math.prod(shape):
+            raise BadInput(f"{scheme.name}.{method} returned {result.size} bytes for an image of shape {shape}")
+        return result.reshape(shape) if shape else result.tobytes()
+
+    return call
+
+
+def _call(scheme: Scheme, method: str, *arguments: Any) -> Memory:
+    """The user's kernels may run on any stream, so all work is waited for, before and after."""
+    with device.current() as gpu:
+        gpu.synchronize()
+        result = getattr(scheme, method)(*arguments)
+        gpu.cuda.Context.synchronize()
+        return memory.view(result, f"what {scheme.name}.{method} returned")
+
+
+def _array(data: Any, shape: tuple[int, ...] | None = None) -> Any:
+    from pycuda import gpuarray
+
+    array = data if isinstance(data, DeviceArray) else memory.upload(data)
+    return gpuarray.GPUArray(shape or (array.size,), np.uint8, base=array, gpudata=array.address)
+
+
+def _beside(result: Memory, out: Memory) -> Memory:
+    if isinstance(out, DeviceArray) or not isinstance(result, DeviceArray) or result.size != out.size:
+        return result
+    memory.copy(result, out)
+    device.current().synchronize()
+    return out
