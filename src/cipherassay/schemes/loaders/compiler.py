@@ -54,7 +54,7 @@ class Unit:
 
 def identity(cxx: bool) -> str:
     """Text that changes with the compiler, its flags and the processor that it compiles for."""
-    command = _command(cxx)
+    command = invocation(cxx)
     program = Path(shutil.which(command[0]) or "").stat()
     return _identity((*command, *_FLAGS, *_users_flags(cxx)), program.st_size, program.st_mtime_ns)
 
@@ -63,7 +63,7 @@ def identity(cxx: bool) -> str:
 def _identity(command: tuple[str, ...], *stamp: int) -> str:
     result = _run([*command, "-dM", "-E", "-xc", os.devnull])
     if result.returncode:
-        raise Unavailable(f"the compiler {command[0]} does not work: {_first_error(result.stderr)}")
+        raise Unavailable(f"the compiler {command[0]} does not work: {first_error(result.stderr)}")
     return repr((command, stamp, sorted(result.stdout.splitlines())))
 
 
@@ -73,20 +73,20 @@ def translate(source: Path, target: Path, flags: Sequence[str], *, cxx: bool, av
     dialect = ["-xc++"] if cxx else _OLD_C if source.suffix == ".c" else []
     limit = ["-mno-avx512f"] if _X86 and not avx512 else []
     options = [*_FLAGS, *limit, *dialect, *flags, *_users_flags(cxx), "-MMD", "-MF", str(listing), "-MT", "object"]
-    result = _run([*_command(cxx), *options, "-c", str(source), "-o", str(target)], source.parent)
+    result = _run([*invocation(cxx), *options, "-c", str(source), "-o", str(target)], source.parent)
     includes = _prerequisites(listing, source.parent) - {source} if listing.exists() else set()
-    error = _first_error(result.stderr) if result.returncode else ""
+    error = first_error(result.stderr) if result.returncode else ""
     return Unit(source, target, frozenset(includes), result.stderr, error)
 
 
 def link(inputs: Iterable[str], target: Path, *, cxx: bool) -> None:
     extra = [*_users_flags(cxx), *shlex.split(os.environ.get("LDFLAGS", ""))]
-    result = _run([*_command(cxx), "-shared", *_LINKING, *inputs, *extra, "-lm", "-o", str(target)])
+    result = _run([*invocation(cxx), "-shared", *_LINKING, *inputs, *extra, "-lm", "-o", str(target)])
     if result.returncode:
-        raise LinkError(f"does not link: {_first_error(result.stderr)}")
+        raise LinkError(f"does not link: {first_error(result.stderr)}")
 
 
-def _command(cxx: bool) -> list[str]:
+def invocation(cxx: bool) -> list[str]:
     variable, default, language = ("CXX", "c++", "C++") if cxx else ("CC", "cc", "C")
     name, *options = shlex.split(os.environ.get(variable, "")) or [default]
     if not (program := shutil.which(name)):
@@ -105,7 +105,7 @@ def _run(command: Sequence[str], folder: Path | None = None) -> subprocess.Compl
     )
 
 
-def _first_error(messages: str) -> str:
+def first_error(messages: str) -> str:
     lines = messages.strip().splitlines() or ["the compiler failed without a message"]
     line = next((line for line in lines if _ERROR.search(line) and "warning:" not in line), lines[-1])
     return re.sub(r"^\S*\bld: ", "", line).strip()
