@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cipherassay.checks.speed.cycles import COUNTERS
-from cipherassay.checks.speed.timings import END_TO_END, KERNEL, YARDSTICKS, Timing
+from cipherassay.checks.speed.timings import BATCH, CALL, END_TO_END, KERNEL, YARDSTICKS, Timing
 from cipherassay.report import export, speeds, style
 from cipherassay.report.export import Item
 from cipherassay.support import files
@@ -18,7 +18,12 @@ _COLUMNS = (
     *("scheme", "backend", "mode", "memory", "operation", "bytes", "seconds", "spread", "gb_per_s"),
     *("cycles_per_byte", "counter", "setup_seconds", "caller", "cores", "hardware"),
 )
-_MODES = {KERNEL: "with the key prepared and the data in place", END_TO_END: "with the key's set-up"}
+_MODES = {
+    KERNEL: "with the key prepared and the data in place",
+    END_TO_END: "with the key's set-up",
+    BATCH: "in a batch with a key for each",
+    CALL: "for a whole call",
+}
 
 
 def write(out: Path, rows: Sequence[Timing], style_file: Path | None) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from rich.table import Column
 
 from cipherassay.checks.speed.cycles import COUNTERS
-from cipherassay.checks.speed.timings import END_TO_END, KERNEL, YARDSTICKS, Timing
+from cipherassay.checks.speed.timings import BATCH, CALL, END_TO_END, KERNEL, YARDSTICKS, Timing
 from cipherassay.support import terminal
 from cipherassay.support.parsing import format_size
 
 _TITLES = {
     KERNEL: "kernel: the key is prepared and the data in place",
     END_TO_END: "end-to-end: from host memory, with key set-up",
+    BATCH: "batch: many messages in host memory, each under its own key; the time is that of one",
+    CALL: "call: the whole call of a prepared key on a device array",
 }
 
 
@@ -58,9 +60,10 @@ def _cells(row: Timing, rows: Sequence[Timing]) -> dict[str, str]:
     return {
         "Scheme": row.scheme,
         "Size": format_size(row.bytes),
-        "Memory": row.memory if (row.backend, row.mode) == ("cuda", END_TO_END) else "",
+        "Memory": row.memory if row.backend == "cuda" and row.mode in (END_TO_END, CALL) else "",
         "GB/s": figures(row.gb_per_s),
         "Cycles/B": "" if row.cycles_per_byte is None else figures(row.cycles_per_byte),
+        "Keys/s": figures(1 / row.seconds) if row.mode == BATCH else "",
         "Spread": f"{row.spread:.1%}",
         "Time": duration(row.seconds),
         "Set-up": "" if row.setup_seconds is None else duration(row.setup_seconds),

@@ -47,7 +47,7 @@ class CpuBench:
         for workload in workloads:
             with workload.function.guard(size):
                 self._check(workload, workload.usable(size), cores)
-        with _limited_to(cores):
+        with limited_to(cores):
             cases = [
                 self._case(workload, workload.usable(size), mode, cores) for mode in modes for workload in workloads
             ]
@@ -66,7 +66,7 @@ class CpuBench:
             expected = self._host.expected(workload, size)
         source, target = workload.accepted(self._host.source(size)), self._host.target(workload.target_size(size))
         wipe(target)
-        with _limited_to(cores):
+        with limited_to(cores):
             got = workload.run(workload.prepare(), source, target)
         check(f"{workload.name} on {size} bytes", buffers.view(got), expected)
 
@@ -115,7 +115,7 @@ class CpuBench:
 
 
 @contextlib.contextmanager
-def _limited_to(cores: int) -> Iterator[None]:
+def limited_to(cores: int) -> Iterator[None]:
     before = os.environ.get("CIPHERASSAY_THREADS")
     os.environ["CIPHERASSAY_THREADS"] = str(cores)
     try:

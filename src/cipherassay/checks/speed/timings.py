@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 KERNEL, END_TO_END = MODES = ("kernel", "end-to-end")
+BATCH, CALL = CALL_MODES = ("batch", "call")
+"""These run only when they are asked for."""
+
 DEVICE, PINNED, ORDINARY = "device", "pinned", "ordinary"
 READ, COPY, UPLOAD, PLAIN_UPLOAD = YARDSTICKS = ("read", "copy", "upload", "plain-upload")
 """Rows that only move data. The first three are ceilings."""

@@ -45,7 +45,7 @@ class Workload:
             foreign and not function.scheme._defines("encrypt")
         ):
             self.operation = "keystream"
-        key_size = self._count(variant, "key_size", function.key_size, not hashes, most=1 << 16)
+        self.key_size = key_size = self._count(variant, "key_size", function.key_size, not hashes, most=1 << 16)
         self._keys = [
             (draw(0, "bench key", key_size, trial), draw(0, "bench nonce", function.nonce_size, trial))
             for trial in range(_KEYS)

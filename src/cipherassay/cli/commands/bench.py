@@ -1,11 +1,16 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, unknown
 from cipherassay.support import parsing
+
+if TYPE_CHECKING:
+    from cipherassay.checks.speed.timings import Timing
+    from cipherassay.checks.speed.workloads import Workload
 
 app = typer.Typer()
 
@@ -25,7 +30,9 @@ def bench(
             help="A message size, or LEAST..MOST for every doubling. Repeatable. By default 1MiB, or 256MiB on cuda.",
         ),
     ] = None,
-    mode: Annotated[str | None, typer.Option(metavar="kernel|end-to-end", help="By default, both.")] = None,
+    mode: Annotated[
+        str | None, typer.Option(metavar="kernel|end-to-end|batch|call", help="By default, the first two.")
+    ] = None,
     cores: Annotated[
         str | None, typer.Option(metavar="N|all", help="Cores for each call on the cpu backend. By default, one.")
     ] = None,
@@ -51,8 +58,8 @@ def bench(
 
     if backend not in _USUAL_SIZE:
         raise unknown("backend", backend, _USUAL_SIZE)
-    if mode not in (None, *timings.MODES):
-        raise unknown("mode", str(mode), timings.MODES)
+    if mode not in (None, *timings.MODES, *timings.CALL_MODES):
+        raise unknown("mode", str(mode), timings.MODES + timings.CALL_MODES)
     if cores is not None and backend != "cpu":
         raise BadInput("--cores applies to the cpu backend only")
     if parameters and not names:
@@ -68,21 +75,11 @@ def bench(
     for workload in chosen if names else ():
         workload.usable(lengths[0])
 
-    rows: list[timings.Timing] = []
-    if backend == "cpu":
-        from cipherassay.checks.speed.cpu import CpuBench
-
-        on_cpu, count = CpuBench(timings.Effort()), _cores(cores or "1")
+    if mode in timings.CALL_MODES:
+        count = _cores(cores or ("1" if backend == "cpu" else "all"))
+        rows = _call_rows(chosen, bool(names), str(mode), lengths, count)
     else:
-        from cipherassay.checks.speed.gpu import GpuBench
-
-        on_gpu = GpuBench(timings.Effort(), whole_calls=not all(each.function.builtin for each in chosen))
-    for size in reversed(lengths):  # the largest first, so that memory is allocated once
-        fitting = [workload for workload in chosen if workload.unit <= size]
-        if backend == "cpu":
-            rows = on_cpu.measure(fitting, size, modes, count, ceilings=True) + rows
-        else:
-            rows = on_gpu.measure(fitting, size, modes) + on_gpu.ceilings(size, modes) + rows
+        rows = _stream_rows(chosen, backend, modes, lengths, _cores(cores or "1"))
     if as_json:
         print(timings.to_json(rows), end="")
     else:
@@ -91,6 +88,38 @@ def bench(
         from cipherassay.report import speed_exhibits
 
         speed_exhibits.write(out, rows, style)
+
+
+def _stream_rows(
+    chosen: "list[Workload]", backend: str, modes: Sequence[str], lengths: list[int], cores: int
+) -> "list[Timing]":
+    from cipherassay.checks.speed.cpu import CpuBench
+    from cipherassay.checks.speed.gpu import GpuBench
+    from cipherassay.checks.speed.timings import Effort
+
+    users, rows = not all(workload.function.builtin for workload in chosen), list["Timing"]()
+    bench = CpuBench(Effort()) if backend == "cpu" else GpuBench(Effort(), whole_calls=users)
+    for size in reversed(lengths):  # the largest first, so that memory is allocated once
+        fitting = [workload for workload in chosen if workload.unit <= size]
+        if isinstance(bench, CpuBench):
+            rows = bench.measure(fitting, size, modes, cores, ceilings=True) + rows
+        else:
+            rows = bench.measure(fitting, size, modes) + bench.ceilings(size, modes) + rows
+    return rows
+
+
+def _call_rows(chosen: "list[Workload]", named: bool, mode: str, lengths: list[int], cores: int) -> "list[Timing]":
+    from cipherassay.checks.speed import calls
+    from cipherassay.checks.speed.host import Host
+    from cipherassay.checks.speed.timings import BATCH, Effort
+
+    fitting, host = [workload for workload in chosen if calls.applies(workload, mode)], Host()
+    if not fitting or (named and fitting != chosen):
+        kinds = "built-in MACs and stream ciphers" if mode == BATCH else "MACs on the cuda backend"
+        raise BadInput(f"--mode {mode} times only {kinds}")
+    if mode == BATCH:
+        return [row for size in lengths for row in calls.batches(fitting, size, cores, Effort(), host)]
+    return [row for size in lengths for row in calls.device_calls(fitting, size, Effort(), host)]
 
 
 def _sizes(text: str) -> list[int]:
