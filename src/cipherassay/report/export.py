@@ -58,7 +58,12 @@ def check_style(file: Path) -> Any:
 
     parsing.text_file(file)
     complaints: list[str] = []
-    logger, note = logging.getLogger("matplotlib"), lambda record: complaints.append(record.getMessage())
+
+    def note(record: logging.LogRecord) -> bool:
+        complaints.append(record.getMessage())
+        return False
+
+    logger = logging.getLogger("matplotlib")  # it only warns of a bad line, and goes on
     logger.addFilter(note)
     try:
         settings = matplotlib.rc_params_from_file(file, use_default_template=False)

@@ -1,6 +1,7 @@
 """NIST SP 800-22 and SmallCrush, on the stream that a scheme gives under one key."""
 
 import functools
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +15,9 @@ from cipherassay.stats.significance import p_any
 
 TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush"}
 CAPTIONS = {
-    "nist": "NIST SP 800-22 on {sequences} sequences of a million bits.",
+    "nist": "NIST SP 800-22 on {sequences} sequences of a million bits: how many pass, and the p-value of their "
+    "uniformity. A test with several lines shows its worst. NIST's program would star those marked *, as it does "
+    "some of its 188 lines on good data too.",
     "smallcrush": "The p-values of TestU01's SmallCrush. One too near 1 is as bad as one too near 0.",
 }
 
@@ -34,7 +37,7 @@ def entries(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any
     """One row, whose value is the number of the battery's statistics that do not pass."""
     if ran := [outcome for outcome in outcomes if "statistics" in outcome]:
         statistics = [each for outcome in ran for each in outcome["statistics"]]
-        value = float(sum(each["verdict"] != "pass" for each in statistics))
+        value = float(sum(each["verdict"] in ("suspect", "fail") for each in statistics))
         p, excused = p_any(outcome["p"] for outcome in ran), ran[0]["excused"]
         yield Entry(subject.name, battery, value=value, n=len(statistics), ideal=0.0, p=p, excused=excused)
 
@@ -51,10 +54,19 @@ def _measure(name: str, size: int | None, tests: tuple[int, ...], seed: int, fun
     if result.p is None or math.isnan(result.p):
         return {"not_run": result.summary}
     found = {"p": result.p, "source": source, "excused": not result.severity.fails}
-    return found | {"statistics": result.detail.as_json()["statistics"]}
+    return found | {"statistics": [each | {"p_values": None} for each in result.detail.as_json()["statistics"]]}
 
 
 def columns(name: str, battery: str, outcomes: Sequence[dict[str, Any]]) -> dict[str, dict[str, str]]:
     """A scheme's columns in the battery's table, each with a cell for each test."""
     statistics = [each for outcome in outcomes for each in outcome.get("statistics", [])]
-    return {name: {each["name"]: f"{each['p']:.4f}" for each in statistics}}
+    if battery != "nist":
+        return {name: {each["name"]: f"{each['p']:.4f}" for each in statistics}}
+    cells = {}
+    for _, group in itertools.groupby(statistics, lambda each: each["test"]):
+        if lines := [each for each in group if each["verdict"]]:
+            line = min(lines, key=lambda each: (each["proportion"], each["p"]))
+            uniformity = "" if line["uniformity"] is None else f" ({line['uniformity']:.3f})"
+            cell = f"{line['passed']}/{line['sequences']}{uniformity}{' *' * bool(line['stars'])}"
+            cells[line["name"].split()[0].strip(",")] = cell
+    return {name: cells}

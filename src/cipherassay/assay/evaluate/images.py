@@ -125,7 +125,7 @@ def _judged(entry: Entry, values: Floats, law: Law | None, subject: Participant,
     yield _summed(entry, values)
     if metric in ("npcr", "uaci"):
         low, high = critical(metric, size)
-        passed = _summed(entry, 100.0 * ((low <= values) & (values <= high)))
+        passed = _summed(entry, np.where((low <= values) & (values <= high), 100.0, 0.0))
         yield replace(passed, check=f"{metric}-passed", sd=math.nan, ideal=100 * (1 - ALPHA), p=math.nan)
 
 

@@ -49,7 +49,7 @@ def size(image: ByteArray) -> str:
 
 
 def choose(versions: Versions, subjects: Sequence[Participant]) -> tuple[dict[str, ByteArray], list[str]]:
-    """Each image in the largest size that suits all the ciphers which take it at all, and what is to be said of that."""
+    """Each image in the largest size that the most ciphers take, and notes on what that leaves out."""
     chosen, notes = {}, []
     ciphers = [subject for subject in subjects if subject.encrypts]
     for label, sizes in versions.items():

@@ -46,7 +46,10 @@ _TAG_TABLES = {
     ),
 }
 _CHANGED = "after the lowest bit of one pixel is flipped"
-_DIFFERENTIAL = f"in percent, {_CHANGED}, with a fresh nonce if the scheme takes one. The critical values are for α = {images.ALPHA}"
+_DIFFERENTIAL = (
+    f"in percent, {_CHANGED}, with a fresh nonce if the scheme takes one. "
+    f"The critical values are for one key, at α = {images.ALPHA}"
+)
 _IMAGE_TABLES = {
     "chi-square": ("Histogram", "Pearson's χ² of the ciphertext's histogram", ["chi-square"]),
     "entropy": ("Entropy", "Entropy of the ciphertext, in bits", ["entropy"]),

@@ -40,7 +40,7 @@ _FETCHED_AT_ONCE = 128 << 20
 
 class GpuBench:
     def __init__(self, effort: Effort, host: Host | None = None, *, whole_calls: bool = False) -> None:
-        """A user's kernels are not on our stream, so beside them all are timed as `whole_calls`, by the host's clock."""
+        """A user's kernels are not on our stream, so beside them the host's clock times `whole_calls`."""
         cuda.require()
         self._whole_calls = whole_calls
         self._effort, self._host, self._gpu = effort, host or Host(), device.current()

@@ -82,8 +82,7 @@ def evaluate(
     if as_json:
         print(json.dumps(result.as_json(), indent=1))
     elif out:
-        print(
-            f"{result}\nPage:    {out / export.PAGE}\nResults: {out / 'results.csv'}, with tables/ and figures/ beside it"
-        )
+        print(result, f"Page:    {out / export.PAGE}", sep="\n")
+        print(f"Results: {out / 'results.csv'}, with tables/ and figures/ beside it")
     if result.failed:
         raise typer.Exit(NEGATIVE)

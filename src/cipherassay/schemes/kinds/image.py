@@ -21,7 +21,8 @@ _SIDES = (16, 64, 128, 256, 512)
 
 class ImageFunction(Function):
     kind, base = "image cipher", ImageCipher
-    usual_size, trial_sizes = 64 * 64, (16 * 16, 32 * 32)
+    usual_size = 64 * 64
+    trial_sizes: tuple[int, ...] = (16 * 16, 32 * 32)
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
