@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cipherassay.backends import cpu, cuda
-from cipherassay.checks.speed import timings
+from cipherassay.checks.speed import calls, timings
 from cipherassay.checks.speed.cpu import CpuBench
 from cipherassay.checks.speed.host import Host
 from cipherassay.checks.speed.timings import END_TO_END, KERNEL, MODES, ORDINARY, PINNED, Effort, Timing
@@ -26,6 +26,11 @@ CHAINED_MACS = ("hmac-sha256", "aes-cmac")
 GPU_MACS = (*DKEMAS, PLAIN_LISTING, "aes-gmac", "poly1305")
 GPU_CIPHERS = ("essence", "aes-ecb", "aes-ctr", "chacha20")
 KEYSTREAMS = ("essence[output=keystream]", "aes-ctr[output=keystream]")
+
+BATCHES = {"dkema": 1 << 10, "essence": 256 << 10}
+"""The bytes for each key: a short message, and a grey image of 512 x 512."""
+
+CALL_SIZES = (8 << 10, 64 << 10, 1 << 20, 32 << 20, 256 << 20)
 
 TRANSFERRED_PART = 8
 """All schemes are compared end to end on this part of the largest size. The bus is level by then, and far slower."""
@@ -80,7 +85,8 @@ def on_gpu(rows: Path, bench: dict[str, Any], profile: str) -> None:
     from cipherassay.backends.cuda import build
 
     settings, host = BenchSettings(**bench), Host()
-    _save(rows, itertools.chain(_gpu_rows(settings, host), _cpu_rows(settings, host, settings.largest, [])))
+    on_host = _cpu_rows(settings, host, settings.largest, [])
+    _save(rows, itertools.chain(_gpu_rows(settings, host), on_host, _call_rows(settings, host)))
     kernels = {f"kernels/cuda/{file.name}" for name in build.names() for file in build.sources(name)}
     records.stamp(
         rows,
@@ -139,6 +145,16 @@ def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
                 [Workload.of(Spec(spec, backend="cuda"))], size, sorted(modes[size][spec]), memories
             )
         yield from bench.ceilings(size, [KERNEL] if only_an_image else MODES)
+
+
+def _call_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
+    """These come last, since they load other libraries for the GPU."""
+    for spec, size in BATCHES.items():
+        both = [Workload.of(Spec(spec, backend=backend)) for backend in ("cpu", "cuda")]
+        yield from calls.batches(both, size, cpu.threads(), settings.effort, host)
+    macs = [Workload.of(Spec(spec, backend="cuda")) for spec in (*DKEMAS, PLAIN_LISTING)]
+    for size in (size for size in CALL_SIZES if size <= settings.largest):
+        yield from calls.device_calls(macs, size, settings.effort, host)
 
 
 def _cpu_rows(settings: BenchSettings, host: Host, largest: int, users: list[str]) -> Iterator[Timing]:

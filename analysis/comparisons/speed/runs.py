@@ -27,7 +27,8 @@ class SpeedRun(Measurement):
 
     @functools.cached_property
     def rows(self) -> list[Timing]:
-        return timings.load(self.file)
+        """Without those of batches and calls, which compare with no kernel's."""
+        return [row for row in timings.load(self.file) if row.mode in timings.MODES]
 
     def hardware(self, backend: str) -> str:
         return next(row.hardware for row in self.rows if row.backend == backend)
