@@ -1,5 +1,8 @@
 """The last rules: judging and drawing each topic, each paper's ledger, the report and the typeset study."""
 
+from cipherassay.workflow import origin
+
+EARLIER = plan.earlier_results()
 COMPARISONS = [topic.manifest for topic in plan.topics_of("comparisons")]
 
 
@@ -42,8 +45,9 @@ rule judge:
 rule draw:
     input:
         unpack(plan.inputs),
+        judged=[rules.judge.output.part] if plan.claims else [],
     output:
-        manifest=f"{FIGURES}/{{paper}}/{{topic}}.json",
+        manifest=f"{FIGURES}/{{paper}}/{{topic}}{plan.drawn}",
     log:
         f"{LOGS}/draw/{{paper}}-{{topic}}.log",
     resources:
@@ -63,12 +67,33 @@ rule paper_ledger:
     output:
         merged=f"{RESULTS}/{{paper}}/claims.csv",
         index=f"{FIGURES}/{{paper}}/index.json",
+        saved=f"{RESULTS}/{{paper}}/config.yaml",
+    wildcard_constraints:
+        paper="|".join(config["papers"]),
     log:
         f"{LOGS}/{{paper}}_ledger.log",
     resources:
         **BRIEF,
     params:
-        call("analysis.report:paper_ledger"),
+        call("analysis.report:paper_ledger", config=origin.lasting(config)),
+    script:
+        JOB
+
+
+rule chosen_claims:
+    input:
+        parts=[topic.part for topic in plan.chosen_topics()],
+        manifests=[topic.manifest for topic in plan.chosen_topics()],
+    output:
+        merged=f"{plan.chosen}/claims.csv",
+        findings=f"{plan.chosen}/verdicts.csv",
+        index=f"{plan.chosen}/exhibits.json",
+    log:
+        f"{LOGS}/chosen_claims.log",
+    resources:
+        **BRIEF,
+    params:
+        call("analysis.report:chosen_claims", depends=["paper/claims/*.yaml"], ids=[claim.id for claim in plan.claims]),
     script:
         JOB
 
@@ -90,7 +115,8 @@ rule report_page:
         call(
             "analysis.report:report_page",
             depends=["src/cipherassay/report/templates/*", "paper/claims/*.yaml"],
-            files=plan.earlier_results(),
+            files=EARLIER,
+            earlier=list(map(str, EARLIER)),
             profile=config["profile"],
             seed=config["seed"],
         ),

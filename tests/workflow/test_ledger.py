@@ -41,7 +41,7 @@ def test_rows_read_back_and_recorded_ones_count_apart(tmp_path):
 def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     part, manifest, merged = (
-        Path("results/dkema/part.csv"),
+        Path("results/dkema/tags.csv"),
         Path("figures/dkema/part.json"),
         Path("results/dkema/claims.csv"),
     )

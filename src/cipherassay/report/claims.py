@@ -31,6 +31,7 @@ A claim that nothing tests has no `topics`, and gives its reason as `because: {u
 that the paper leaves open, or hardware or data that we lack, it says so in `open: ...` instead, and is `unsettled`.
 """
 
+import contextlib
 import functools
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -38,6 +39,7 @@ from typing import Any
 
 import yaml
 
+from cipherassay.errors import unknown
 from cipherassay.support.locations import root
 
 ILLUSTRATIONS = ("diagram", "notation")
@@ -81,6 +83,10 @@ class Claim:
     """By the name of a row. The empty name stands for all of the claim's own rows."""
     because: dict[Ruling, str] = field(default_factory=dict)
     open: str = ""
+
+    @property
+    def paper(self) -> str:
+        return self.id.partition(".")[0]
 
     @property
     def excuse(self) -> str:
@@ -153,3 +159,17 @@ def papers() -> list[str]:
     """The names of all papers, in the order of the report."""
     names = (file.stem for file in (root() / "paper" / "claims").glob("*.yaml"))
     return sorted(names, key=lambda name: load(name).order)
+
+
+def find(claim_id: str) -> Claim:
+    """The claim of any paper that has this id, or to which the row with this id belongs."""
+    name = claim_id.partition(".")[0]
+    with contextlib.suppress(KeyError):
+        if name in papers():
+            return load(name)[claim_id]
+    raise unknown("paper or claim", claim_id, [*papers(), *(claim.id for claim in testable())])
+
+
+def testable() -> list[Claim]:
+    """The claims of all papers that get a finding."""
+    return [claim for name in papers() for claim in load(name).claims.values() if claim.weight]

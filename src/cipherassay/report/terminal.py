@@ -1,37 +1,50 @@
-"""The verdicts, for a terminal."""
+"""The findings, for a terminal."""
 
-from collections import defaultdict
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-from rich.table import Column
+from rich.table import Column, Table
 from rich.text import Text
 
-from cipherassay.report import claims, ledger
-from cipherassay.report.ledger import Verdict
+from cipherassay.report.claims import Ruling
+from cipherassay.report.verdicts import Judgement, Opening
 from cipherassay.support import terminal
 
-_STYLES = {Verdict.CONTRADICTED: "red", Verdict.DOUBTFUL: "yellow", Verdict.NOT_RUN: "dim"}
+_WIDTH = 120
+_STYLES = {Ruling.FAILS: "red", Ruling.UNSETTLED: "yellow", Ruling.HOLDS: "green", Ruling.UNTESTED: "dim"}
 
 
-def print_verdicts(path: Path) -> None:
-    """The claims that have a row which needs a look, then how many rows of each paper have each verdict."""
-    rows = ledger.read(path)
-    console = terminal.console(140)
+def print_openings(openings: Sequence[Opening], origins: Mapping[str, str]) -> None:
+    """Each paper's summary under the settings that made it, then how many of its claims have each finding."""
+    console = terminal.console(_WIDTH)
+    for opening in openings:
+        console.print(Text.assemble("\n", (opening.paper.short, "bold"), (f"  ({origins[opening.paper.name]})", "dim")))
+        table = _table()
+        _add(table, opening.main, "Main claim: ")
+        for judgement in (*opening.concerns, *opening.strengths):
+            _add(table, judgement)
+        console.print(table)
 
-    notable = terminal.table(Column(no_wrap=True), Column(no_wrap=True), "", header=False)
-    for verdict, style in _STYLES.items():
-        schemes: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-        for row in (row for row in rows if row.verdict is verdict):
-            paper = claims.load(row.paper)
-            schemes[f"{paper.short}, {paper[row.id].label}", paper[row.id].says][row.scheme] = None
-        for (label, says), names in schemes.items():
-            about = ", ".join(filter(None, names))
-            notable.add_row(Text(verdict, style), label, Text.assemble(says, (f" ({about})" if about else "", "dim")))
-    console.print(notable)
-
-    papers = list(dict.fromkeys(row.paper for row in rows))
-    counts = terminal.table("Rows", *(Column(claims.load(paper).short, justify="right") for paper in papers))
-    tallies = [ledger.tally(row for row in rows if row.paper == paper) for paper in papers]
-    for verdict in Verdict:
-        counts.add_row(Text(verdict, _STYLES.get(verdict, "")), *(tally[verdict] for tally in tallies))
+    counts = terminal.table("Claims", *(Column(opening.paper.short, justify="right") for opening in openings))
+    for finding in openings[0].counts:
+        counts.add_row(_named(finding), *(str(opening.counts[finding]) for opening in openings))
     console.print("", counts, "")
+
+
+def print_judgement(judgement: Judgement) -> None:
+    table = _table()
+    _add(table, judgement)
+    terminal.console(_WIDTH).print(table)
+
+
+def _table() -> Table:
+    return terminal.table(Column(no_wrap=True, min_width=max(map(len, Ruling))), Column(overflow="fold"), header=False)
+
+
+def _add(table: Table, judgement: Judgement, title: str = "") -> None:
+    claim = judgement.claim
+    table.add_row(_named(judgement.finding), Text.assemble((title + claim.says, "bold"), (f" ({claim.id})", "dim")))
+    table.add_row("", Text(judgement.because))
+
+
+def _named(finding: Ruling) -> Text:
+    return Text(finding, _STYLES.get(finding, ""))

@@ -100,6 +100,12 @@ def evidence(paper: Paper, claim: Claim, rows: Iterable[Row]) -> list[tuple[Row,
     return staked
 
 
+def bears_on(paper: Paper, claim: Claim, row: Row) -> bool:
+    """Whether the row is the claim's own, or one that its stakes or its reasons name."""
+    quoted = (found["row"] for sentence in claim.because.values() for found in _PLACEHOLDER.finditer(sentence))
+    return paper[row.id] is claim or any(_matches(name, row) for name in (*claim.at_stake, *quoted))
+
+
 def _rule(claim: Claim, staked: list[tuple[Row, Stake]]) -> tuple[Ruling, list[Row]]:
     """The first finding in this order for which there is a row, and its rows."""
 

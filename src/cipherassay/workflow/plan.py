@@ -18,6 +18,9 @@ from cipherassay.support import sources
 from cipherassay.support.locations import published
 from cipherassay.workflow.settings import Config
 
+CHOSEN = "chosen"
+"""The folder, beside the papers' own, for the ledger of a run of single claims."""
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -36,7 +39,11 @@ class Plan:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.results, self.figures, self.logs = (f"{top}/{config['profile']}" for top in ("results", "figures", "logs"))
-        self.configuration = f"{self.results}/config.yaml"
+        self.claims = [claims.find(claim_id) for claim_id in config.get("claims", ())]
+        self.chosen = f"{self.results}/{CHOSEN}"
+        self.drawn = f".{CHOSEN}.json" if self.claims else ".json"
+        """How the name of a topic's manifest ends."""
+        self.configuration = f"{self.chosen if self.claims else self.results}/config.yaml"
         self.report, self.paper = f"{self.figures}/report.html", f"{self.figures}/paper.pdf"
         self.topics: dict[tuple[str, str], Topic] = {}
         self._opened, self._sources = functools.cache(lambda spec: Spec(spec).open()), functools.cache(Spec.sources)
@@ -99,12 +106,16 @@ class Plan:
 
         Both run again when the paper's claims file changes, or a file that matches `depends`.
         """
-        part, manifest = f"{self.results}/{paper}/ledger/{name}.csv", f"{self.figures}/{paper}/{name}.json"
+        part, manifest = f"{self.results}/{paper}/ledger/{name}.csv", f"{self.figures}/{paper}/{name}{self.drawn}"
         depends = [f"paper/claims/{paper}.yaml", *depends]
         self.topics[paper, name] = Topic(inputs, settings or {}, depends, part, manifest)
 
     def topics_of(self, paper: str) -> list[Topic]:
         return [topic for (owner, _), topic in self.topics.items() if owner == paper]
+
+    def chosen_topics(self) -> list[Topic]:
+        """The topics that a run of single claims needs."""
+        return [self.topics[key] for key in dict.fromkeys((c.paper, name) for c in self.claims for name in c.topics)]
 
     def inputs(self, wildcards: Any) -> dict[str, str | list[str]]:
         """The `input` of the rules that judge and draw."""
@@ -116,22 +127,38 @@ class Plan:
         def params(wildcards: Any) -> dict[str, Any]:
             topic = self.topics[wildcards.paper, wildcards.topic]
             module = f"analysis.{wildcards.paper}.{wildcards.topic}.{name}"
-            return self.call(module, depends=topic.depends, **topic.settings)(wildcards)
+            if name == "judge":
+                return self.call(module, depends=topic.depends, **topic.settings)(wildcards)
+            style, chosen = self.config["style"], [claim.id for claim in self.claims if claim.paper == wildcards.paper]
+            look = {"files": [style] if style else [], "style_file": style, "chosen": chosen}
+            return self.call(module, depends=topic.depends, **topic.settings, **look)(wildcards)
 
         return params
 
     def earlier_results(self) -> list[Path]:
-        """The ledgers of papers that an earlier run covered and this one does not. The report keeps them."""
-        ledgers = (Path(self.results, paper, "claims.csv") for paper in claims.papers() if not self.selected(paper))
-        return [ledger for ledger in ledgers if ledger.exists()]
+        """The ledgers of papers that an earlier run covered and this one does not. The report keeps them.
+
+        A paper is left out if a run of single claims, or an unfinished one, has since replaced some of its results.
+        """
+        kept = []
+        for paper in (paper for paper in claims.papers() if not self.selected(paper)):
+            ledger = Path(self.results, paper, "claims.csv")
+            newest = max((part.stat().st_mtime for part in ledger.parent.glob("ledger/*.csv")), default=0)
+            if ledger.exists() and newest <= ledger.stat().st_mtime:
+                kept.append(ledger)
+        return kept
 
     def targets(self) -> list[str]:
-        """The files that this run must produce. It covers the selected papers' topics, and the comparisons."""
-        topics = [topic for paper in (*self.config["papers"], "comparisons") for topic in self.topics_of(paper)]
+        """The files that this run must produce: for the chosen claims, or for the papers and the comparisons."""
+        whole = [topic for paper in (*self.config["papers"], "comparisons") for topic in self.topics_of(paper)]
+        topics = self.chosen_topics() if self.claims else whole
         for topic in topics:
             _forget_if_incomplete(Path(topic.manifest))
         if not self.config["measure_only"]:
-            return [self.configuration, self.report, self.paper]
+            return [
+                self.configuration,
+                *([f"{self.chosen}/verdicts.csv"] if self.claims else [self.report, self.paper]),
+            ]
         inputs = [given for topic in topics for given in topic.inputs.values()]
         return [self.configuration, *(file for each in inputs for file in ([each] if isinstance(each, str) else each))]
 

@@ -2,80 +2,116 @@
 
 import contextlib
 import fcntl
+import functools
+import os
 import re
+import socket
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import IO, Any, cast
 
 from cipherassay.backends import cpu
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.support import files, terminal
 from cipherassay.support.locations import root
-from cipherassay.workflow import FAILURE, settings
+from cipherassay.workflow import FAILURE, group, settings
 
 _STARTED = re.compile(r"(?:local)?rule (\w+):")
 _FINISHED = re.compile(r"(\d+) of (\d+) steps")
 _TOTAL = re.compile(r"total\s+(\d+)")
+_SYSTEM_ERROR = re.compile(r"\[Errno \d+\] (.*)")
+
+_GRACE = 5  # seconds in which Snakemake, given options of its own, can cancel a cluster's jobs
+_LOCK_TRIES = 10  # a run that was just killed needs a moment to let go
 
 
 def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[str] = (), *, raw: bool = False) -> None:
     """Bring the outputs under `out` up to date. `extra` goes to Snakemake, and `raw` shows its own output."""
+    files.cache("workflow")  # Snakemake and Matplotlib keep their caches beside it, and fail far less clearly
     state = out / ".snakemake"
     state.mkdir(parents=True, exist_ok=True)
-    with _exclusive(state / "cipherassay.lock") as lock:
+    with _exclusive(state / "cipherassay.lock") as lock, group.mortal(_GRACE if raw else 0) as members:
         given = state / f"cipherassay-{config['profile']}.yaml"
         settings.save(given, config)
         command = [sys.executable, "-m", "snakemake", "--snakefile", str(root() / "Snakefile"), "--directory", str(out)]
         command += ["--configfile", str(given), "--cores", str(cores or cpu.cores())]
         command += ["--nolock", "--rerun-incomplete", "--scheduler", "greedy", "--nocolor", *extra]
+        start = functools.partial(
+            subprocess.Popen, command, stdin=subprocess.DEVNULL, pass_fds=[lock], process_group=members
+        )
         if raw:
-            if subprocess.run(command, pass_fds=[lock], check=False).returncode:
+            if start().wait():
                 raise Unavailable("the workflow failed")
         else:
-            _run_with_progress(command, lock, out / "logs" / config["profile"] / "snakemake.log")
+            with _warm_server(members) as address:
+                environment = os.environ | {"CIPHERASSAY_WARM": address}
+                process = start(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", env=environment)
+                _follow(process, out / "logs" / config["profile"] / "snakemake.log")
 
 
 @contextlib.contextmanager
 def _exclusive(path: Path) -> Iterator[int]:
     """Stands in for Snakemake's lock, which outlives a killed run. This one ends with the processes that hold it."""
     with path.open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BadInput(f"another run is at work in {path.parents[1]}") from None
+        for _ in range(_LOCK_TRIES):
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(0.1)
+        else:
+            raise BadInput(f"another run is at work in {path.parents[1]}")
         yield lock.fileno()
 
 
-def _run_with_progress(command: list[str], lock: int, log: Path) -> None:
-    console, lines = terminal.console(stderr=True), []
-    with (
-        terminal.progress("Reproducing") as show,
-        subprocess.Popen(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-            pass_fds=[lock],
-        ) as process,
-    ):
-        rule, done, total = "planning", 0, 0
+@contextlib.contextmanager
+def _warm_server(members: int) -> Iterator[str]:
+    """Start analysis/warm.py, and give its address. Without one, jobs load their libraries themselves."""
+    with tempfile.TemporaryDirectory() as private, socket.socket(socket.AF_UNIX) as listener:
         try:
-            for line in process.stdout or ():
-                lines.append(line)
-                if counted := _TOTAL.match(line):
-                    total = int(counted[1])
-                elif finished := _FINISHED.match(line):
-                    done = int(finished[1])
-                elif (started := _STARTED.match(line)) and started[1] != "all":
-                    rule = started[1]
-                    if not console.is_terminal:
-                        console.print(f"[{done}/{total}] {started[1]}")
-                show(done / (total or 1), rule)
-        except BaseException:
-            process.terminate()
-            raise
+            listener.bind(address := f"{private}/jobs")
+        except OSError:  # the path may be too long for a socket
+            yield ""
+            return
+        listener.listen(socket.SOMAXCONN)
+        server = subprocess.Popen(
+            [sys.executable, "-m", "analysis.warm"],
+            cwd=root(),
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},  # threads do not survive a fork
+            stdin=listener.fileno(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=members,
+        )
+        listener.close()
+        try:
+            yield address
+        finally:
+            server.kill()
+            server.wait()
+
+
+def _follow(process: "subprocess.Popen[Any]", log: Path) -> None:
+    """Show Snakemake's progress until it ends, and name the cause if it fails."""
+    console, lines = terminal.console(stderr=True), []
+    with terminal.progress("Reproducing") as show, cast("IO[str]", process.stdout) as output:
+        rule, done, total = "planning", 0, 0
+        for line in output:
+            lines.append(line)
+            if counted := _TOTAL.match(line):
+                total = int(counted[1])
+            elif finished := _FINISHED.match(line):
+                done = int(finished[1])
+            elif (started := _STARTED.match(line)) and started[1] != "all":
+                rule = started[1]
+                if not console.is_terminal:
+                    console.print(f"[{done}/{total}] {started[1]}")
+            show(done / (total or 1), rule)
     files.write(log, "".join(lines))
-    if process.returncode:
-        causes = (line.partition(FAILURE)[2].strip() for line in lines if FAILURE in line)
-        raise Unavailable(next(causes, f"the workflow failed; see {log}"))
+    if process.wait():
+        causes = [line.partition(FAILURE)[2].strip() for line in lines if FAILURE in line]
+        causes += [f"{refusal[1]} (see {log})" for line in lines if (refusal := _SYSTEM_ERROR.search(line))]
+        raise Unavailable(causes[0] if causes else f"the workflow failed; see {log}")

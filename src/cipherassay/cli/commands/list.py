@@ -1,4 +1,5 @@
 import inspect
+from typing import Annotated
 
 import typer
 
@@ -6,8 +7,26 @@ app = typer.Typer()
 
 
 @app.command("list")
-def list_schemes() -> None:
+def list_command(
+    claims: Annotated[bool, typer.Option("--claims", help="List the papers' claims instead.")] = False,
+) -> None:
     """List the built-in schemes, with their usual sizes in bytes."""
+    if claims:
+        _list_claims()
+    else:
+        _list_schemes()
+
+
+def _list_claims() -> None:
+    from cipherassay.report import claims
+
+    listed = claims.testable()
+    width = max(len(claim.id) for claim in listed)
+    for claim in listed:
+        print(f"{claim.id:<{width}}  {claim.weight:<10}  {claim.says}")
+
+
+def _list_schemes() -> None:
     from rich.table import Column
 
     from cipherassay.schemes.builtin import BUILTINS

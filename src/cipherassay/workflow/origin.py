@@ -1,0 +1,45 @@
+"""The settings that made a paper's results. A report may hold papers from several runs."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from cipherassay.workflow import settings
+from cipherassay.workflow.settings import Config
+
+_OF_THE_RUN = ("papers", "claims", "measure_only")  # they choose what is made, and change no result
+
+
+def lasting(config: Config) -> Config:
+    """The part of a configuration that results depend on."""
+    return {name: value for name, value in config.items() if name not in _OF_THE_RUN}
+
+
+@dataclass(frozen=True)
+class Origin:
+    config: Config
+    """Empty for results from a release that did not keep it."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """From a paper's folder of results."""
+        return cls(settings.load(file) if (file := folder / "config.yaml").exists() else {})
+
+    def __str__(self) -> str:
+        """'profile paper, seed 99, dkema.keys=5000': the seed, and whatever differs from the profile."""
+        if not self.config:
+            return "an earlier run, whose settings were not kept"
+        usual = dict(_flat(settings.resolve({"profile": self.config["profile"]})))
+        changes = [
+            f"{name}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+            for name, value in _flat(lasting(self.config))
+            if value != usual.get(name) and name not in ("seed", "backend")
+        ]
+        return ", ".join([f"profile {self.config['profile']}", f"seed {self.config['seed']}", *changes])
+
+
+def _flat(config: Config, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in config.items():
+        yield from _flat(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
