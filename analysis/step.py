@@ -52,12 +52,13 @@ def run(job: Job) -> None:
 
 def _exhibits(offered: dict[str, Any]) -> Exhibits:
     """For single claims, only the exhibits that their rows name are saved, since saving is most of the work."""
+    for other in offered["manifest"].parent.glob(f"{offered['topic']}.*json"):
+        other.unlink()  # whole runs and single claims share the figures, so the other kind must draw again
     if not offered["chosen"]:
         return Exhibits(offered["manifest"])
     paper = claims.load(offered["paper"])
     rows = ledger.read(offered["judged"][0])
     names = {row.artifact for row in rows for key in offered["chosen"] if verdicts.bears_on(paper, paper[key], row)}
-    offered["manifest"].with_name(f"{offered['topic']}.json").unlink(missing_ok=True)  # a whole run must draw again
     return _Some(offered["manifest"], names)
 
 

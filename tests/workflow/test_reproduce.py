@@ -37,7 +37,7 @@ def planned(tmp_path, monkeypatch, capsys):
 
 def test_one_claim_runs_alone_in_the_users_style(tmp_path):
     (tmp_path / "red.mplstyle").write_text("\ufeffsavefig.facecolor: red\r\n", encoding="utf-8")
-    options = ["--profile", "quick", "--set", "dkema.keys=150", "--set", "dkema.tags=300", "--style", "red.mplstyle"]
+    options = ["--profile", "quick", "--set", "dkema.keys=150", "--set", "dkema.tags=1000", "--style", "red.mplstyle"]
     printed = subprocess.check_output([*COMMAND, "dkema.fig13", *options], cwd=tmp_path, text=True)
     assert printed.startswith("holds") and "Over 150 keys" in printed and "figures/quick/dkema/fig13.png" in printed
     assert [path.name for path in tmp_path.rglob("*.png")] == ["fig13.png"]
@@ -100,12 +100,12 @@ def test_each_paper_keeps_the_settings_that_made_it(tmp_path, monkeypatch, capsy
 
     monkeypatch.chdir(tmp_path)
     results, figures = Path("results/paper"), Path("figures/paper")
-    for paper, changes in (("dkema", {"dkema": {"keys": 7}}), ("keccak", {"seed": 99})):
+    for paper, changes in (("dkema", {"dkema": {"keys": 70}}), ("keccak", {"seed": 99})):
         config, merged = settings.resolve({"papers": [paper]} | changes), results / paper / "claims.csv"
         report.paper_ledger(Path(f"{paper}.yaml"), [], [], merged, figures / paper / "index.json", config)
     earlier = list(map(str, Plan(config).earlier_results()))
     report.report_page([merged], [], results / "claims.csv", figures / "report.html", "paper", 99, earlier)
-    expected = ["profile paper, seed 2026, dkema.keys=7", "profile paper, seed 99"]
+    expected = ["profile paper, seed 2026, dkema.keys=70", "profile paper, seed 99"]
     assert [str(each.origin) for each in report.sections(ledger.read(results / "claims.csv"), figures)] == expected
     reproduce._summarise(config, Path())
     printed = capsys.readouterr().out

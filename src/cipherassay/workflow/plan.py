@@ -155,10 +155,8 @@ class Plan:
         for topic in topics:
             _forget_if_incomplete(Path(topic.manifest))
         if not self.config["measure_only"]:
-            return [
-                self.configuration,
-                *([f"{self.chosen}/verdicts.csv"] if self.claims else [self.report, self.paper]),
-            ]
+            last = [f"{self.chosen}/verdicts.csv"] if self.claims else [self.report, self.paper]
+            return [self.configuration, *(topic.manifest for topic in topics), *last]
         inputs = [given for topic in topics for given in topic.inputs.values()]
         return [self.configuration, *(file for each in inputs for file in ([each] if isinstance(each, str) else each))]
 
