@@ -285,6 +285,14 @@ claims:
       slip: >-
         It omits the last compression, which the text and Eq. 1 have; without it the spread is
         {text.algorithm1.sd:.2f}%, and a tag is the XOR of three others for {text.algorithm1.linear}.
+  many_keys:
+    kind: statistical
+    label: Figs. 11 to 15, on more keys
+    says: The statistics that look ideal under the paper's 1,000 keys are ideal.
+    weight: detail
+    topics: [many_keys]
+    because:
+      holds: Under {many_keys@dkema|n} keys, neither reading departs from the ideal in a statistic that 1,000 keys passed.
   text.batteries:
     kind: statistical
     label: Section 6.1
