@@ -300,6 +300,7 @@ claims:
     note: The paper gives no data, and does not say which stream or which of TestU01's batteries was tested.
     weight: supporting
     topics: [batteries]
+    alone: {batteries: {smallcrush: [dkema, dkema-listing]}}
     at_stake: choice
     because:
       unsettled: >-

@@ -59,6 +59,15 @@ def test_a_rows_id_stands_for_its_claim(planned):
     assert (config["papers"], config["claims"]) == (["dkema"], ["dkema.table4"])
 
 
+def test_a_lone_claim_leaves_out_slow_work_unless_the_user_asks_for_it(planned):
+    def short_run(*arguments):
+        return planned("dkema.text.batteries", *arguments)[2]["batteries"]["smallcrush"]
+
+    assert short_run() == ["dkema", "dkema-listing"]
+    assert short_run("--set", "batteries.smallcrush=lcg") == ["lcg"]
+    assert "aes-ctr" in short_run("--profile", "full")
+
+
 @pytest.mark.parametrize(
     ("name", "meant"), [("dkema.fig113", "dkema.fig13"), ("dkma.table4", "dkema.table4"), ("dkma", "dkema")]
 )

@@ -29,6 +29,9 @@ sentence names a row that was not run, a plain one is made from the deciding row
 
 A claim that nothing tests has no `topics`, and gives its reason as `because: {untested: ...}`. If it needs a choice
 that the paper leaves open, or hardware or data that we lack, it says so in `open: ...` instead, and is `unsettled`.
+
+`alone` holds settings for a run of just this claim, which leave out slow work that does not decide it. The user's own
+settings go over them, and the `full` profile ignores them.
 """
 
 import contextlib
@@ -83,6 +86,7 @@ class Claim:
     """By the name of a row. The empty name stands for all of the claim's own rows."""
     because: dict[Ruling, str] = field(default_factory=dict)
     open: str = ""
+    alone: dict[str, Any] = field(default_factory=dict)
 
     @property
     def paper(self) -> str:

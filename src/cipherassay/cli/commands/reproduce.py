@@ -57,6 +57,7 @@ def reproduce(
 
     Given the ids of claims, it runs only what they need. `cipherassay list --claims` names them.
     """
+    from cipherassay.report import claims
     from cipherassay.workflow import runner, settings
 
     given = settings.load(config_file) if config_file else {}
@@ -66,7 +67,9 @@ def reproduce(
     given |= {name: value for name, value in flags.items() if value} | ({"recorded": False} if no_recorded else {})
     config = settings.resolve(given | _selection(names or []))
     if config["claims"]:
-        config |= _selection(config["claims"])
+        chosen = _selection(config["claims"])
+        lone = claims.find(chosen["claims"][0]).alone if len(chosen["claims"]) == 1 else {}
+        config = settings.resolve(settings.merge({} if config["profile"] == "full" else lone, given) | chosen)
     if parameters and not schemes:
         raise BadInput("-p sets a parameter of a --scheme, but there is none")
     suffix = f"[{','.join(parameters)}]" if parameters else ""
