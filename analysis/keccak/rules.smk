@@ -1,6 +1,9 @@
-"""Wang and Chu: their Table 3 on the CPU and the GPU. Their definitions need no measuring job."""
+"""Wang and Chu: their Table 3 on the CPU and the GPU, and their program. Their definitions need no measuring job."""
 
-KECCAK = config["keccak"]
+from analysis.keccak.program import measure as keccak_program
+
+KECCAK = {name: value for name, value in config["keccak"].items() if name != "compile"}
+KECCAK_COMPILES = config["keccak"].get("compile") and keccak_program.available()
 KECCAK_KERNELS = ["kernels/cpu/keccak*", "kernels/cpu/*.hpp", "kernels/cuda/keccak*", "kernels/cuda/common.cuh"]
 KECCAK_CODE = [*KECCAK_KERNELS, "src/cipherassay/**/keccak.py", "paper/claims/keccak.yaml"]
 KECCAK_RECORD = plan.record("keccak/timings-cuda.json", measure=ON_GPU)
@@ -39,5 +42,27 @@ if ON_GPU:
             JOB
 
 
+if KECCAK_COMPILES:
+
+    rule keccak_instructions:
+        output:
+            counts=f"{RESULTS}/keccak/instructions.csv",
+        log:
+            f"{LOGS}/keccak_instructions.log",
+        resources:
+            **BRIEF,
+        params:
+            call("analysis.keccak.program.measure", depends=keccak_program.SOURCES),
+        script:
+            JOB
+
+
+plan.topic(
+    "keccak",
+    "program",
+    counts=plan.record("keccak/instructions.csv", measure=KECCAK_COMPILES),
+    gpu=KECCAK_RECORD,
+    depends=KECCAK_CODE,
+)
 plan.topic("keccak", "definitions", depends=KECCAK_CODE)
 plan.topic("keccak", "speed", cpu=rules.keccak_cpu.output.rows, gpu=KECCAK_RECORD, depends=KECCAK_CODE)

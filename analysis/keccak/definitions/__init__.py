@@ -1,1 +1,1 @@
-"""The paper's Section 3 and its program, against FIPS 202."""
+"""The paper's Section 3, against FIPS 202."""

@@ -1,29 +1,18 @@
-"""The exhibits. The paper has no figure; ours shows where its speed-up comes from."""
+"""The exhibits. The paper has no figure, so ours draws its Table 3."""
 
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import NullLocator
 
-from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.runs import SpeedRun, speed_ups
 from analysis.keccak.speed import tables
 from analysis.keccak.speed.measure import OPENSSL, SHORT
-from analysis.keccak.speed.paper import MESSAGE, PAPER, stated, stated_speed_ups
+from analysis.keccak.speed.paper import MESSAGE, PAPER, SIZES, stated, stated_speed_ups
 from cipherassay.checks.speed.timings import PINNED
 from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
-
-_CPU_COLOURS = ("#999933", "#0072B2", style.colour("sha3-256"))
-_GPU = "#D55E00"
-_OUR_LINES: list[dict[str, Any]] = [
-    *({"color": colour, "marker": "s"} for colour in _CPU_COLOURS),
-    {"color": _GPU, "marker": "o"},
-    {"color": _GPU, "marker": "o"} | charts.SECONDARY,
-    {"color": "#E69F00", "marker": "^"} | charts.SECONDARY,
-]
-"""In the order of `tables.our_seconds`."""
 
 _COLUMNS = (
     "Our CPU columns are SHA3-256 on one core. OpenSSL is given one long message with as many permutations, so it "
@@ -44,13 +33,16 @@ def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
     exhibits.add_from(run, "table3", tables.table3(run), "Table 3, times", caption)
     caption = "The same in MB/s of messages."
     exhibits.add_from(run, "table3_throughput", tables.table3_throughput(run), "Table 3, throughputs", caption)
-    caption = "Table 3 as curves. The paper's speed-up rests on its CPU code, the lowest line of the left panel."
-    exhibits.add_from(run, "speedup", _figure(run), "Where the speed-up comes from", caption)
+    caption = (
+        "Table 3 as curves. Our GPU pays for transfers from and to pinned memory. The paper's GPU times come from a "
+        "kernel that stores no digest, and its CPU times from a program that is built without optimisation."
+    )
+    exhibits.add_from(run, "speedup", _figure(run), "Table 3, as curves", caption)
 
     runs = [here, gpu] if gpu and gpu.hardware("cpu") != here.hardware("cpu") else [here]
     caption = (
-        "The paper's CPU baseline beside others. The last column is the speed-up that the paper would have reported "
-        "against each. The paper's processor is older than ours, which accounts for a part of the gap."
+        "The paper's CPU program beside others. The last column divides each time by the paper's GPU time as "
+        "printed. The paper's processor is older than ours, which accounts for a part of the gap."
     )
     caption += f" The last processor's rows: {gpu.remark}" if gpu in runs else ""
     exhibits.add("baseline", tables.baseline(runs), "CPU baselines", caption, [r.file for r in runs])
@@ -68,34 +60,34 @@ def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
 
 
 def _figure(run: SpeedRun) -> Figure:
-    figure, ((rates, ratios),) = style.grid(1, 2, height=3.3)
-
-    def counts(values: dict[int, float]) -> list[int]:
-        return [size // MESSAGE for size in values]
+    pinned = run.on_gpu(SHORT, PINNED)
+    figure, ((rates, ratios),) = style.grid(1, 2, height=3.5)
+    cores = {"OpenSSL": run.on_cpu(OPENSSL), f"our {run.path} code": run.on_cpu(SHORT)}
 
     def rate(seconds: dict[int, float], **line: Any) -> None:
-        rates.plot(counts(seconds), [size / MESSAGE / each / 1e6 for size, each in seconds.items()], **line)
+        counts = [size // MESSAGE for size in seconds]
+        rates.plot(counts, [size / MESSAGE / each / 1e6 for size, each in seconds.items()], **line)
 
     def ratio(values: dict[int, float], **line: Any) -> None:
-        ratios.plot(counts(values), list(values.values()), **line)
+        ratios.plot([size // MESSAGE for size in values], list(values.values()), **line)
 
-    rate(stated("seconds", "cpu"), label="Paper: CPU", marker="s", **style.PAPER)
     rate(stated("seconds", "gpu"), label="Paper: GPU", marker="o", **style.PAPER)
-    for (name, seconds), line in zip(tables.our_seconds(run).items(), _OUR_LINES, strict=False):
-        rate(seconds, label=name, **line)
-
+    rate(stated("seconds", "cpu"), label="Paper: CPU", marker="s", **style.PAPER)
     ratio(stated_speed_ups(), label="Paper", marker="o", **style.PAPER)
-    if pinned := run.on_gpu(SHORT, PINNED):
-        ratio(speed_ups(pinned, run.on_cpu(OPENSSL)), label="GPU, pinned, over OpenSSL", **_OUR_LINES[1])
-        ratio(speed_ups(pinned, run.on_cpu(SHORT)), label=f"GPU, pinned, over our {run.path}", **_OUR_LINES[2])
+    if pinned:
+        rate({size: pinned[size].seconds for size in SIZES}, label="Our GPU", marker="o", color="#D55E00")
+    for (name, curve), colour in zip(cores.items(), ("#0072B2", style.colour("sha3-256")), strict=True):
+        rate({size: row.seconds for size, row in curve.items()}, label=f"One core, {name}", marker="s", color=colour)
+        if pinned:
+            ratio(speed_ups(pinned, curve), label=f"Our GPU over {name}", marker="o", color=colour)
     factor = PAPER["text.speedup"].values["factor"]
     ratios.axhline(factor, **style.IDEAL, label=f"The claim: over {factor}")
 
     for axes, title, quantity in ((rates, "Speed", "Million hashes a second"), (ratios, "GPU over one core", "Ratio")):
         axes.set(xscale="log", yscale="log", title=title, xlabel=f"Messages of {MESSAGE} bytes", ylabel=quantity)
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:,g}")
             axis.set_minor_locator(NullLocator())
         axes.grid()
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=3 if axes is rates else 2, fontsize=6.5)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
     return figure

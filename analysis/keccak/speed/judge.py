@@ -1,10 +1,11 @@
-"""The verdicts on the paper's speeds. Another machine cannot contradict them, so the notes compare."""
+"""The verdicts on the paper's speeds. Another machine can test a comparison, but not a time."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.comparisons.speed.runs import SpeedRun, last, span, speed, speed_ups
-from analysis.keccak.speed.measure import CONSTANTS, LONG, LOOP, OPENSSL, SHORT, TREES
+from analysis.keccak.program.model import PROGRAM
+from analysis.keccak.speed.measure import CONSTANTS, LONG, LOOP, OPENSSL, SERIAL, SHORT, TREES
 from analysis.keccak.speed.paper import MESSAGE, PAPER, SIZES, TABLE3, stated, stated_per_hash, stated_speed_ups
 from cipherassay.checks.speed.timings import ORDINARY, PINNED, Timing
 from cipherassay.report import ledger
@@ -12,7 +13,7 @@ from cipherassay.report.ledger import Row, Verdict
 from cipherassay.report.speeds import figures
 
 SCHEME = "sha3-256"
-_NEED_GPU = ("table3", "table3.transfers", "text.speedup", "text.constants", "text.tree")
+_NEED_GPU = ("table3", "table3.transfers", "text.batches", "text.speedup", "text.growth", "text.constants", "text.tree")
 
 
 def per_hash(row: Timing) -> float:
@@ -39,6 +40,7 @@ def judge(cpu: Path, gpu: list[Path]) -> Iterator[Row]:
     yield from _on_cpu(SpeedRun.of_cpu(cpu))
     if run := SpeedRun.load(gpu):
         yield from _table3(run)
+        yield from _speed_ups(run)
         yield from _beyond_table3(run)
         return
     remedy = (
@@ -50,10 +52,6 @@ def judge(cpu: Path, gpu: list[Path]) -> Iterator[Row]:
 
 def _without_timings() -> Iterator[Row]:
     yield Row(id="keccak.table2", verdict=Verdict.ILLUSTRATION, artifact="table2")
-    cited = PAPER["text.cited"]
-    quoted = "; ".join(f"{work}: {value}" for work, value in cited.values.items())
-    yield Row(id="keccak.text.cited", verdict=Verdict.ILLUSTRATION, note=f"{cited.note} {quoted}.")
-
     cells = [
         cell
         for side in ("cpu", "gpu")
@@ -65,27 +63,28 @@ def _without_timings() -> Iterator[Row]:
         for size, seconds, throughput in cells
         if abs(size / seconds - throughput) > 0.01
     )
-    note = f"How many of the paper's throughputs give its times, which are printed to the microsecond.{slips}"
+    note = f"We count the paper's throughputs that give its times, which are printed to the microsecond.{slips}"
     holds = agreeing == len(cells)
-    yield ledger.exact("keccak.table3.arithmetic", len(cells), agreeing, holds, note, artifact="table3_throughput")
+    yield ledger.checked("keccak.table3.arithmetic", len(cells), agreeing, holds, note, artifact="table3_throughput")
     factor, ratios = PAPER["text.speedup"].values["factor"], stated_speed_ups()
-    holds, note = min(ratios.values()) > factor, "The ratios of the paper's own times."
-    yield ledger.exact("keccak.text.speedup.arithmetic", f"over {factor}", span(ratios), holds, note, artifact="table3")
+    holds, note = min(ratios.values()) > factor, "These are ratios of the paper's own times, and its text names none."
+    claimed = f"over {factor}"
+    yield ledger.checked("keccak.text.speedup.arithmetic", claimed, span(ratios), holds, note, artifact="table3")
 
 
 def _on_cpu(run: SpeedRun) -> Iterator[Row]:
     ours, openssl, loop = (per_hash(last(run.on_cpu(name))) for name in (SHORT, OPENSSL, LOOP))
     their_cpu, their_gpu = stated_per_hash("cpu"), stated_per_hash("gpu")
-    cycles = round(their_cpu * PAPER["table2"].values["clock_ghz"] * 1e9, -3)
     note = (
-        f"One hash on one core, with our {run.path} path. OpenSSL takes {nanoseconds(openssl)} and a Python loop over "
-        f"hashlib {nanoseconds(loop)}. The paper's time is {cycles:,.0f} cycles of its CPU, for one permutation."
+        f"We time one hash on one core, with our {run.path} path. OpenSSL takes {nanoseconds(openssl)} and a Python "
+        f"loop over hashlib {nanoseconds(loop)}. The authors' program runs {PROGRAM['permutations']} permutations "
+        "for each message, and their instructions build it without optimisation."
     )
     yield run.row("keccak.table3.cpu", SCHEME, nanoseconds(their_cpu), nanoseconds(ours), "baseline", note)
     note = (
-        f"The paper's GPU against one core of OpenSSL; against our {run.path} path it is {figures(ours / their_gpu)}. "
-        f"The other factor of {figures(their_cpu / openssl)} lies in the paper's CPU baseline: its code, and in part "
-        "its older processor."
+        "The paper's value is the largest ratio of two times in its Table 3, and its text does not claim it. Ours "
+        f"puts one core of OpenSSL in the place of its CPU program; our {run.path} path would give "
+        f"{figures(ours / their_gpu)}. Both still take the paper's GPU time as printed."
     )
     largest = figures(their_cpu / their_gpu)
     yield run.row("keccak.text.speedup.baseline", SCHEME, largest, figures(openssl / their_gpu), "baseline", note)
@@ -96,39 +95,69 @@ def _table3(run: SpeedRun) -> Iterator[Row]:
     size, most = SIZES[-1], max(kernel)
     theirs = f"{figures(stated('bytes_per_second', 'gpu')[size] / 1e9)} GB/s"
     note = (
-        f"The kernel alone, on the paper's largest file. On {most // MESSAGE:,} messages it does "
+        f"We time the kernel alone, on the paper's largest file. On {most // MESSAGE:,} messages it does "
         f"{speed(kernel[most])}, or {giga_hashes(kernel[most])} G hashes/s."
     )
     yield run.row("keccak.table3", SCHEME, theirs, speed(kernel[size]), "table3", note)
     note = (
-        f"With transfers from and to pinned memory; {speed(ordinary[size])} with ordinary memory. On "
+        f"This includes transfers from and to pinned memory. Ordinary memory gives {speed(ordinary[size])}. On "
         f"{most // MESSAGE:,} messages these are {speed(pinned[most])} and {speed(ordinary[most])}."
     )
     yield run.row("keccak.table3.transfers", SCHEME, theirs, speed(pinned[size]), "table3_throughput", note)
 
+
+def _speed_ups(run: SpeedRun) -> Iterator[Row]:
+    """The GPU pays for both transfers. Like the paper, we compare it with one core."""
     factor, vector = PAPER["text.speedup"].values["factor"], run.on_cpu(SHORT)
-    ratios = speed_ups(pinned, vector)
-    lasting = [size for size in ratios if all(ratios[later] > factor for later in ratios if later >= size)]
-    reached = f"It stays over {factor} from {lasting[0]:,} bytes" if lasting else f"It does not stay over {factor}"
+    claimed, pinned = f"over {factor}", run.on_gpu(SHORT, PINNED)
+    ratios, over_openssl = speed_ups(pinned, vector), speed_ups(pinned, run.on_cpu(OPENSSL))
+
+    lead = speed_ups(run.on_gpu(SHORT, ORDINARY), vector)[largest := max(ratios)]
     note = (
-        f"The GPU with transfers against one core of its host, on our {run.path} path, at the paper's sizes. "
-        f"{reached}. Against OpenSSL it is {span(speed_ups(pinned, run.on_cpu(OPENSSL)))}. "
-        f"Without transfers, against our path, it is {span(speed_ups(kernel, vector))}."
+        f"This is the GPU's lead on {largest // MESSAGE:,} messages over one core of its host, on our {run.path} path. "
+        f"It pays for transfers from and to ordinary memory. With pinned memory the lead is {figures(ratios[largest])}."
     )
-    yield run.row("keccak.text.speedup", SCHEME, f"over {factor}", span(ratios), "speedup", note)
+    verdict, count = Verdict.exact(lead > factor), largest // MESSAGE
+    yield run.row("keccak.text.batches", SCHEME, claimed, figures(lead), "speedup", note, verdict, n=count)
+
+    note = (
+        f"This is the GPU's lead with pinned transfers over one core on our {run.path} path, at the paper's sizes. "
+        f"{_reached(ratios, factor)} Against OpenSSL it is {span(over_openssl)}. {_reached(over_openssl, factor)}"
+    )
+    verdict = Verdict.REPRODUCED if min(ratios.values()) > factor else Verdict.DIFFERENT_SETUP
+    yield run.row("keccak.text.speedup", SCHEME, claimed, span(ratios), "speedup", note, verdict)
+
+    leads, half = list(ratios.values()), len(ratios) // 2
+    note = "The GPU's lead on each of the larger half of the files must exceed that on each of the smaller half."
+    verdict = Verdict.exact(min(leads[half:]) > max(leads[:half]))
+    found = f"{figures(leads[0])} to {figures(leads[-1])}"
+    yield run.row("keccak.text.growth", SCHEME, "grows", found, "speedup", note, verdict)
+
+
+def _reached(ratios: dict[int, float], factor: float) -> str:
+    lasting = [size for size in ratios if all(ratios[later] > factor for later in ratios if later >= size)]
+    return f"It stays over {factor} from {lasting[0]:,} bytes." if lasting else f"It does not stay over {factor}."
 
 
 def _beyond_table3(run: SpeedRun) -> Iterator[Row]:
     ways = constants(run, max(run.on_gpu(SHORT)))
     listed = "; ".join(f"{place}, {code}: {giga_hashes(row)}" for (place, code), row in ways.items())
     spread = max(map(per_hash, ways.values())) / min(map(per_hash, ways.values())) - 1
-    note = f"The fastest way's lead over the slowest. In G hashes/s: {listed}."
+    note = f"This is the fastest way's lead over the slowest. Their G hashes/s are: {listed}."
     yield run.row("keccak.text.constants", SCHEME, None, f"{spread:.1%}", "constants", note)
 
     usual, wide = (last(run.on_gpu(tree)) for tree in TREES[:2])
     note = (
-        f"One input in the GPU's memory, with blocks of 8 KiB; {speed(wide)} with blocks of 64 KiB. Both include the "
-        f"root, which is serial and runs on the CPU. A batch of 8 KiB messages, with no root, does "
+        f"One input lies in the GPU's memory, in blocks of 8 KiB. Blocks of 64 KiB give {speed(wide)}. Both include "
+        f"the root, which is serial and runs on the CPU. A batch of 8 KiB messages, with no root, does "
         f"{speed(last(run.on_gpu(LONG)))} in SHA3-256."
     )
     yield run.row("keccak.text.tree", TREES[0], None, speed(usual), "long_inputs", note)
+    tree, sponge = last(run.on_gpu(TREES[-1], ORDINARY)), last(run.on_cpu(SERIAL))
+    lead = tree.gb_per_s / sponge.gb_per_s
+    note = (
+        f"A tree on the GPU does {speed(tree)} from ordinary memory. One SHA3-256 sponge, which absorbs at the same "
+        f"rate, does {speed(sponge)} on a core of its host."
+    )
+    verdict = Verdict.exact(lead > 1)
+    yield run.row("keccak.text.tree.lead", TREES[-1], "faster", figures(lead), "long_inputs", note, verdict)

@@ -10,6 +10,7 @@ from typing import Any
 from cryptography.hazmat.backends.openssl import backend as openssl
 from cryptography.hazmat.primitives import hashes
 
+from analysis.keccak.program.results import WITH_STORE, WITHOUT_STORE
 from analysis.keccak.speed.paper import MESSAGE, SIZES
 from cipherassay.backends import cpu, cuda
 from cipherassay.checks.speed import timings
@@ -37,13 +38,10 @@ CONSTANTS = {
 }
 """The kernels of keccak_constants.cu. The library's own kernel loops, and reads constant memory."""
 
-WITH_STORE, WITHOUT_STORE = "with_store", "without_store"
-"""The kernels of keccak_store.cu."""
-
 
 @dataclass(frozen=True)
 class KeccakSettings:
-    """The configuration's section `keccak`."""
+    """What the configuration's section `keccak` says of the timings."""
 
     cpu_messages: int
     gpu_messages: list[int]

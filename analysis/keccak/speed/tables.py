@@ -14,12 +14,16 @@ from cipherassay.backends.cpu import PATHS
 from cipherassay.checks.speed.timings import DEVICE, ORDINARY, PINNED
 from cipherassay.report.records import Record
 from cipherassay.report.speeds import figures
-from cipherassay.support.parsing import format_size
 
 Columns: TypeAlias = dict[str, dict[int, float]]
 """Values by the column's name, then by the bytes of all messages."""
 
 _ON_GPU = {DEVICE: "GPU kernel", PINNED: "GPU, pinned", ORDINARY: "GPU, ordinary"}
+
+
+def _cell(value: float) -> str:
+    """Without separators of thousands, which would make a column text."""
+    return figures(value).replace(",", "")
 
 
 def table2(here: SpeedRun, gpu: SpeedRun | None) -> pd.DataFrame:
@@ -73,15 +77,15 @@ def _mapped(change: Callable[[int, float], float], columns: Columns) -> Columns:
 def _by_size(columns: Columns) -> pd.DataFrame:
     file_bytes = dict(zip(SIZES, TABLE3["file_bytes"], strict=True))
     return pd.DataFrame(
-        {"File bytes": f"{file_bytes.get(size, size):,}", "Messages": f"{size // MESSAGE:,}"}
-        | {name: figures(cells[size]) if size in cells else "" for name, cells in columns.items()}
+        {"File bytes": file_bytes.get(size, size), "Messages": size // MESSAGE}
+        | {name: _cell(cells[size]) if size in cells else "" for name, cells in columns.items()}
         for size in sorted({size for cells in columns.values() for size in cells})
     )
 
 
 def baseline(runs: list[SpeedRun]) -> pd.DataFrame:
     """Each CPU implementation, and the speed-up that the paper's GPU would have shown against it."""
-    lines = [(PAPER["table2"].values["cpu"], "The paper's C", stated_per_hash("cpu"))]
+    lines = [(PAPER["table2"].values["cpu"], "The authors' cpu.c", stated_per_hash("cpu"))]
     for run in runs:
         curves = {"hashlib loop": run.on_cpu(LOOP), "OpenSSL": run.on_cpu(OPENSSL)}
         curves |= {f"Ours, {path}": run.on_cpu(SHORT, path=path) for path in PATHS}
@@ -91,9 +95,9 @@ def baseline(runs: list[SpeedRun]) -> pd.DataFrame:
         {
             "Processor": hardware,
             "Code, on one core": code,
-            "ns a hash": figures(seconds * 1e9),
-            "Times the paper's CPU": figures(stated_per_hash("cpu") / seconds),
-            "The paper's GPU over it": figures(seconds / stated_per_hash("gpu")),
+            "ns a hash": _cell(seconds * 1e9),
+            "Times the paper's CPU": _cell(stated_per_hash("cpu") / seconds),
+            "The paper's GPU over it": _cell(seconds / stated_per_hash("gpu")),
         }
         for hardware, code, seconds in lines
     )
@@ -105,14 +109,14 @@ def constants(run: SpeedRun) -> pd.DataFrame:
     return pd.DataFrame(
         {"Round constants": place, "Rounds": code}
         | {f"{size // MESSAGE:,} messages": judge.giga_hashes(timed[size][place, code]) for size in sizes}
-        | {"Spread": f"{timed[sizes[-1]][place, code].spread:.1%}"}
+        | {"Spread, %": f"{100 * timed[sizes[-1]][place, code].spread:.1f}"}
         for place, code in timed[sizes[0]]
     )
 
 
 def long_inputs(run: SpeedRun) -> pd.DataFrame:
     return pd.DataFrame(
-        {"Work": work, "Run by": where, "Input": format_size(max(curve)), "GB/s": figures(last(curve).gb_per_s)}
+        {"Work": work, "Run by": where, "Input, MiB": max(curve) / 2**20, "GB/s": _cell(last(curve).gb_per_s)}
         for work, where, curve in _long_curves(run)
         if curve
     )

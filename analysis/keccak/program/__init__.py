@@ -1,0 +1,1 @@
+"""What the authors' benchmark computes, and what its timer can have measured."""
