@@ -51,7 +51,7 @@ def test_the_substituted_message_collides_under_as_many_keys_as_it_has_blocks():
 
 
 def test_a_replay_is_no_forgery():
-    replay = attacks.Forger(attacks.FORGERS["difference"].ask, lambda _: attacks.Change(np.zeros(1, np.int32)), "")
+    replay = attacks.Forger(attacks.FORGERS["difference"].ask, lambda _: attacks.Alteration(np.zeros(1, np.int32)), "")
     assert attacks.play(replay, "WCS", True, Trials(1, "test", 10), [2]) == [0]
 
 

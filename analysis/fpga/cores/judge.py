@@ -45,7 +45,7 @@ def _table1() -> Iterator[Row]:
     key, common = bytes.fromhex(values["key"]), {"source": Source.MEASURED, "artifact": "table1"}
     pairs = list(zip(values["round_keys"], aes.round_keys(key), strict=True))
     matching = sum(stated == found.hex() for stated, found in pairs)
-    note, h = "The number of round keys that match.", gcm.hash_key(key).hex()
+    note, h = "We count the round keys that match.", gcm.hash_key(key).hex()
     yield ledger.exact("fpga.table1.round_keys", len(pairs), matching, matching == len(pairs), note, **common)
     yield ledger.exact("fpga.table1.h", values["h"], h, h == values["h"], **common)
 
@@ -55,7 +55,7 @@ def _multiplier() -> Iterator[Row]:
     h = int.from_bytes(gcm.hash_key(key))
     table = gf128.table(h)
     passes, size = len(list(gf128.steps(h, h))), f"{len(table)} × {max(table).bit_length()}"
-    note = "The passes of the loop in our own Algorithm 1."
+    note = "We count the passes of the loop in our own Algorithm 1."
     yield _equal("text.multiplier.serial", values["serial"], passes, source=Source.MEASURED, note=note)
     note = f"For the key of Table I, {sum(row.bit_count() for row in table)} of its bits are 1 and cost logic."
     yield _equal("text.multiplier.table", "{} × {}".format(*values["table"]), size, source=Source.MEASURED, note=note)
@@ -66,19 +66,19 @@ def _arithmetic() -> Iterator[Row]:
     rows = table.to_dict("records")
     common: dict[str, Any] = {"source": Source.DERIVED, "artifact": "table2_paper"}
     fitting = sum(prints_as(row["computed_gbit_per_s"], row["gbit_per_s"]) for row in rows)
-    note = "The rows whose throughput is f × 128, times 8/19 for [9]. Some are rounded and some cut off."
+    note = "We count the rows whose throughput is f × 128, times 8/19 for [9]. Some are rounded and some cut off."
     yield _equal("table2.throughput", len(rows), fitting, note=note, **common)
     fitting = sum(
         prints_as(row["computed_per_slice"], row["mbit_per_s_per_slice"])
         or prints_as(float(row["gbit_per_s"]) * 1000 / row["slices"], row["mbit_per_s_per_slice"])
         for row in rows
     )
-    note = "The rows whose last column is their throughput, exact or as printed, over their slices."
+    note = "We count the rows whose last column is their throughput, exact or as printed, over their slices."
     yield _equal("table2.per_slice", len(rows), fitting, note=note, **common)
 
     slices = table.query("design == 'own' and family == 'virtex4'").set_index("sbox")["slices"]
     ratio, stated = float(slices["composite"] / slices["bram"]), PAPER["text.twice"].values["ratio"]
-    verdict, note = Verdict.checked(prints_as(ratio, stated)), "The ratio of the paper's own two rows."
+    verdict, note = Verdict.checked(prints_as(ratio, stated)), "This is the ratio of the paper's own two rows."
     yield Row(id="fpga.text.twice", paper_value=stated, measured=round(ratio, 2), verdict=verdict, note=note, **common)
 
 
@@ -88,7 +88,7 @@ def _correctness(checks: list[Path]) -> Iterator[Row]:
         verdict = Verdict.checked(right == total)
         if right == total and not core.startswith("built-in"):
             verdict = Verdict.BASELINE
-        note = "The simulated messages that match NIST's vectors or OpenSSL, with stalls and wrong tags among them."
+        note = "We count the simulated messages that match NIST's vectors or OpenSSL. Some have stalls or wrong tags."
         yield origin.row("fpga.text.gcm", core, None, right, "simulation", note, verdict, ideal=total, n=total)
 
 
@@ -104,11 +104,11 @@ def _cycles(counted: dict[str, Cycles]) -> Iterator[Row]:
             )
             yield row("fpga.table2.blocks_per_cycle", core, 1, rate, "rate", note, Verdict.checked(rate == 1))
         if core.endswith("bram") and not core.startswith("pipelined"):
-            verdict, note = Verdict.checked(1 / rate == parallel), "The cycles for each product, in simulation."
+            verdict, note = Verdict.checked(1 / rate == parallel), "We simulate the cycles for each product."
             yield row("fpga.text.multiplier.parallel", core, parallel, 1 / rate, "rate", note, verdict)
         if core.startswith("pipelined"):
             note = (
-                f"The cycles for {blocks} blocks in our pipelined core, which is not the circuit of [9]. It pays the "
+                f"We simulate {blocks} blocks in our pipelined core, which is not the circuit of [9]. It pays the "
                 f"excess once for each message, so it does {cycles.rate(throughput.LONG):.2f} blocks a cycle on "
                 f"{throughput.LONG} blocks. Eq. 1 charges {blocks / eq1['cycles']:.2f} at any length."
             )
@@ -189,7 +189,7 @@ def _parts(result: Measurement) -> Iterator[Row]:
     yield smaller("sboxes.lut", own, rival, note)
 
     ratio = luts["virtex4", "composite", "built-in"] / luts["virtex4", "bram", "built-in"]
-    note = "The same ratio for our cores, in LUTs. A slice also holds flip-flops, so the two need not agree."
+    note = "This is the same ratio for our cores, in LUTs. A slice also holds flip-flops, so the two need not agree."
     yield result.row("fpga.text.twice.luts", "", PAPER["text.twice"].values["ratio"], round(ratio, 1), "table2", note)
 
 
@@ -203,7 +203,7 @@ def _saving(result: Measurement) -> Iterator[Row]:
         savings[family, sbox], rival_luts[family, sbox] = 1 - own["luts"] / rival["luts"], rival["luts"]
         stated = None
         note = (
-            f"The share of LUTs saved on {FAMILIES[str(family)]}. The core has {own['luts']} LUTs against "
+            f"This is the share of LUTs saved on {FAMILIES[str(family)]}. The core has {own['luts']} LUTs against "
             f"{rival['luts']}, and {own['flip_flops']} flip-flops against {rival['flip_flops']}."
         )
         if (family, sbox, "own") in slices:
@@ -214,7 +214,7 @@ def _saving(result: Measurement) -> Iterator[Row]:
         yield result.row(f"fpga.text.area.{family}", f"built-in/{sbox}", stated, found, "area", note, verdict)
 
     luts, bound = results.over_keys(result)["luts"], rival_luts["virtex5", "bram"]
-    note = f"The LUTs on Virtex-5 over {len(luts)} keys. The claim needs each to be under the smaller rival's {bound}."
+    note = f"We count LUTs on Virtex-5 for {len(luts)} keys. Each count must be under the smaller rival's {bound}."
     found, verdict = f"{luts.min()} to {luts.max()}", Verdict.exact(bool(luts.max() < bound))
     yield result.row("fpga.text.area.keys", "built-in/bram", None, found, "area", note, verdict, n=len(luts))
 
@@ -241,8 +241,8 @@ def _clock(result: Measurement) -> Iterator[Row]:
     papers_best = results.table2()["gbit_per_s"].astype(float).max()
     low, high = cited["appliances"]
     note = (
-        f"Our core's Gbit/s on the ECP5, beside the rate for which GCM was designed. The appliances' {low} to {high} "
-        f"Gbit/s are only cited, and the paper's best is {papers_best}."
+        f"Our core's Gbit/s on the ECP5 stand beside the rate for which GCM was designed. The appliances' {low} to "
+        f"{high} Gbit/s are only cited, and the paper's best is {papers_best}."
     )
     core, rate = f"{best['architecture']}/{best['sbox']}", round(best["mhz"] * BLOCK_BITS / 1000, 1)
     yield result.row("fpga.text.cited", core, cited["design_rate"], rate, "clock", note, Verdict.CONSISTENT)

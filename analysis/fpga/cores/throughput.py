@@ -83,8 +83,8 @@ def _recharged_rows(cycles: dict[str, Cycles]) -> Iterator[Row]:
     ):
         ahead = int((ratios[column] > 1).sum())
         note = (
-            f"The rows of Table II in which the paper's core would have the higher {what}, if [9] did {rate:.2f} "
-            f"blocks a cycle as our pipelined core does. The ratios run from {ratios[column].min():.2f} to "
+            f"We count the rows of Table II in which the paper's core would have the higher {what}, if [9] did "
+            f"{rate:.2f} blocks a cycle as our pipelined core does. The ratios run from {ratios[column].min():.2f} to "
             f"{ratios[column].max():.2f}."
         )
         yield Row(

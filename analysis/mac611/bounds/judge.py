@@ -86,7 +86,7 @@ def _security(colliding_subkeys: int) -> Iterator[Row]:
     """The slides' own bound allows fewer attempts than their figure, so the figure must count a forger's blocks."""
     cells = {"scheme": "mac611", "artifact": "security_by_length"}
     note = (
-        "The attempts for one expected forgery. The paper's value is what the slides' own bound of λε allows. Two "
+        "We count the attempts for one expected forgery, beside what the slides' own bound of λε allows. Two "
         f"messages of {BLOCK * LAMBDA} bytes collide under {colliding_subkeys} subkeys, each of which was checked."
     )
     allowed, found, within = power(P / LAMBDA), power(P / colliding_subkeys), colliding_subkeys <= LAMBDA
@@ -94,6 +94,6 @@ def _security(colliding_subkeys: int) -> Iterator[Row]:
 
     stated, lengths = PARAMS["security_bits"], 2.0 ** np.arange(PARAMS["field_bits"])
     work = float((lengths / formulas.bound("WMAC", FEWEST_QUERIES, formulas.worst_epsilon(lengths))).min())
-    note = "The blocks that a forger sends for one expected forgery: a length over WMAC's bound, at the best length."
+    note = "We count the blocks that a forger sends for one expected forgery, by WMAC's bound at the best length."
     enough = round(math.log2(work)) >= stated
     yield ledger.checked("mac611.text.params.blocks", f"2^{stated}", power(work), enough, note, **cells)

@@ -41,18 +41,18 @@ def table_bytes(n: int, u: int) -> int:
 def _memory() -> Iterator[Row]:
     lines = slides.multiplications()
     fits = [number(line.memory) == table_bytes(*line.chunks) for line in lines if line.chunks]
-    note = "The number of table sizes that follow the slides' formula."
+    note = "We count the table sizes that follow the slides' formula."
     yield ledger.checked("mac611.table.field.memory", len(fits), sum(fits), all(fits), note)
     (stated,) = (size for line in slides.benchmarks(Cortex.M0) for size in re.findall(r"\d+[KM]B", line.implementation))
     size = table_bytes(64, 8)
-    note = "The size of MAC611's tables, by the same formula for chunks of 8 bits."
+    note = "We derive the size of MAC611's tables by the same formula for chunks of 8 bits."
     yield ledger.checked("mac611.table.m0.memory", stated, f"{size >> 10}KB", number(stated) == size, note)
 
 
 def _totals(core: Cortex) -> Row:
     lines = slides.benchmarks(core)
     wrong = [line for line in lines if line.mac + line.noekeon != line.total]
-    note = "The number of totals that are the sum of their parts." + "".join(
+    note = "We count the totals that are the sum of their parts." + "".join(
         f" {line}: {line.mac} + {line.noekeon} is {line.mac + line.noekeon}, not {line.total}." for line in wrong
     )
     return ledger.checked(f"mac611.table.{core}.totals", len(lines), len(lines) - len(wrong), not wrong, note)
@@ -66,7 +66,7 @@ def consistent(line: Benchmark) -> bool:
 def _slopes(core: Cortex) -> Row:
     lines = slides.benchmarks(core)
     wrong = [line for line in lines if not consistent(line)]
-    note = f"The number of lines whose cycles grow with the size, at slopes that enclose “Long” to {SLACK:.0%}."
+    note = f"We count the lines whose cycles grow with the size, at slopes that enclose “Long” to {SLACK:.0%}."
     note += "".join(f" {line}: {line.slopes[0]:.1f} and {line.slopes[1]:.1f} against {line.long}." for line in wrong)
     return ledger.checked(f"mac611.table.{core}.slopes", len(lines), len(lines) - len(wrong), not wrong, note)
 
@@ -94,7 +94,7 @@ def _trends(core: Cortex, costs: Costs) -> Iterator[Row]:
         ("chunks", wider, "the next wider chunks"),
         ("small_field", smaller, f"GF(2^{fields[0]}) in place of GF(2^{fields[-1]})"),
     ):
-        note = f"The least gain from {step}, in modelled cycles a byte. The most is {max(gains):.2f}."
+        note = f"This is the least gain from {step}, in modelled cycles a byte. The most is {max(gains):.2f}."
         least = round(min(gains), 2)
         yield costs.row(f"mac611.text.{claim}.{core}", "", "faster", least, "table_field", note, _agreeing(least))
 
@@ -129,8 +129,8 @@ def _order(core: Cortex, costs: Costs) -> Row:
     least = min(lead(rival, column) for rival in ("poly1305", "gmac") for column in columns.values())
     lost = [where for where, column in columns.items() if lead("chaskey-12", column) < 1]
     note = (
-        f"MAC611's least lead over Poly1305 and GMAC at any size, in modelled cycles. On long messages it leads them "
-        f"by {lead('poly1305', 'long'):.1f} and {lead('gmac', 'long'):.1f} times."
+        f"This is MAC611's least lead over Poly1305 and GMAC at any size, in modelled cycles. On long messages it "
+        f"leads them by {lead('poly1305', 'long'):.1f} and {lead('gmac', 'long'):.1f} times."
     )
     if lost:
         note += f" Chaskey-12 is faster for {'every size' if len(lost) == len(columns) else ', '.join(lost)}."

@@ -26,7 +26,7 @@ class Transcript(NamedTuple):
         return Transcript(*(part[..., :queries] for part in self))
 
 
-class Change(NamedTuple):
+class Alteration(NamedTuple):
     """What a forger XORs into the first query's message and tag."""
 
     blocks: Elements
@@ -37,7 +37,7 @@ class Change(NamedTuple):
 class Forger:
     ask: Callable[[Trials, int], Message]
     """The messages of so many queries."""
-    forge: Callable[[Transcript], Change]
+    forge: Callable[[Transcript], Alteration]
     description: str
 
 
@@ -55,17 +55,17 @@ def _zeros(trials: Trials, queries: int) -> Message:
     return [np.zeros((1, queries), np.int32)] * ROOTS
 
 
-def _with_key(key: Elements) -> Change:
+def _with_key(key: Elements) -> Alteration:
     """If the tag is the hash XOR a mask, then adding 2 to a one-block message adds 2 × key to its tag."""
-    return Change(np.full((1, 1, 1), 2, np.int32), PRODUCTS[2, key][:, None])
+    return Alteration(np.full((1, 1, 1), 2, np.int32), PRODUCTS[2, key][:, None])
 
 
-def _difference(seen: Transcript) -> Change:
+def _difference(seen: Transcript) -> Alteration:
     """Under one nonce the masks cancel, and the tags of the messages 0 and 1 differ by the hash key."""
     return _with_key(seen.tags[:, 0] ^ seen.tags[:, 1])
 
 
-def _missing_difference(seen: Transcript) -> Change:
+def _missing_difference(seen: Transcript) -> Alteration:
     """A block cipher's masks never repeat, so a tag of 0 and a tag of 1 never differ by the hash key.
 
     All differences are counted at once, as an XOR convolution by the Walsh-Hadamard transform. The rarest is the guess.
@@ -81,28 +81,28 @@ def _missing_difference(seen: Transcript) -> Change:
     return _with_key(transform(transform(zeros) * transform(ones)).reshape(keys, SIZE).argmin(axis=1))
 
 
-def _collision(seen: Transcript) -> Change:
+def _collision(seen: Transcript) -> Alteration:
     """If two equal tags come from equal hashes, then the messages' difference leaves any other hash alone too."""
     order = seen.tags[:, 1:].argsort(axis=1, kind="stable") + 1  # the first query is kept for the forgery
     equal = np.diff(np.take_along_axis(seen.tags, order, axis=1)) == 0
     pair = np.take_along_axis(order, equal.argmax(axis=1)[:, None] + np.arange(2), axis=1)
     messages = np.take_along_axis(seen.blocks, pair[None], axis=2)
-    return Change(messages[..., :1] ^ messages[..., 1:])
+    return Alteration(messages[..., :1] ^ messages[..., 1:])
 
 
-def _substitute(seen: Transcript) -> Change:
+def _substitute(seen: Transcript) -> Alteration:
     """The coefficients of the polynomial whose roots are 0 to ROOTS − 1, so that it hashes to zero under those keys."""
     coefficients = np.ones(1, np.int32)
     for root in range(1, ROOTS):
         coefficients = np.pad(coefficients, (0, 1)) ^ np.pad(PRODUCTS[coefficients, root], (1, 0))
-    return Change(coefficients[:, None, None])
+    return Alteration(coefficients[:, None, None])
 
 
 FORGERS = {
-    "missing_difference": Forger(_alternating, _missing_difference, "Take the rarest difference of tags for the key"),
-    "collision": Forger(_random_pairs, _collision, "Reuse the difference of two messages with equal tags"),
-    "difference": Forger(_alternating, _difference, "Take the difference of two tags for the key"),
-    "substitute": Forger(_zeros, _substitute, "Offer a tag with another message, whose hash may be the same"),
+    "missing_difference": Forger(_alternating, _missing_difference, "takes the rarest difference of tags for the key"),
+    "collision": Forger(_random_pairs, _collision, "reuses the difference of two messages with equal tags"),
+    "difference": Forger(_alternating, _difference, "takes the difference of two tags for the key"),
+    "substitute": Forger(_zeros, _substitute, "offers the tag with another message, whose hash may be the same"),
 }
 
 

@@ -44,7 +44,7 @@ def birthday_bound(games: pd.DataFrame) -> Any:
 
 def _birthday(most: pd.DataFrame) -> Iterator[Row]:
     """`most` are the games with the most queries."""
-    scale = f"That is {most['queries'].max() // BIRTHDAY} times the birthday bound."
+    scale = f"The nonces are fresh, and the queries are {most['queries'].max() // BIRTHDAY} times the birthday bound."
     fell = []
     for mode, forger in CONTROLS.items():
         game = most[(most["mode"] == mode) & (most["forger"] == forger)].iloc[0]
@@ -70,11 +70,11 @@ def _misuse(repeated: pd.DataFrame) -> Iterator[Row]:
 
 
 def _within(claim: str, games: pd.DataFrame, bounds: Any, note: str) -> Row:
-    """The row shows the game with the most forgeries. Its p-value is for the one that is furthest above its bound."""
+    """The row shows the most forgeries where the bound is under 1, and the least p-value times the number of games."""
     tails = bdtrc(games["forged"] - 1, games["keys"], bounds)
     p = min(1.0, len(games) * float(tails.min()))
     verdict = Verdict.CONSISTENT if Verdict.from_p(p) is Verdict.REPRODUCED else Verdict.from_p(p)
-    best = int(games["forged"].argmax())
+    best = int(games["forged"].where(bounds < 1, -1).argmax())
     return _row(claim, games.iloc[best], f"at most {bounds.iloc[best]:.2%}", verdict, note, p)
 
 
@@ -90,5 +90,5 @@ def _row(claim: str, game: Any, stated: str | None, verdict: Verdict, note: str,
         verdict=verdict,
         source=Source.MEASURED,
         artifact="forgeries" if game["queries"] > 2 else "forgery_games",
-        note=f"{FORGERS[game['forger']].description}, with {BITS}-bit tags and after {queries}. {note}",
+        note=f"After {queries} with {BITS}-bit tags, the forger {FORGERS[game['forger']].description}. {note}",
     )
