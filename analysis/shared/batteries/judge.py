@@ -46,7 +46,7 @@ def _row(claim_id: str, result: BatteryOutcome, group: list[BatteryOutcome], sta
     if claimed and not {GOOD_CONTROL, BAD_CONTROL} <= outcomes.keys():
         notes.append("The controls were not run beside it.")
     if claimed and report.verdict == "fail" and "nonce fixed" in result.stream:
-        notes.append("The paper's tests fix the nonce too. This is no forgery: GMAC is linear under a fixed nonce.")
+        notes.append("The paper does not say what it fed the batteries. GMAC fails too under a fixed nonce.")
     verdict = _VERDICTS[report.verdict] if claimed else Verdict.BASELINE
     if verdict is Verdict.REPRODUCED and not (report.whole and report.keys >= keys):
         verdict = Verdict.DIFFERENT_SETUP
