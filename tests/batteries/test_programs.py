@@ -1,6 +1,5 @@
 """The three external programs. A test skips, with the remedy, where its program is missing."""
 
-import io
 import shlex
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from cipherassay import BadInput
 from cipherassay.checks import batteries
 from cipherassay.checks.batteries import Journal, Report, Runner, catalog, practrand
 from cipherassay.checks.batteries import dieharder as dieharder_module
-from cipherassay.checks.batteries.feeds import Input, InputEnded
+from cipherassay.checks.batteries.feeds import InputEnded
+from cipherassay.inputs.captures import capture
 from cipherassay.schemes.spec import Spec
 
 LOGS = Path(__file__).parent / "logs"
@@ -30,8 +30,8 @@ def random_bytes(length):
 
 
 def on_bytes(battery, program, data, tests=None):
-    runner = Runner(battery, program, Journal())
-    return Report(battery, runner.on_input(Input(io.BytesIO(data), "the input"), battery.selected(tests)))
+    with capture.opened(data, "raw") as captured:
+        return Report(battery, Runner(battery, program, Journal()).in_turn(captured, battery.selected(tests)))
 
 
 def reports(log):

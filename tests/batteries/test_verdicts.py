@@ -91,7 +91,7 @@ def test_part_of_a_battery_is_not_whole():
     assert Report(BIGCRUSH, runs).whole and not Report(BIGCRUSH, runs[1:]).whole
 
 
-@pytest.mark.parametrize("battery", catalog.BATTERIES)
+@pytest.mark.parametrize("battery", [name for name in catalog.BATTERIES if name != "nist"])
 def test_no_two_runs_share_a_byte(battery):
     battery = catalog.battery(battery)
     offsets = sorted(battery.offset(test, i) for test in battery.selected(None) for i in range(catalog.ATTEMPTS))

@@ -85,7 +85,7 @@ def test_standard_input_agrees_with_the_scheme(run, testu01):
 def test_a_file_sizes_the_battery(run, testu01):
     Path("data").write_bytes(bytes(cipherassay.scheme("aes-ctr").keystream(bytes(16), bytes(8), 1_300_000)))
     result = json.loads(run("battery", "alphabit", "data", "--json").out)
-    assert result["whole"] and result["bytes"] == pytest.approx(900_000, rel=0.01)
+    assert result["whole"] and result["bytes"] == 1_300_000
 
 
 def test_a_journal_holds_no_key(run, testu01, monkeypatch):

@@ -59,10 +59,11 @@ def campaign_job(
     known = Journal(None, functools.partial(session.describe, battery, program, stream, planned.command))
     if recorded and (earlier := published() / planned.record).exists():
         known.include(earlier)
-    sessions, runs = len(known.sessions), set(known.runs)
+    sessions, runs = len(known.sessions), set(known.runs.values())
     tests = battery.selected([int(test)] if int(test) else planned.tests)
-    done = Runner(battery, program, known).on_streams(keyed, [int(key)], tests, 1)
-    journal.save(part, known.sessions[sessions:], (run for run in done if run.identity not in runs))
+    sources = "" if Spec(scheme).builtin else session.sources_of(Spec(scheme))  # a record outlives a kernel's tuning
+    done = Runner(battery, program, known, sources=sources).on_streams(keyed, [int(key)], tests, 1)
+    journal.save(part, known.sessions[sessions:], (run for run in done if run not in runs))
 
 
 def gather(parts: list[Path], record: Path, entry: dict[str, Any], scheme: str, seed: int, recorded: bool) -> None:

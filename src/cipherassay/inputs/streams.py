@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from cipherassay.errors import BadInput, unknown
 from cipherassay.keyed import KEYSTREAM_END
+from cipherassay.schemes import prefix
 from cipherassay.schemes.function import Function
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
@@ -27,6 +28,7 @@ Records: TypeAlias = Callable[[int, int], ByteArray]
 """Given the first number and a count, one row of bytes for each number."""
 
 VIEWS = ("all", "low", "high", "reversed", "low-reversed", "high-reversed")
+RESTART_BYTES = 1 << 20
 _BATCH_BYTES = 1 << 18  # a batch of messages and its tags stay in the second-level cache
 
 
@@ -38,6 +40,18 @@ class Stream:
     end: int
     key_number: int | None = None
     """Which of a campaign's keys this is; None for a key that the user gave."""
+    restarts_at: int | None = None
+    """For a cipher that cannot seek: where its own keystream ends, and short ones under other nonces take over."""
+
+    def remark(self, reach: int) -> str:
+        """What a user must be told of the stream up to this byte."""
+        if self.restarts_at is None or reach <= self.restarts_at:
+            return ""
+        change = "nonces that count up" if self.function.nonce_size else "fresh keys"
+        return (
+            f"{self.function.name} cannot seek, so past {format_size(self.restarts_at)} its stream goes on under "
+            f"{change}, with {format_size(RESTART_BYTES)} of keystream from each"
+        )
 
     def read(self, target: ByteArray, offset: int) -> None:
         with self.function.guard(target.size):
@@ -66,8 +80,14 @@ def by_key(
         used_key = draw(seed, "stream/key", function.key_size, number) if key is None else key
         used_nonce = draw(seed, "stream/nonce", function.nonce_size, number) if nonce is None else nonce
         with function.guard(0):
-            fill, end = _source(function, source, *function.scheme._checked(used_key, used_nonce))
-        return Stream(function, source, _viewed(fill, view), end // narrowing(view), number if key is None else None)
+            used_key, used_nonce = function.scheme._checked(used_key, used_nonce)
+            fill, end = _source(function, source, used_key, used_nonce)
+        restarts_at = None
+        if source == "keystream" and end <= prefix.LONGEST_STREAM:
+            fill = _restarting(function, used_key, used_nonce, fill, end)
+            restarts_at, end = end // narrowing(view), KEYSTREAM_END
+        key_number = number if key is None else None
+        return Stream(function, source, _viewed(fill, view), end // narrowing(view), key_number, restarts_at)
 
     return stream
 
@@ -154,6 +174,27 @@ def _source(function: Function, source: str, key: bytes, nonce: bytes) -> tuple[
         return function(key, buffers.view(nonces).reshape(count, -1), bytes(size))
 
     return _joined(records, width), min(KEYSTREAM_END, period * width)
+
+
+def _restarting(function: Function, key: bytes, nonce: bytes, own: Fill, end: int) -> Fill:
+    """After `end`, the keystreams of the following nonces, little-endian. Once those are used up, the key changes."""
+    start, period = int.from_bytes(nonce, "little"), 256 ** len(nonce)
+
+    @functools.lru_cache(1)
+    def record(number: int, _: int) -> ByteArray:
+        era, step = divmod(number + 1, period)
+        used_key = draw(era, f"stream/restart/{key.hex()}", len(key)) if era else key
+        cipher = function.keystream(used_key, ((start + step) % period).to_bytes(len(nonce), "little"))
+        return buffers.view(cipher.keystream(RESTART_BYTES))
+
+    later = _joined(record, RESTART_BYTES)
+
+    def fill(target: ByteArray, offset: int) -> None:
+        if before := min(target.size, max(0, end - offset)):
+            own(target[:before], offset)
+        later(target[before:], offset + before - end)
+
+    return fill
 
 
 def _joined(records: Records, width: int) -> Fill:

@@ -64,6 +64,8 @@ class BatteryCheck(Check):
         except Error as error:
             return [Result(self.name, looks_for, str(error), p=math.nan)]
         summary = report.headline if report.verdict == "pass" else f"{report.headline}, in {report.worst.name}"
+        if remark := stream(0).remark(report.reach):
+            summary += f" ({remark})"
         severity = Severity.BREAK if source == "nonces" else Severity.under_one_nonce(function)
         return [Result(self.name, looks_for, summary, n=report.bytes, p=report.p, severity=severity, detail=report)]
 

@@ -56,6 +56,11 @@ class Assessment(ABC):
         return verdicts.worst(each.verdict for each in (*self.statistics, *self.uniformity))
 
     @property
+    def reach(self) -> int:
+        """How far into a stream the tests have read."""
+        return self.bytes // self.keys
+
+    @property
     def worst(self) -> Judged:
         return min(self.statistics, key=lambda statistic: statistic.corrected)
 

@@ -8,6 +8,7 @@ from cipherassay.support.parsing import format_size
 
 ATTEMPTS = 3
 """A test is run once, and repeated on fresh data at most twice."""
+MOST_KEYS = 100_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Battery:
     size: int = 0
     """Where the user chooses it, the bytes that each test reads."""
     least: int = 0
+    most: int = 0
 
     @property
     def word_order(self) -> str:
@@ -38,7 +40,9 @@ class Battery:
         size = self.size if size is None else size
         if size < self.least:
             raise BadInput(f"{self.name} needs at least {format_size(self.least)}, not {format_size(size)}")
-        size -= size % (1024 if self.program == "practrand" else 4)  # whole blocks, or whole words
+        if size > self.most:
+            raise BadInput(f"{self.name} takes at most {format_size(self.most)}, not {format_size(size)}")
+        size -= size % {"practrand": 1024, "testu01": 4}.get(self.program, 1)  # whole blocks, or whole words
         return replace(self, size=size, part=2 << (size - 1).bit_length())
 
     def selected(self, tests: Iterable[int] | None) -> list[int]:
@@ -55,13 +59,13 @@ class Battery:
 BATTERIES = {
     battery.name: battery
     for battery in (
-        Battery("nist", "NIST SP 800-22", "nist", 15, size=12_500_000, least=16),
+        Battery("nist", "NIST SP 800-22", "nist", 15, size=12_500_000, least=13, most=1 << 40),
         Battery("smallcrush", "SmallCrush", "testu01", 10, part=1 << 28),
         Battery("crush", "Crush", "testu01", 96, part=1 << 33),
         Battery("bigcrush", "BigCrush", "testu01", 106, part=1 << 37),
-        Battery("rabbit", "Rabbit", "testu01", 26, size=1 << 20, least=1 << 16),
-        Battery("alphabit", "Alphabit", "testu01", 9, size=1 << 20, least=1 << 16),
-        Battery("practrand", "PractRand", "practrand", 1, size=1 << 30, least=1 << 10),
+        Battery("rabbit", "Rabbit", "testu01", 26, size=1 << 20, least=1 << 16, most=1 << 36),
+        Battery("alphabit", "Alphabit", "testu01", 9, size=1 << 20, least=1 << 16, most=1 << 36),
+        Battery("practrand", "PractRand", "practrand", 1, size=1 << 30, least=1 << 10, most=1 << 50),
         Battery("dieharder", "dieharder", "dieharder", 76, part=1 << 35),
     )
 }

@@ -13,6 +13,8 @@ from cipherassay.support import files
 
 Identity: TypeAlias = tuple[str, int, int, int, str]
 
+LONGEST_LINE = 1 << 20
+
 
 class Statistic(NamedTuple):
     name: str
@@ -39,6 +41,8 @@ class Run:
     stream_seconds: float
     """CPU time spent on making its input."""
     statistics: tuple[Statistic, ...]
+    sources: str = ""
+    """A hash of the scheme's source files and parameters. Older journals and the published records have none."""
 
     @property
     def identity(self) -> Identity:
@@ -55,23 +59,27 @@ class Journal:
         self._describe: Callable[[], dict[str, Any]] | None = describe
         self._lock = threading.Lock()
         self._torn = False
-        if path is not None and path.exists():
+        if path is not None and path.exists() and path.stat().st_size:
             self.include(path)
-            self._torn = not path.read_bytes().endswith(b"\n") and bool(self.sessions)
+            with path.open("rb") as file:
+                file.seek(-1, os.SEEK_END)
+                self._torn = file.read() != b"\n"
 
     def include(self, path: Path) -> None:
         """Count another journal's runs as finished too."""
         with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
                 try:
-                    self._take(json.loads(line))
-                except (ValueError, TypeError, KeyError, AttributeError):
-                    if number == 1 or not line.startswith(b"{"):  # otherwise a kill cut it short, and its test reruns
+                    if line.strip():
+                        self._take(json.loads(line))
+                except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+                    # Otherwise a kill cut it short, and its test is run again.
+                    if number == 1 or not line.startswith(b"{") or len(line) == LONGEST_LINE:
                         raise BadInput(f"{path} is not a battery's journal: line {number} cannot be read") from None
 
     def add(self, run: Run) -> None:
         with self._lock:
-            entries: list[dict[str, Any]] = [asdict(run)]
+            entries: list[dict[str, Any]] = [_entry(run)]
             if self._describe:
                 self.sessions.append(self._describe())
                 entries.insert(0, {"session": self.sessions[-1]})
@@ -83,11 +91,24 @@ class Journal:
 
     def _take(self, entry: dict[str, Any]) -> None:
         if "session" in entry:
-            self.sessions.append(entry["session"])
-        else:
-            statistics = tuple(Statistic(*each) for each in entry.pop("statistics"))
-            run = Run(**entry, statistics=statistics)
-            self.runs[run.identity] = run
+            self.sessions.append({**entry["session"]})
+            return
+        statistics = tuple(Statistic(*each) for each in entry.pop("statistics"))
+        run = Run(**entry, statistics=statistics)
+        counts = run.size, run.test, run.attempt, run.key or 0, run.offset, run.bytes
+        texts = (
+            run.battery,
+            run.fingerprint,
+            run.sources,
+            *(text for name, _, grade in statistics for text in (name, grade)),
+        )
+        if not (
+            all(isinstance(count, int) and 0 <= count < 2**64 for count in counts)
+            and all(isinstance(text, str) for text in texts)
+            and not any(each.p < 0 or each.p > 1 for each in statistics)  # NaN comes of degenerate data
+        ):
+            raise ValueError
+        self.runs[run.identity] = run
 
     @staticmethod
     def _append(path: Path, text: str) -> None:
@@ -98,7 +119,11 @@ class Journal:
 
 def save(path: Path, sessions: Iterable[dict[str, Any]], runs: Iterable[Run]) -> None:
     """A whole journal at once."""
-    files.write(path, _lines([*({"session": session} for session in sessions), *map(asdict, runs)]))
+    files.write(path, _lines([*({"session": session} for session in sessions), *map(_entry, runs)]))
+
+
+def _entry(run: Run) -> dict[str, Any]:
+    return {name: value for name, value in asdict(run).items() if value or name != "sources"}
 
 
 def _lines(entries: Iterable[dict[str, Any]]) -> str:

@@ -59,6 +59,10 @@ class Report(Assessment):
         return min(failures or lengths.values())
 
     @property
+    def reach(self) -> int:
+        return max(run.offset + run.bytes for run in self.runs)
+
+    @property
     def flagged(self) -> list[Judged]:
         if self.graded:
             return [each for each in self.statistics if not each.grade.startswith("normal")]

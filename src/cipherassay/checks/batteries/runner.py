@@ -1,18 +1,22 @@
-"""Runs a battery's tests: in parallel on a scheme's streams, in turn on a file, and never twice."""
+"""Runs the tests of an outside program: on a scheme's streams or on captured bits, and never twice."""
 
 import dataclasses
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from typing import TypeVar
 
 from cipherassay.checks.batteries import practrand, verdicts
 from cipherassay.checks.batteries.catalog import ATTEMPTS, Battery
-from cipherassay.checks.batteries.feeds import Feed, Input, InputEnded, Part
+from cipherassay.checks.batteries.feeds import Excerpt, Feed, InputEnded, Part
 from cipherassay.checks.batteries.journal import Journal, Run
 from cipherassay.checks.batteries.program import Program
 from cipherassay.checks.batteries.report import Report
 from cipherassay.errors import BadInput
+from cipherassay.inputs.captures.capture import Capture
 from cipherassay.inputs.streams import Stream
+
+Job = TypeVar("Job")
 
 
 class Progress:
@@ -21,70 +25,137 @@ class Progress:
     def read(self, count: int) -> None:
         pass
 
-    def finished(self, runs: Sequence[Run]) -> None:
-        """One test on one stream is over, repeats included."""
+    def finished(self) -> None:
+        """One test on one stream is over, repeats included; or one of NIST's sequences."""
 
 
 class Runner:
-    def __init__(self, battery: Battery, program: Program, journal: Journal, progress: Progress | None = None) -> None:
-        self._battery, self._program, self._journal = battery, program, journal
+    def __init__(
+        self,
+        battery: Battery,
+        program: Program,
+        journal: Journal,
+        progress: Progress | None = None,
+        sources: str = "",
+    ) -> None:
+        """`sources` is the hash of the scheme's files. A journal's run that has another is not reused."""
+        self._battery, self._program, self._journal, self._sources = battery, program, journal, sources
         self._progress = progress or Progress()
         self._stopping = threading.Event()
+        self._earlier = journal.runs.copy()
+        self.reused: set[tuple[int | None, int]] = set()
+        """The key and the test of all that came from the journal."""
+        self.outdated: set[tuple[int | None, int]] = set()
+        """The same, of what the journal held for other sources."""
 
     def on_streams(
         self, streams: Callable[[int], Stream], keys: Iterable[int], tests: list[int], cores: int
     ) -> list[Run]:
         """Each job makes its own stream, so no keyed scheme is shared between threads."""
-        jobs = [(key, test) for key in keys for test in tests]
-        if cores == 1:
-            return self._distinct([run for key, test in jobs for run in self._test(streams(key), test)])
-        with ThreadPoolExecutor(cores) as pool:
-            futures = [pool.submit(lambda key, test: self._test(streams(key), test), *job) for job in jobs]
-            try:
-                for future in wait(futures, return_when=FIRST_EXCEPTION).done:
-                    future.result()
-            finally:
-                self._stopping.set()
-                pool.shutdown(cancel_futures=True)
-        return self._distinct([run for future in futures for run in future.result()])
+        jobs = ((key, test) for key in keys for test in tests)
+        return self._distinct(self._spread(lambda job: self._test(streams(job[0]), job[1]), jobs, cores))
 
-    def on_input(self, source: Input, tests: list[int]) -> list[Run]:
-        """Repeats come last, so that a file with just enough for the battery is not spent on them."""
+    def in_turn(self, capture: Capture, tests: list[int]) -> list[Run]:
+        """Each test starts where the last one stopped. Repeats come last, so that a short file is not spent on them."""
+        position = 0
+
+        def attempt(test: int, number: int) -> list[Run]:
+            nonlocal position
+            runs = self._attempt(Excerpt(capture, position), None, test, number)
+            position += runs[-1].bytes
+            return runs
+
         done = []
         for test in tests:
-            done.append(self._attempt(source.feed(), None, test, 0))
-            self._progress.finished(done[-1])
+            done.append(attempt(test, 0))
+            self._progress.finished()
         try:
             for runs in done:
                 while self._repeats(runs):
-                    runs += self._attempt(source.feed(), None, runs[0].test, len(runs))
+                    runs += attempt(runs[0].test, len(runs))
         except InputEnded:
             pass  # the verdict says which statistics went without their repeat
         return [run for runs in done for run in runs]
+
+    def side_by_side(self, capture: Capture, offsets: Mapping[int, int], cores: int) -> list[Run]:
+        """Each test starts at its offset, and they may overlap. A test for which the data ends too soon is left out."""
+
+        def attempt(test: int) -> list[Run]:
+            try:
+                return self._attempt(Excerpt(capture, offsets[test]), None, test, 0)
+            except InputEnded:
+                return []
+            finally:
+                self._progress.finished()
+
+        return self._spread(attempt, offsets, cores)
+
+    def _spread(self, work: Callable[[Job], list[Run]], jobs: Iterable[Job], cores: int) -> list[Run]:
+        """The runs of all jobs, in their order. The first error stops the others."""
+        if cores == 1:
+            return [run for job in jobs for run in work(job)]
+        numbered, lock, done = enumerate(jobs), threading.Lock(), dict[int, list[Run]]()
+
+        def worker() -> None:
+            while not self._stopping.is_set():
+                with lock:
+                    if (taken := next(numbered, None)) is None:
+                        return
+                done[taken[0]] = work(taken[1])
+
+        self._stopping.clear()
+        with ThreadPoolExecutor(cores) as pool:
+            try:
+                for future in wait([pool.submit(worker) for _ in range(cores)], return_when=FIRST_EXCEPTION).done:
+                    future.result()
+            except BaseException:
+                self._stopping.set()
+                raise
+        return [run for number in sorted(done) for run in done[number]]
 
     def _test(self, stream: Stream, test: int) -> list[Run]:
         runs: list[Run] = []
         while not runs or self._repeats(runs):
             attempt = len(runs)
-            part = Part(stream, self._battery.offset(test, attempt))
+            part = Part(stream, self._offset(stream, test, attempt))
             runs += self._recalled(part, stream, test, attempt) or self._attempt(part, stream.key_number, test, attempt)
-        self._progress.finished(runs)
+        self._progress.finished()
         return runs
+
+    def _offset(self, stream: Stream, test: int, attempt: int) -> int:
+        """If a cipher cannot seek, a long battery gives its own keystream to the first test alone.
+
+        Each of the others would have to make all of it up to its part.
+        """
+        battery, offset = self._battery, self._battery.offset(test, attempt)
+        if offset and stream.restarts_at and battery.tests * battery.part > stream.restarts_at:
+            return stream.restarts_at + offset
+        return offset
 
     def _repeats(self, runs: list[Run]) -> bool:
         return self._battery.program != "practrand" and len(runs) < ATTEMPTS and verdicts.needs_repeat(runs)
 
     def _recalled(self, part: Part, stream: Stream, test: int, attempt: int) -> list[Run]:
-        """What the journal holds for this very data."""
-        battery, known = self._battery, self._journal.runs.copy()
-        if not known:
+        """What the journal holds for this very data, from these very sources."""
+        if not self._earlier:
             return []
-        fingerprint = part.identify()
+        held = self._held(part.identify(), test, attempt)
+        # An old entry has no hash. It is trusted for a built-in scheme, whose output is fixed by its known answers.
+        if any(run.sources != self._sources if run.sources else not stream.function.builtin for run in held):
+            self.outdated.add((stream.key_number, test))
+            return []
+        if held:
+            self.reused.add((stream.key_number, test))
+        return [dataclasses.replace(run, key=stream.key_number) for run in held]
+
+    def _held(self, fingerprint: str, test: int, attempt: int) -> list[Run]:
+        battery, known = self._battery, self._earlier
         if battery.program != "practrand":
             run = known.get((battery.name, battery.size, test, attempt, fingerprint))
-            return [dataclasses.replace(run, key=stream.key_number)] if run else []
+            return [run] if run else []
         # RNG_test cannot save its state, so its reports are of use only if they reach the end.
         reports = [run for run in known.values() if (run.battery, run.fingerprint) == (battery.name, fingerprint)]
+        reports = [run for run in reports if run.sources == self._sources] or reports
         reports = sorted((run for run in reports if run.size <= battery.size), key=lambda run: run.size)
         ended = reports and (reports[-1].size == battery.size or practrand.failed(reports[-1].statistics))
         return reports if ended else []
@@ -94,10 +165,9 @@ class Runner:
         feed.watch = self._watch
         for statistics, count, seconds in self._program.run(battery, test, feed):
             size = count if battery.program == "practrand" else battery.size
+            place = key, feed.offset, count, feed.fingerprint
             times = round(seconds, 3), round(feed.seconds - spent, 3)
-            runs.append(
-                Run(battery.name, size, test, attempt, key, feed.offset, count, feed.fingerprint, *times, statistics)
-            )
+            runs.append(Run(battery.name, size, test, attempt, *place, *times, statistics, self._sources))
             self._journal.add(runs[-1])
             spent = feed.seconds
         return runs

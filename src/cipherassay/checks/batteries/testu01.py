@@ -47,7 +47,6 @@ class TestU01(Program):
 def _converse(process: subprocess.Popen[str], battery: Battery, feed: Feed, room: ByteArray) -> Outcome | None:
     assert process.stdin is not None and process.stdout is not None
     statistics: list[Statistic] = []
-    piece = room[:0]
     for line in process.stdout:
         match line.split(maxsplit=2):
             case ["more"] if feed.served >= battery.part:
@@ -59,10 +58,9 @@ def _converse(process: subprocess.Popen[str], battery: Battery, feed: Feed, room
             case ["p", value, name]:
                 statistics.append(Statistic(name.strip(), float(value)))
             case ["done", words, seconds]:
-                feed.give_back(piece[piece.size - (feed.served - 4 * int(words)) :])
-                if feed.served and not statistics:  # as the run test does when all bits are equal
+                if (read := 4 * int(words)) and not statistics:  # as the run test does when all bits are equal
                     statistics.append(Statistic("abandoned by TestU01", 0.0))
-                return Outcome(tuple(statistics), feed.served, float(seconds))
+                return Outcome(tuple(statistics), read, float(seconds))
     return None
 
 

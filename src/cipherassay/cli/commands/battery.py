@@ -1,60 +1,80 @@
-import functools
-import hashlib
 import json
 import re
 import shlex
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from cipherassay.cli import NEGATIVE, options, stream_options
 from cipherassay.errors import BadInput
-from cipherassay.support import files, parsing
-
-if TYPE_CHECKING:
-    from cipherassay.checks.batteries.catalog import Battery
-    from cipherassay.checks.batteries.program import Program
-    from cipherassay.checks.batteries.report import Report
-    from cipherassay.inputs.streams import Stream
+from cipherassay.support import parsing
 
 app = typer.Typer()
 
-_SPARE_PARTS = 4  # room in a file for repeats
-
 Name = Annotated[
     str,
-    typer.Argument(metavar="BATTERY", help="smallcrush, crush, bigcrush, rabbit, alphabit, practrand or dieharder."),
+    typer.Argument(
+        metavar="BATTERY", help="nist, smallcrush, crush, bigcrush, rabbit, alphabit, practrand, dieharder, or all."
+    ),
 ]
 Subject = Annotated[
     str,
-    typer.Argument(metavar="SCHEME|FILE|-", help="A name from `cipherassay list`, FILE.py:CLASS, a file or a pipe."),
+    typer.Argument(
+        metavar="SCHEME|FILE|-", help="A name from `cipherassay list`, FILE.py:CLASS, a C folder, a file or a pipe."
+    ),
+]
+FormatName = Annotated[
+    str,
+    typer.Option(
+        "--format",
+        metavar="NAME",
+        help="How to read a file: auto; raw (as it is); bytes (unpacked, then raw); bits, hex, base64, dieharder or "
+        "npy; uintN or intN (integers of N bits); float, or float:N (their top N bits).",
+    ),
 ]
 Size = Annotated[
     str | None,
     typer.Option(
         "--bytes",
         metavar="SIZE",
-        help="How far practrand goes (1GiB), or what each test of rabbit and alphabit reads (1MiB). "
-        "For a file, by default all that it has.",
+        help="How far practrand goes (1GiB), what each test of rabbit and alphabit reads (1MiB), what nist reads, "
+        "or what each battery of all may read (1GiB). For a file, by default all that it has.",
     ),
 ]
 Tests = Annotated[str | None, typer.Option("--test", metavar="N,N-N", help="Only these tests, in this order.")]
-Keys = Annotated[int, typer.Option(metavar="N", min=1, help="Run under so many keys, and judge them together.")]
+Sequences = Annotated[
+    str | None, typer.Option(metavar="N", help="nist's sequences: 100 for a scheme, all for a file. At most 100,000.")
+]
+Length = Annotated[str | None, typer.Option(metavar="BITS", help="Of each of nist's sequences: 1e6. At most 1e8.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="TEST=BITS",
+        help="The block length of one of nist's tests: block-frequency (128), non-overlapping-template (9), "
+        "overlapping-template (9), approximate-entropy (10), serial (16) or linear-complexity (500).",
+    ),
+]
+Keys = Annotated[int, typer.Option(metavar="N", help="Run under so many keys, up to 100,000, and judge them together.")]
 JournalFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Keep each finished test here, and skip those already in it.")
 ]
-Cores = Annotated[int | None, typer.Option(metavar="N", min=1, help="Tests at a time. By default, one on each core.")]
+Cores = Annotated[int | None, typer.Option(metavar="N", help="Tests at a time. By default, one on each core.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write every statistic here as CSV, LaTeX and a page.")]
 
 
 @app.command()
 def battery(
     name: Name,
     subject: Subject,
+    format_name: FormatName = "auto",
     size: Size = None,
     tests: Tests = None,
+    sequences: Sequences = None,
+    length: Length = None,
+    settings: Settings = None,
     keys: Keys = 1,
     key: options.Key = None,
     key_file: options.KeyFile = None,
@@ -64,121 +84,73 @@ def battery(
     seed: stream_options.Seed = 0,
     journal: JournalFile = None,
     cores: Cores = None,
+    out: Out = None,
     as_json: options.Json = False,
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:
-    """Run a battery of TestU01, PractRand or dieharder. Exit with status 1 if it fails.
+    """Test a file, a pipe or a scheme with NIST SP 800-22, TestU01, PractRand or dieharder.
 
-    If a run on a scheme is killed, the same command resumes it.
+    The status is 1 if it fails. If a long run on a scheme is killed, the same command resumes it.
     """
-    from cipherassay.backends import cpu
-    from cipherassay.checks import batteries
-    from cipherassay.checks.batteries import catalog
+    from cipherassay.assay.battery import function, on_capture, on_scheme
+    from cipherassay.assay.battery.request import Request
     from cipherassay.cli import battery_display
+    from cipherassay.inputs.captures import capture
 
-    chosen = catalog.battery(name, None if size is None else parsing.size(size))
-    selected = chosen.selected(None if tests is None else _numbers(tests))
-    cores, key_given = cores or cpu.cores(), key is not None or key_file is not None
-    described: dict[str, Any]
-    if file := _file(subject):
+    lengths = dict(map(parsing.assignment, settings or ())) | ({} if length is None else {"length": length})
+    request = Request(
+        name,
+        size=None if size is None else parsing.size(size),
+        tests=() if tests is None else _numbers(tests),
+        keys=keys,
+        sequences=None if sequences is None else parsing.count(sequences),
+        parameters={test: parsing.count(bits) for test, bits in lengths.items()},
+        cores=cores,
+        progress=battery_display.progress,
+    )
+    key_given = key is not None or key_file is not None
+    if file := function.file_named(subject, format_name):
         unfit = {"--key": key_given, "--keys": keys > 1, "--nonce": nonce, "--source": source, "--journal": journal}
-        for option in (option for option, value in (unfit | {"-p": parameters}).items() if value):
-            raise BadInput(f"{option} is for a scheme, not for a file or standard input")
-        if subject != "-":
-            file.stat()  # name a missing file before anything is built
-        chosen = chosen if size else _fitted(chosen, file, view, len(selected))
-        described = {"file": "standard input" if subject == "-" else subject, "view": view}
-        run = functools.partial(_on_file, file)
+        function.refuse(unfit | {"-p": parameters}, "a scheme, not for a file or standard input")
+        with capture.opened(file, format_name, view) as captured:
+            _prepare(out)
+            results = on_capture.run(request, captured)
     else:
+        function.refuse({"--format": format_name != "auto"}, f"a file, and there is none called {subject}")
         if keys > 1 and key_given:
             raise BadInput("--keys draws its keys from --seed, so it cannot be combined with --key")
-        scheme = options.open_scheme(subject, parameters, backend)
-        streams = stream_options.keyed(scheme, key, key_file, nonce, source, view, seed)
-        spec = f"{subject}[{','.join(parameters)}]" if parameters else subject
-        described = {"scheme": spec, "source": streams(0).source, "view": view, "seed": None if key_given else seed}
-        workers = cores if backend == "cpu" else 1  # a CUDA context belongs to one thread
-        run = functools.partial(_on_scheme, streams, keys, workers, journal)
+        spec = options.spec(subject, parameters, backend)
+        streams = stream_options.keyed(spec.open(), key, key_file, nonce, source, view, seed)
+        shown = f"{subject}[{','.join(parameters)}]" if parameters else subject
+        described = {"scheme": shown, "source": streams(0).source, "view": view, "seed": None if key_given else seed}
+        _prepare(out)
+        results = on_scheme.run(request, on_scheme.SchemeSubject(spec, streams, described, _command(), journal))
 
-    program = batteries.program(chosen, multithreaded=cores > keys)
-    report = run(chosen, selected, program, described)
+    page = results.write(out) if out else None
     if as_json:
-        origin = {"program": program.version, "stream": described | {"word_order": chosen.word_order}}
-        print(json.dumps(origin | report.as_json(), indent=1))
+        json.dump(results.as_json(), sys.stdout, indent=1)
+        print()
     else:
-        print(battery_display.text(report, described, program.version))
-    if report.verdict == "fail":
+        print(results)
+    if page:
+        print(f"Wrote {page}, with the tables and plots beside it.", file=sys.stderr)
+    if results.verdict == "fail":
         raise typer.Exit(NEGATIVE)
 
 
-def _on_file(
-    file: Path, chosen: "Battery", tests: list[int], program: "Program", described: dict[str, Any]
-) -> "Report":
-    from cipherassay.checks.batteries import Journal, Report, Runner
-    from cipherassay.checks.batteries.feeds import Input
-    from cipherassay.cli import battery_display
-
-    with files.reading(file) as data:
-        if data.isatty():
-            raise BadInput(f"{described['file']} is a terminal; pipe a generator into the command")
-        source = Input(data, described["file"], described["view"])
-        with battery_display.progress(chosen, len(tests)) as progress:
-            return Report(chosen, Runner(chosen, program, Journal(), progress).on_input(source, tests))
+def _prepare(out: Path | None) -> None:
+    """A folder that cannot be made should not cost a long run."""
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
 
 
-def _on_scheme(
-    streams: Callable[[int], "Stream"],
-    keys: int,
-    cores: int,
-    kept: Path | None,
-    chosen: "Battery",
-    tests: list[int],
-    program: "Program",
-    described: dict[str, Any],
-) -> "Report":
-    from cipherassay.checks.batteries import Journal, Report, Runner, session
-    from cipherassay.cli import battery_display
-
-    # With no journal of the user's, finished tests wait in the cache until the same request is through.
-    request = hashlib.sha256(repr((chosen, tests, keys, described)).encode()).hexdigest()
-    path = kept or files.cache("journals") / f"{chosen.name}-{request[:16]}.jsonl"
-    if kept:
-        kept.open("a").close()  # a missing folder should not cost a finished test
-    journal = Journal(path, functools.partial(session.describe, chosen, program, described, _command()))
-    with battery_display.progress(chosen, keys * len(tests)) as progress:
-        runs = Runner(chosen, program, journal, progress).on_streams(streams, range(keys), tests, cores)
-    if kept is None:
-        path.unlink(missing_ok=True)
-    return Report(chosen, runs)
-
-
-def _file(subject: str) -> Path | None:
-    """A scheme's name wins over a file's; ./NAME is always the file."""
-    from cipherassay.schemes.spec import Spec
-
-    if Spec(subject).builtin or Spec(subject).path:
-        return None
-    return Path(subject) if subject == "-" or Path(subject).is_file() or re.search("[/.]", subject) else None
-
-
-def _fitted(chosen: "Battery", file: Path, view: str, tests: int) -> "Battery":
-    """A battery that takes a size, sized to what a file holds."""
-    from cipherassay.inputs.streams import narrowing
-
-    if not chosen.size or str(file) == "-" or not file.is_file():
-        return chosen
-    parts = narrowing(view) * (1 if chosen.program == "practrand" else tests + _SPARE_PARTS)
-    if (size := file.stat().st_size // parts) < chosen.least:
-        raise BadInput(f"{file} is too short: {chosen.name} needs {parsing.format_size(chosen.least * parts)}")
-    return chosen.sized(size)
-
-
-def _numbers(text: str) -> list[int]:
+def _numbers(text: str) -> tuple[int, ...]:
     ranges = [re.fullmatch(r"(\d{1,3})(?:-(\d{1,3}))?", item.strip()) for item in text.split(",")]
     spans = [range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0) for match in ranges]
     if not all(spans):
         raise BadInput(f"{text!r} is not a list of tests; write it like 7 or 1-5,12")
-    return [number for span in spans for number in span]
+    return tuple(number for span in spans for number in span)
 
 
 def _command() -> str:

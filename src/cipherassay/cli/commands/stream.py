@@ -41,4 +41,6 @@ def stream(
         raise BadInput(f"the stream of {scheme.name} ends at byte {chosen.end}, before byte {stop}")
     if os.isatty(output := sys.stdout.fileno()):
         raise BadInput("refusing to write raw bytes to a terminal; pipe them to a program, or redirect them to a file")
+    if remark := chosen.remark(stop):
+        print(f"cipherassay: {remark}", file=sys.stderr)
     pipes.pour(chosen.read, start, stop, output)

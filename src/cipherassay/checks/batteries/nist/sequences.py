@@ -1,6 +1,5 @@
 """Cuts data into sequences and tests them on all cores, with only a few in memory at a time."""
 
-import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,17 +9,18 @@ from numpy.typing import NDArray
 
 from cipherassay.checks.batteries.nist.parameters import NistParameters
 from cipherassay.checks.batteries.nist.suite import measure, suite
+from cipherassay.inputs.captures.capture import Capture
 from cipherassay.inputs.streams import Stream
 from cipherassay.support.buffers import ByteArray
 
 _BITS_AT_WORK = 1 << 26  # each takes about 20 bytes
 
 
-def of_bytes(read: Callable[[int, int], ByteArray], length: int, count: int) -> Iterator[ByteArray]:
-    """Up to `count` sequences, end to end, with each byte's highest bit first. `read(offset, size)` may fall short."""
+def of_capture(capture: Capture, length: int, count: int) -> Iterator[ByteArray]:
+    """Up to `count` sequences, end to end."""
     for number in range(count):
-        offset, skip = divmod(number * length, 8)
-        bits = np.unpackbits(read(offset, (skip + length + 7) // 8))[skip : skip + length]
+        if (bits := _bits(capture, number, length)).size < length:
+            bits = np.concatenate([bits, capture.spare_bits])[:length]
         if bits.size < length:
             return
         yield bits
@@ -28,7 +28,7 @@ def of_bytes(read: Callable[[int, int], ByteArray], length: int, count: int) -> 
 
 def of_streams(streams: Iterable[Stream], length: int, count: int) -> Iterator[ByteArray]:
     """`count` sequences from the start of each stream."""
-    return itertools.chain.from_iterable(of_bytes(stream.take, length, count) for stream in streams)
+    return (_bits(stream, number, length) for stream in streams for number in range(count))
 
 
 def p_values(
@@ -54,3 +54,9 @@ def p_values(
             yield from (each.result() for each in waiting)
 
     return np.fromiter(rows(), np.dtype((np.float64, (sum(len(test.variants) for test in chosen),))))
+
+
+def _bits(source: Capture | Stream, number: int, length: int) -> ByteArray:
+    """Each byte's highest bit comes first."""
+    offset, skip = divmod(number * length, 8)
+    return np.unpackbits(source.take(offset, (skip + length + 7) // 8))[skip : skip + length]

@@ -96,7 +96,7 @@ class NistTable(Assessment):
     ) -> None:
         """`p_values` has a row for each sequence, and a column for each line of the tests."""
         self.battery, self.parameters, self.keys, self.sequences = battery, parameters, keys, len(p_values)
-        every = suite(parameters)
+        self.by_sequence, every = p_values, suite(parameters)
         lines = [(number, every[number - 1], name) for number in tests for name in every[number - 1].lines]
         self.statistics = [
             self._line(*line, column[~np.isnan(column)], _CHANCES * len(lines))

@@ -1,0 +1,150 @@
+"""The folder that `--out` writes: every statistic as CSV and as LaTeX, a plot of the p-values, and a page of it all."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from cipherassay.assay.battery import terminal
+from cipherassay.assay.battery.trial import Trial
+from cipherassay.checks.batteries import verdicts
+from cipherassay.checks.batteries.assessment import Assessment
+from cipherassay.checks.batteries.nist.table import BINS, NistTable
+from cipherassay.checks.batteries.verdicts import Judged
+from cipherassay.report import exhibits, export, style
+from cipherassay.report.export import Item
+from cipherassay.support import files
+
+_ROWS_ON_A_PAGE, _MOST_DRAWN = 40, 2000
+_METHOD = "A pass shows that these tests found nothing. It does not show that a generator is secure."
+_STARS = "A star marks what NIST's program would star."
+
+
+def write(
+    out: Path, trials: Sequence[Trial], not_run: Mapping[str, str], table: pd.DataFrame, as_json: dict[str, Any]
+) -> Path:
+    """Returns the page."""
+    cells = table.drop(columns="p_values", errors="ignore").convert_dtypes()
+    files.write_frame(
+        out / "results.csv", cells.map(lambda cell: " ".join(map(str, cell)) if isinstance(cell, list) else cell)
+    )
+    files.write_json(out / "results.json", as_json)
+    sections, long_tables = {}, ["% Needs \\usepackage{booktabs,longtable}.\n"]
+    for trial in trials:
+        assessment = trial.assessment
+        every = _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
+        sections[assessment.battery.title] = list(_items(trial, every))
+        tabular = exhibits.latex(list(every.columns), every.to_numpy().tolist())
+        long_tables.append(tabular.replace("{tabular}", "{longtable}").replace(r"\midrule", r"\midrule\endhead"))
+        if isinstance(assessment, NistTable):
+            _write_p_values(out / "nist-p-values.csv", assessment)
+    files.write(out / "results.tex", "{\\scriptsize\\setlength{\\tabcolsep}{3pt}\n" + "\n".join(long_tables) + "}\n")
+    export.write(
+        out,
+        sections,
+        title=f"Randomness tests of {trials[0].subject}",
+        verdicts=[
+            {
+                "word": trial.assessment.verdict,
+                "name": trial.assessment.battery.title,
+                "about": terminal.conclusion(trial).partition(": ")[2],
+                "lines": [*terminal.heading(trial)[1:], *terminal.remarks(trial)],
+            }
+            for trial in trials
+        ],
+        notes=[f"{name}: {reason}" for name, reason in not_run.items()],
+        findings=[],
+        method=_METHOD,
+    )
+    return out / export.PAGE
+
+
+def _items(trial: Trial, every: pd.DataFrame) -> Iterator[Item]:
+    assessment, name = trial.assessment, trial.assessment.battery.name
+    about = f"{assessment.battery.title} on {trial.subject}: {terminal.heading(trial)[-1]}."
+    if isinstance(assessment, NistTable):
+        several = "A test with several lines shows the least P-value and the least proportion among them."
+        yield Item(name, "The tests", f"{about} {several} {_STARS}", _nist_summary(assessment))
+        about += f" {_STARS}"
+    caption = "The p-values. Random data gives a flat histogram, and follows the diagonal into the tail."
+    yield Item(f"{name}-p-values", "p-values", caption, _plot(np.nan_to_num(assessment.p_values)))
+    starts = range(0, len(every), _ROWS_ON_A_PAGE)
+    for number, start in enumerate(starts, 1):
+        part = f", part {number} of {len(starts)}" if len(starts) > 1 else ""
+        rows = every[start : start + _ROWS_ON_A_PAGE]
+        yield Item(f"{name}-statistics-{number}", f"Every statistic{part}", f"{about} Every statistic{part}.", rows)
+
+
+def _nist_summary(table: NistTable) -> pd.DataFrame:
+    rows = []
+    for _, group in itertools.groupby(table.statistics, lambda line: line.test):
+        lines = list(group)
+        least_p = min(lines, key=lambda line: line.p)
+        least_passed = min(lines, key=lambda line: line.tally.passed)
+        rows.append(
+            {
+                "Test": lines[0].name.split()[0],
+                "Lines": len(lines),
+                "P-value": terminal.nist_cells(least_p, table.sequences)[-2],
+                "Proportion": terminal.nist_cells(least_passed, table.sequences)[-1],
+                "Starred": sum(bool(line.tally.stars) for line in lines),
+                "Verdict": verdicts.worst(line.verdict for line in lines) if lines[0].verdict else "not judged",
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _nist_lines(table: NistTable) -> pd.DataFrame:
+    header = ["Test", *(f"C{number + 1}" for number in range(BINS)), "P-value", "Proportion", "Verdict"]
+    rows = [
+        [line.name, *terminal.nist_cells(line, table.sequences), line.verdict or "not judged"]
+        for line in table.statistics
+    ]
+    return pd.DataFrame(rows, columns=header)
+
+
+def _statistics(assessment: Assessment) -> pd.DataFrame:
+    """Under many keys, each statistic's most extreme p-value. results.csv has them all."""
+    extreme: dict[tuple[int, int, str], tuple[tuple[int, float], Judged]] = {}
+    for (_, test), group in itertools.groupby(assessment.statistics, lambda each: (each.key, each.test)):
+        for place, each in enumerate(group):
+            rank = -verdicts.VERDICTS.index(each.verdict), verdicts.tail(each.p)
+            if (key := (test, 0 if assessment.graded else place, each.name)) not in extreme or rank < extreme[key][0]:
+                extreme[key] = rank, each
+    rows = [(each, each.name) for _, each in extreme.values()]
+    rows += [(each, f"{each.name}, uniformity") for each in assessment.uniformity]
+    column = "Most extreme p-value" if assessment.keys > 1 else "p-value"
+    return pd.DataFrame(
+        [(str(each.test), name, terminal.shown_p(each.p, 4), each.verdict) for each, name in rows],
+        columns=["Test", "Statistic", column, "Verdict"],
+    )
+
+
+def _write_p_values(path: Path, table: NistTable) -> None:
+    """A row for each sequence."""
+    rows = ([number, *row.tolist()] for number, row in enumerate(table.by_sequence, 1))
+    files.write_rows(path, ["sequence", *(line.name for line in table.statistics)], rows)
+
+
+def _plot(p_values: Any) -> Figure:
+    figure, ((whole, tail),) = style.grid(1, 2)
+    count, colour = p_values.size, style.colour("aes-ctr")
+    bins = 2 * BINS if count > 1000 else BINS
+    whole.hist(p_values, bins, (0, 1), color=colour, edgecolor="white")
+    whole.axhline(count / bins, label="ideal", **style.IDEAL)
+    whole.set(xlabel="p-value", ylabel="count", xlim=(0, 1), title=f"All {count:,} p-values")
+
+    ranks = np.unique(np.geomspace(1, count, _MOST_DRAWN).round().astype(int))
+    expected, floor = ranks / (count + 1), 1e-4 / count
+    observed = np.sort(p_values)[ranks - 1]
+    tail.loglog(expected, expected, **style.IDEAL)
+    tail.loglog(expected, np.where(observed < floor, np.nan, observed), "o", color=colour, markersize=2.5)
+    if (beyond := observed < floor).any():
+        tail.loglog(expected[beyond], np.full(beyond.sum(), floor), "v", color="#CC3311", label="smaller still")
+        tail.legend(loc="upper left")
+    tail.set(xlabel="expected p-value", ylabel="observed p-value", title="The smallest, in order")
+    return figure

@@ -1,0 +1,131 @@
+"""A battery's result as plain text."""
+
+import decimal
+from collections.abc import Iterator, Mapping
+
+from cipherassay.assay.battery.trial import Trial
+from cipherassay.checks.batteries import verdicts
+from cipherassay.checks.batteries.assessment import Assessment
+from cipherassay.checks.batteries.nist.table import BINS, Line, NistTable
+from cipherassay.checks.batteries.verdicts import Judged
+
+_MOST_LINES = 30
+
+
+def text(trial: Trial, *, brief: bool = False) -> str:
+    """If it is `brief`, NIST's table has only the lines that stand out."""
+    assessment = trial.assessment
+    body = _nist(assessment, brief) if isinstance(assessment, NistTable) else _flags(assessment)
+    return "\n".join([*heading(trial), *body, *remarks(trial), conclusion(trial)])
+
+
+def heading(trial: Trial) -> list[str]:
+    assessment, battery, stream = trial.assessment, trial.assessment.battery, trial.stream
+    keys = f", {assessment.keys} keys" if assessment.keys > 1 else ""
+    lines = [f"{battery.title} on {trial.subject}, view {stream['view']}{keys}"]
+    lines += [f"Read as {stream['format']}"] if "format" in stream else []
+    lines += [f"{trial.program}; {battery.word_order}"]
+    if isinstance(assessment, NistTable):
+        count, parameters = assessment.sequences, assessment.parameters
+        changed = "".join(f", {name} = {value}" for name, value in parameters.unusual.items())
+        return [*lines, f"{count:,} sequence{'s' if count > 1 else ''} of {parameters.length:,} bits{changed}"]
+    counts = f"{len(assessment.statistics)} statistics, {len(assessment.flagged)} flagged"
+    if assessment.graded:
+        return [*lines, counts]
+    extent = f"{assessment.tests} of {battery.tests * assessment.keys} tests"
+    return [*lines, f"{extent}, {counts} (chance: {assessment.flags_by_chance:.2g})"]
+
+
+def remarks(trial: Trial) -> list[str]:
+    assessment, lines = trial.assessment, []
+    if isinstance(assessment, NistTable):
+        lines += [_pass_rates(assessment), _stars(assessment)]
+    elif assessment.keys >= verdicts.LEAST_KEYS and not assessment.graded:
+        count = len(assessment.uniformity)
+        lines.append(f"{count} statistics are known to be uniform at this size, and were checked for it across keys.")
+    basis = ", by PractRand's own grades" if assessment.graded else ""
+    return [*lines, *trial.notes, false_alarms(assessment.false_alarms) + basis]
+
+
+def conclusion(trial: Trial) -> str:
+    assessment = trial.assessment
+    return f"{assessment.verdict}: {assessment.headline}" + ("" if assessment.whole else ", in the tests that were run")
+
+
+def false_alarms(rates: Mapping[str, float]) -> str:
+    """They are limits, so they are rounded up."""
+    upward = decimal.Context(prec=2, rounding=decimal.ROUND_UP)
+    suspect, fail = (float(upward.create_decimal(f"{rates[verdict]:.9g}")) for verdict in ("suspect", "fail"))
+    return f"False alarms on random data: at most {suspect:.2g} for suspect, and {fail:.2g} for fail"
+
+
+def nist_cells(line: Line, sequences: int) -> list[str]:
+    """The histogram, P-VALUE and PROPORTION, with their stars. For one sequence, P-VALUE is its own."""
+    tally = line.tally
+    shown = line.p if sequences == 1 and tally.sequences else tally.uniformity
+    uniformity = "----" if shown is None else f"{shown:.6f}"
+    proportion = f"{tally.passed}/{tally.sequences}" if tally.sequences else "------"
+    starred = (
+        f"{cell} *" if column in tally.stars else cell
+        for column, cell in (("uniformity", uniformity), ("proportion", proportion))
+    )
+    return [*map(str, tally.bins), *starred]
+
+
+def _nist(table: NistTable, brief: bool) -> Iterator[str]:
+    width = max(3, len(str(max(max(line.tally.bins) for line in table.statistics))))
+    shares = max(10, 2 * len(str(table.sequences)) + 3)
+
+    def row(*cells: str) -> str:
+        *bins, uniformity, proportion, name = cells
+        return f"{' '.join(each.rjust(width) for each in bins)}  {uniformity:<10}  {proportion:<{shares}}  {name}"
+
+    lines = [line for line in table.statistics if not brief or line.tally.stars or line.verdict in ("suspect", "fail")]
+    if not lines:
+        return
+    header = row(*(f"C{number + 1}" for number in range(BINS)), "P-VALUE", "PROPORTION", "STATISTICAL TEST")
+    yield from (rule := "-" * (len(header) + 16), header, rule)
+    for line in lines[:_MOST_LINES] if brief else lines:
+        judged = {"pass": "", "": "  (not judged)"}.get(line.verdict, f"  <- {line.verdict}: {line.note}")
+        yield row(*nist_cells(line, table.sequences), line.name + judged)
+    if brief and len(lines) > _MOST_LINES:
+        yield f"and {len(lines) - _MOST_LINES} more; `battery nist` prints all"
+    yield rule
+
+
+def _pass_rates(table: NistTable) -> str:
+    least = {line.tally.sequences: line.tally.allowed[0] for line in table.statistics if line.tally.sequences}
+    usual, *others = (f"{passes} of {count}" for count, passes in sorted(least.items(), reverse=True))
+    return f"NIST's minimum pass rate is {usual}" + "".join(f", and {each} for the excursions" for each in others) + "."
+
+
+def _stars(table: NistTable) -> str:
+    lines = len(table.statistics)
+    return (
+        f"NIST's program would star {len(table.flagged)} of these {lines} lines, where chance gives "
+        f"{table.flags_by_chance:.2g}. The verdict allows for all {lines}."
+    )
+
+
+def _flags(assessment: Assessment) -> Iterator[str]:
+    shown = [*assessment.flagged, *(each for each in assessment.uniformity if each.verdict != "pass")]
+    shown.sort(key=lambda each: -verdicts.VERDICTS.index(each.verdict))
+    yield from (_flag(assessment, each) for each in shown[:_MOST_LINES])
+    if len(shown) > _MOST_LINES:
+        yield f"  and {len(shown) - _MOST_LINES} more; --json lists all"
+
+
+def _flag(assessment: Assessment, judged: Judged) -> str:
+    where = "" if assessment.graded else f"test {judged.test:<3} "
+    if judged in assessment.uniformity:
+        where, remark = f"{'all keys':<9}{where}", "not uniform"
+    else:
+        where = f"key {judged.key:<5}{where}" if assessment.keys > 1 else where
+        repeats = ", ".join(map(shown_p, judged.repeats))
+        unrepeated = "" if judged.verdict == "fail" else "not repeated"
+        remark = judged.grade if assessment.graded else f"on fresh data: {repeats}" if repeats else unrepeated
+    return f"  {judged.verdict:<8}{where}{judged.name:<32} p = {shown_p(judged.p):<12}{remark}".rstrip()
+
+
+def shown_p(p: float, figures: int = 2) -> str:
+    return f"1 - {1 - p:.2g}" if 1 - 10**-figures < p < 1 else f"{p:.{figures}g}"

@@ -1,0 +1,152 @@
+"""Decoded bits, which a battery can read at any place as far as they are held, and in order beyond that."""
+
+import contextlib
+import os
+import stat
+import tempfile
+import threading
+from collections.abc import Iterator, Sized
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from cipherassay.errors import BadInput
+from cipherassay.inputs import streams
+from cipherassay.inputs.captures import forms
+from cipherassay.inputs.captures.decoded import Decoded, Format, Unreadable
+from cipherassay.inputs.captures.repeats import Repeat, RepeatFinder
+from cipherassay.support import files
+from cipherassay.support.buffers import ByteArray
+
+MOST_HELD = 1 << 36
+"""A file that needs decoding is decoded into a temporary file, up to this size. The rest is read as a pipe is."""
+SHORTEST_LOOP = 1 << 16
+"""A shorter cycle is the generator's own, and the battery will say so."""
+_SCANNED_AT_ONCE = 1 << 22
+
+
+class Capture:
+    """Offsets and sizes are those of the view."""
+
+    def __init__(self, name: str, decoded: Decoded, store: IO[bytes], view: str, held: int | None = None) -> None:
+        """The decoded bytes go into `store`, unless it has them all already: `held` of them."""
+        self.name, self.form, self.view = name, decoded.form, view
+        self.ended = held is not None
+        """Whether the end of the data has been seen."""
+        self.spare_bits: ByteArray = np.empty(0, np.uint8)
+        """Up to seven bits that follow the last byte."""
+        self.short_repeat: Repeat | None = None
+        self._pieces = self._packed(decoded.pieces) if decoded.bitwise else decoded.pieces
+        self._store, self._held, self._narrowing = store, held or 0, streams.narrowing(view)
+        self._passing, self._passed = bytearray(), 0  # what has come after the held bytes, and how much of it is gone
+        self._finder, self._lock = RepeatFinder(), threading.Lock()
+
+    @property
+    def size(self) -> int:
+        """The bytes that have come so far."""
+        come = self._held + self._passed + len(self._passing)
+        return come if self.view == "all" else come // (4 * self._narrowing) * 4
+
+    def hold(self, size: int) -> None:
+        """Read on until more than `size` bytes are held, or all. It must come before any `take`."""
+        while not self.ended and self.size <= size:
+            self._held += self._store.write(self._next().data)
+        self._store.flush()
+
+    def take(self, offset: int, size: int) -> ByteArray:
+        """Fewer bytes where the data ends. Raises `BadInput` if the data up to there repeats itself."""
+        if self.view == "all":
+            return self._checked(offset, size)
+        skip, word = offset % 4, 4 * self._narrowing
+        data = self._checked(offset // 4 * word, (skip + size + 3) // 4 * word)
+        viewed = np.empty(data.size // word * 4, np.uint8)
+        streams.apply_view(self.view, data[: viewed.size * self._narrowing], viewed)
+        return viewed[skip : skip + size]
+
+    def repetition(self, repeat: Repeat) -> BadInput:
+        return BadInput(
+            f"{self.name} repeats: it starts over after {repeat.again - repeat.first} bytes, and the data at byte "
+            f"{repeat.first} comes again at byte {repeat.again}; capture it again, without a loop or a rewind"
+        )
+
+    def _checked(self, offset: int, size: int) -> ByteArray:
+        with self._lock:
+            while (start := self._finder.position) < min(offset, self._held):
+                self._scan(self._read(start, min(_SCANNED_AT_ONCE, offset - start)))
+            data = self._read(offset, size)
+            self._scan(data[max(0, self._finder.position - offset) :])
+        return data
+
+    def _scan(self, piece: ByteArray) -> None:
+        for repeat in self._finder.scan(piece):
+            if repeat.again - repeat.first >= SHORTEST_LOOP:
+                raise self.repetition(repeat)
+            self.short_repeat = self.short_repeat or repeat
+
+    def _read(self, offset: int, size: int) -> ByteArray:
+        data = os.pread(self._store.fileno(), wanted := max(0, min(size, self._held - offset)), offset)
+        if len(data) < wanted:
+            raise BadInput(f"{self.name} became shorter while it was read")
+        if (lacking := size - len(data)) > 0:
+            gone = min(max(0, offset - self._held - self._passed), len(self._passing))
+            del self._passing[:gone]
+            self._passed += gone
+            while len(self._passing) < lacking and not self.ended:
+                self._passing += self._next().data
+            data += self._passing[:lacking]
+        return np.frombuffer(data, np.uint8)
+
+    def _next(self) -> ByteArray:
+        with _naming(self.name):
+            piece = next(self._pieces, None)
+        self.ended = piece is None
+        return np.empty(0, np.uint8) if piece is None else np.ascontiguousarray(piece)
+
+    def _packed(self, pieces: Iterator[ByteArray]) -> Iterator[ByteArray]:
+        for piece in pieces:
+            bits = np.concatenate([self.spare_bits, piece])
+            whole, self.spare_bits = np.split(bits, [bits.size // 8 * 8])
+            yield np.packbits(whole)
+
+
+@contextlib.contextmanager
+def opened(source: Any, format: str = "auto", view: str = "all") -> Iterator[Capture]:
+    """A path, where `-` is standard input; an open binary file; bytes; an array; or a generator.
+
+    What has an end that is known in advance is held whole.
+    """
+    wanted = Format.named(format)
+    streams.narrowing(view)
+    with contextlib.ExitStack() as stack:
+        name, file, length = _name(source), None, None
+        if isinstance(source, Path):
+            file = stack.enter_context(files.reading(source))
+            if file.isatty():
+                raise BadInput(f"{name} is a terminal; pipe a generator into the command")
+            status = os.fstat(file.fileno())
+            length = status.st_size if stat.S_ISREG(status.st_mode) and status.st_size and not file.tell() else None
+        with _naming(name):
+            decoded = forms.of_file(file, wanted) if file else forms.of_object(source, wanted)
+        if file and length and decoded.form == forms.RAW:
+            yield Capture(name, decoded, file, view, length)
+            return
+        capture = Capture(name, decoded, stack.enter_context(tempfile.TemporaryFile()), view)
+        capture.hold(MOST_HELD if length or isinstance(source, Sized) else 0)
+        if not capture.size:
+            raise BadInput(f"{name} holds no data")
+        yield capture
+
+
+def _name(source: Any) -> str:
+    if isinstance(source, Path):
+        return "standard input" if str(source) == "-" else str(source)
+    return "the array" if hasattr(source, "__array__") else "the data" if isinstance(source, Sized) else "the generator"
+
+
+@contextlib.contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise BadInput(f"{name} {error}") from None
