@@ -1,0 +1,1 @@
+"""Which branches and addresses of a compiled scheme depend on its key, in the manner of SUPERCOP's TIMECOP."""

@@ -1,0 +1,67 @@
+"""The check. Its result is a note: such a line may leak through timing, but nothing here shows that it does."""
+
+import itertools
+import math
+from collections.abc import Iterable
+
+from cipherassay.checks.check import Check, Result
+from cipherassay.checks.leakage.memcheck import Entry, Memcheck, Site
+from cipherassay.errors import Unavailable
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.compiled import Compiled
+
+MOST_LINES = 8  # of one file in a summary. `detail` has them all
+_PLURALS = {"branch": "branches", "address": "addresses"}
+_SIGNATURES = {
+    "crypto_auth": ("auth",),
+    "crypto_onetimeauth": ("auth",),
+    "crypto_stream": ("stream",),
+    "crypto_aead": ("encrypt", "decrypt"),
+}
+
+
+class Leakage(Check):
+    """`value` counts the lines, and `detail` lists them as `Site`s. If Valgrind did not run, `summary` says why."""
+
+    name = "key-dependence"
+    looks_for = "branches and addresses that depend on the key"
+
+    def applies(self, function: Function) -> bool:
+        return isinstance(function.scheme, Compiled) and function.scheme.operation in _SIGNATURES
+
+    def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
+        scheme, lengths = function.scheme, function.trial_sizes
+        entries = [
+            Entry(scheme.library, signature, scheme.symbols, function.key_size, function.nonce_size)
+            for signature in _SIGNATURES[scheme.operation]
+        ]
+        try:
+            with Memcheck() as memcheck:
+                forward, *inverse = (set(memcheck.sites(entry, lengths, seed)) for entry in entries)
+        except Unavailable as reason:
+            return [Result(self.name, self.looks_for, str(reason), p=math.nan)]
+        sites = sorted(forward.union(*inverse))
+        summary, calls = _summary(forward, set(sites) - forward), len(entries) * len(lengths)
+        return [Result(self.name, self.looks_for, summary, value=len(sites), n=calls, ideal=0, detail=sites)]
+
+
+def _summary(forward: set[Site], only_inverse: set[Site]) -> str:
+    if not (forward or only_inverse):
+        return "Valgrind saw no branch or address that depends on the key."
+    sentences = [f"Valgrind saw the key decide {describe(forward) or 'no branch or address in encryption'}."]
+    if only_inverse:
+        sentences.append(f"Decryption adds {describe(only_inverse)}; one branch, to accept or reject, is harmless.")
+    return " ".join(sentences)
+
+
+def describe(sites: Iterable[Site]) -> str:
+    """Such as 'addresses at aes.c:40, 41 and key.c:7; branches at aes.c:90'."""
+    kinds = itertools.groupby(sorted(sites), lambda site: site.kind)
+    return "; ".join(f"{_PLURALS[kind]} at {' and '.join(_by_file(same))}" for kind, same in kinds)
+
+
+def _by_file(sites: Iterable[Site]) -> Iterable[str]:
+    for file, same in itertools.groupby(sites, lambda site: site.file):
+        places = list(dict.fromkeys(str(site.line or site.function or "?") for site in same))
+        more = f" (+{len(places) - MOST_LINES} more)" if len(places) > MOST_LINES else ""
+        yield f"{file}:{', '.join(places[:MOST_LINES])}{more}"
