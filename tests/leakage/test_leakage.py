@@ -74,13 +74,13 @@ def checked(tmp_path, monkeypatch):
 def test_the_lines_that_depend_on_the_key(checked, code, expected):
     result = checked(code)
     assert [(site.kind, site.line) for site in result.detail] == expected and result.value == len(expected)
-    assert all(f"mine.c:{line}" in result.summary for _, line in expected)
+    assert all(f"mine.c:{line}" in result.notes[0] for _, line in expected)
 
 
 @needs_valgrind
 def test_a_comparison_in_the_c_library_is_blamed_on_its_caller(checked):
-    summary = checked(AEAD).summary
-    assert "no branch or address in encryption" in summary and "Decryption adds branches at mine.c:12" in summary
+    [note] = checked(AEAD).notes
+    assert note.startswith("In decryption alone") and "branches at mine.c:12." in note
 
 
 @needs_valgrind

@@ -10,7 +10,7 @@ from cipherassay.errors import Unavailable
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
 
-MOST_LINES = 8  # of one file in a summary. `detail` has them all
+MOST_LINES = 8  # of one file in a note. `detail` has them all
 _PLURALS = {"branch": "branches", "address": "addresses"}
 _SIGNATURES = {
     "crypto_auth": ("auth",),
@@ -41,17 +41,23 @@ class Leakage(Check):
         except Unavailable as reason:
             return [Result(self.name, self.looks_for, str(reason), p=math.nan)]
         sites = sorted(forward.union(*inverse))
-        summary, calls = _summary(forward, set(sites) - forward), len(entries) * len(lengths)
-        return [Result(self.name, self.looks_for, summary, value=len(sites), n=calls, ideal=0, detail=sites)]
+        notes, lines = _notes(forward, set(sites) - forward), count_lines(sites)
+        summary, calls = f"lines that depend on the key: {lines}", len(entries) * len(lengths)
+        return [Result(self.name, self.looks_for, summary, value=lines, n=calls, ideal=0, notes=notes, detail=sites)]
 
 
-def _summary(forward: set[Site], only_inverse: set[Site]) -> str:
-    if not (forward or only_inverse):
-        return "Valgrind saw no branch or address that depends on the key."
-    sentences = [f"Valgrind saw the key decide {describe(forward) or 'no branch or address in encryption'}."]
+def _notes(forward: set[Site], only_inverse: set[Site]) -> tuple[str, ...]:
+    notes = [f"Valgrind saw the key decide {describe(forward)}."] if forward else []
     if only_inverse:
-        sentences.append(f"Decryption adds {describe(only_inverse)}; one branch, to accept or reject, is harmless.")
-    return " ".join(sentences)
+        notes.append(
+            f"In decryption alone, Valgrind saw the key decide {describe(only_inverse)}. One branch, to accept or "
+            "reject, is harmless."
+        )
+    return tuple(notes or ["Valgrind saw no branch or address that depends on the key."])
+
+
+def count_lines(sites: Iterable[Site]) -> int:
+    return len({(site.file, site.line or site.function) for site in sites})
 
 
 def describe(sites: Iterable[Site]) -> str:

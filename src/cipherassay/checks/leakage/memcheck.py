@@ -60,9 +60,9 @@ class Memcheck:
         self._scratch.cleanup()
 
     def _build(self) -> None:
-        headers = Path(self._valgrind).resolve().parents[1] / "include"
-        source = root() / "kernels" / "leakage" / "driver.c"
-        command = [*compiler.invocation(cxx=False), "-idirafter", headers, source, "-o", self._driver, "-ldl"]
+        headers = str(Path(self._valgrind).resolve().parents[1] / "include")
+        source = str(root() / "kernels" / "leakage" / "driver.c")
+        command = [*compiler.invocation(cxx=False), "-idirafter", headers, source, "-o", str(self._driver), "-ldl"]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
         if "valgrind/memcheck.h" in done.stderr and done.returncode:
             raise Unavailable("Valgrind's header memcheck.h is not installed")
