@@ -11,6 +11,7 @@ from cipherassay.assay.audit.surveys import SURVEYS, Rerun
 from cipherassay.assay.workers import Job
 from cipherassay.checks.check import Severity
 from cipherassay.checks.probes.coincidence import Coincidence
+from cipherassay.checks.probes.cubes import Cube
 from cipherassay.checks.probes.forgery import Forgery
 from cipherassay.checks.probes.oracle import oracles
 from cipherassay.checks.probes.relation import Relation
@@ -21,7 +22,7 @@ from cipherassay.schemes.spec import Spec
 from cipherassay.support import parsing
 
 _LARGEST_FILE = 1 << 26
-_KINDS: dict[str, type[Witness]] = {"sealed": Forgery, "combine": Coincidence}
+_KINDS: dict[str, type[Witness]] = {"sealed": Forgery, "combine": Coincidence, "cube": Cube}
 """The witnesses other than a `Relation`, by a field that only they have."""
 
 

@@ -10,6 +10,7 @@ from cipherassay.checks.probes.oracle import oracles
 from cipherassay.checks.probes.witness import Confirmation
 from cipherassay.checks.statistics.birthday import Birthday
 from cipherassay.checks.statistics.ciphertexts import ImageStatistics
+from cipherassay.checks.statistics.generators import BirthdaySpacings, LinearComplexity
 from cipherassay.checks.statistics.tags import TagStatistics
 from cipherassay.schemes.function import Function
 from cipherassay.stats.significance import fisher
@@ -19,7 +20,7 @@ RERUNS = 3
 BATTERY_EFFORT, BATTERY_BYTES = 2, 1 << 16
 MEASUREMENTS = (
     *("histogram", "entropy", "correlation", "psnr", "npcr", "uaci", "message-sensitivity", "key-sensitivity"),
-    *("rabbit", "alphabit", "birthday"),
+    *("rabbit", "alphabit", "birthday", "linear-complexity", "birthday-spacings"),
 )
 """The results that an audit keeps. Each is one more chance of a false alarm."""
 
@@ -90,6 +91,8 @@ SURVEYS = {
         Survey("battery", _of_tags(*_battery("rabbit", "counter")) | {"keystream": _battery("rabbit", "keystream")}),
         Survey("battery-nonces", {"tag": _battery("alphabit", "nonces")}),
         Survey("birthday", dict.fromkeys(("tag", "digest", "keystream"), (Birthday(),))),
+        Survey("linear-complexity", dict.fromkeys(("keystream", "ciphertext"), (LinearComplexity(),))),
+        Survey("birthday-spacings", dict.fromkeys(("keystream", "ciphertext"), (BirthdaySpacings(),))),
     )
 }
 

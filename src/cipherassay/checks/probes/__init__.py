@@ -5,18 +5,22 @@ from cipherassay.checks.probes import (
     biases,
     blocks,
     boundary,
+    cubes,
+    differentials,
     inputs,
     integrity,
     keystreams,
     lengths,
     pictures,
     secrecy,
+    sparse,
 )
 from cipherassay.checks.probes.probe import Probe
 
 _TAGS, _STREAM, _AEAD, _IMAGE = ("tag", "digest"), ("keystream",), ("ciphertext",), ("image",)
 _KEYED = ("tag", "block", "keystream")
 _ANY = (*_KEYED, "digest")
+_EVERY = (*_ANY, *_AEAD)
 
 PROBES = [
     Probe("avalanche-matrix", biases.avalanche, "an input bit that flips an output bit too often or too seldom", _ANY),
@@ -34,6 +38,10 @@ PROBES = [
     Probe("biased-positions", biases.positions, "a position at which a bit or a byte is biased", _ANY),
     Probe("period", keystreams.period, "a keystream that repeats", _STREAM),
     Probe("nonce-overlap", keystreams.overlap, "one nonce's keystream inside another's", _STREAM),
+    Probe("differential-linear", differentials.differential_linear, "a biased parity of a difference", _EVERY, 1 / 2),
+    Probe("cube-sums", cubes.cube_sums, "an output bit of low degree in the input", _EVERY, 3 / 8),
+    Probe("sparse-collisions", sparse.sparse_collisions, "a change of up to four bits that cancels", _TAGS, 1 / 8),
+    Probe("own-constants", sparse.own_constants, "a constant of the code that makes a word drop out", _TAGS, 1 / 64),
     Probe("secrecy", secrecy.secrecy, "a ciphertext that does not look random", _AEAD),
     Probe("changed-bits", integrity.changed, "a flipped bit that decrypt accepts", _AEAD, 1 / 64),
     Probe("changed-lengths", integrity.resized, "cut, extended or moved bytes that decrypt accepts", _AEAD, 1 / 64),

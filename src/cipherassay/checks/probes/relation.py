@@ -19,7 +19,6 @@ from cipherassay.stats.gf2 import dependencies
 from cipherassay.support.buffers import ByteArray
 
 GUESSABLE_BITS = 32
-_MARGIN = 4  # a confirmation is sized for this many times the evidence that it needs
 _USUAL_MOST_KEYS = 1 << 18
 _MOST_QUERIES, _FURTHEST = 128, 1 << 30
 
@@ -54,12 +53,14 @@ class Relation(Witness):
     def bits(self) -> int:
         return len(self.parities) or 8 * self.length
 
-    def sized_for(self, rate: float, *, windows: bool = False, most: int = _USUAL_MOST_KEYS) -> Self:
-        """With enough keys, or enough windows, to confirm a prediction that is right at this rate."""
-        trials = math.ceil(_MARGIN * -math.log(LEVEL) / float(surprise(rate, self.bits)))
+    def sized_for(
+        self, rate: float, *, windows: bool = False, margin: int = 4, least: int = 0, most: int = _USUAL_MOST_KEYS
+    ) -> Self:
+        """With enough keys, or windows, for `margin` times the evidence needed, if it is right at this rate."""
+        trials = math.ceil(margin * -math.log(LEVEL) / float(surprise(rate, self.bits)))
         if windows:
             return replace(self, windows=-(-trials // self.keys))
-        return replace(self, keys=max(min(trials, most), LEAST_KEYS))
+        return replace(self, keys=max(min(trials, most), least, LEAST_KEYS))
 
     def severity(self, oracle: Oracle) -> Severity:
         if oracle.has_secret and len({query.key_change for query in self.queries}) > 1:

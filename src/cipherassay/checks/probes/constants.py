@@ -1,0 +1,90 @@
+"""The 64-bit constants in a scheme's code. They are public, so an attacker may use them as inputs."""
+
+import ctypes
+import functools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from cipherassay.schemes.function import Function
+from cipherassay.schemes.loaders.compiled import Compiled
+from cipherassay.schemes.loaders.python import is_users
+
+_LARGEST_LIBRARY = 1 << 21  # bytes that are searched
+_DEEPEST = 6
+_LOADS_64_BITS = 0xB848, 0xF8FE  # x86's `movabs`, and the bits of its two opcode bytes that do not name a register
+
+
+def constants(function: Function) -> list[int]:
+    """The likeliest first. A built-in scheme gives none, so that its results are the same on every backend."""
+    if function.builtin:
+        return []
+    scheme = function.scheme
+    found = _in_library(scheme.library) if isinstance(scheme, Compiled) else _reachable(scheme, set(), _DEEPEST)
+    return list(dict.fromkeys(found))
+
+
+def _in_library(path: Path) -> list[int]:
+    """The operands of 64-bit loads, and then the aligned words that look random."""
+    with path.open("rb") as file:
+        content = file.read(_LARGEST_LIBRARY)
+    opcodes, words = (np.ndarray(len(content) - 9, kind, content, at, 1) for kind, at in (("<u2", 0), ("<u8", 2)))
+    opcode, mask = _LOADS_64_BITS
+    aligned = np.frombuffer(content, "<u8", len(content) // 8)
+    varied = (np.diff(np.sort(aligned.view(np.uint8).reshape(-1, 8)), axis=1) > 0).sum(axis=1) >= 5
+    return [*words[opcodes & mask == opcode].tolist(), *aligned[varied].tolist()]
+
+
+def _reachable(value: Any, seen: set[int], depth: int) -> Iterator[int]:
+    """The large integers that a user's object, class, function or module holds or names."""
+    if isinstance(value, int | np.integer):
+        yield from [int(value)] * (1 << 32 <= int(value) < 1 << 64)
+    elif depth and id(value) not in seen:
+        seen.add(id(value))
+        for part in _parts(value):
+            yield from _reachable(part, seen, depth - 1)
+
+
+@functools.singledispatch
+def _parts(value: Any) -> list[Any]:
+    return [*getattr(value, "__dict__", {}).values(), type(value)] if _is_users(type(value)) else []
+
+
+@_parts.register(tuple)
+@_parts.register(list)
+def _(value: tuple[Any, ...] | list[Any]) -> list[Any]:
+    return list(value)
+
+
+@_parts.register
+def _(value: type) -> list[Any]:
+    return [part for cls in value.__mro__ if _is_users(cls) for part in vars(cls).values()]
+
+
+@_parts.register
+def _(value: FunctionType) -> list[Any]:
+    named = (value.__globals__.get(name) for name in value.__code__.co_names)
+    return [value.__code__, value.__defaults__, *named] if _is_users(value) else []
+
+
+@_parts.register
+def _(value: CodeType) -> list[Any]:
+    return list(value.co_consts)
+
+
+@_parts.register
+def _(value: ModuleType) -> list[Any]:
+    return list(vars(value).values()) if is_users(Path(getattr(value, "__file__", None) or sys.executable)) else []
+
+
+@_parts.register
+def _(value: ctypes.CDLL) -> list[Any]:
+    return _in_library(path) if (path := Path(value._name or "")).is_file() else []
+
+
+def _is_users(value: type | FunctionType) -> bool:
+    return value.__module__.partition(".")[0] not in {*sys.stdlib_module_names, "numpy", "cipherassay"}

@@ -1,0 +1,178 @@
+"""Cube sums. The XOR of a function over all settings of d input bits is zero wherever its degree in them is below d.
+
+Cubes of evenly spaced bits are tried, from small to large. Each is summed under one key, the more promising under more.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cipherassay.checks.check import Severity
+from cipherassay.checks.probes.fields import Field, fields
+from cipherassay.checks.probes.oracle import Oracle, Query
+from cipherassay.checks.probes.relation import Parity, Relation
+from cipherassay.checks.probes.search import Lead, Search
+from cipherassay.checks.probes.witness import surprise
+from cipherassay.support import buffers
+from cipherassay.support.buffers import ByteArray
+
+LARGEST = 32
+_DIMENSIONS = range(3, LARGEST, 2)
+_MESSAGE_SIZES = (64, 15)
+_STRIDES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16, 32, 64)
+_STREAM_BYTES = 8  # the start of a stream has had the least mixing
+_BATCH_DIMENSION = 14
+_MOST_CUBES = 256  # of one dimension
+_LEAST_SUMS = 24  # a dimension is tried if the budget allows so many
+_MOST_KEYS = 64
+_LEAD_NATS = 9  # beyond what the best of one cube's bits reaches by chance
+
+
+@dataclass(frozen=True)
+class Cube(Relation):
+    """Its one query stands for all that differ from it in these bits of its `part`."""
+
+    part: str = "message"
+    varied: tuple[int, ...] = ()
+
+    def severity(self, oracle: Oracle) -> Severity:
+        return Severity.MISUSE if oracle.nonce_is_once and self.part == "message" else Severity.BREAK
+
+    def is_fair(self, oracle: Oracle) -> bool:
+        """Any permutation sums to zero over all its blocks."""
+        if not (super().is_fair(oracle) and self.part in ("nonce", "message")[: 1 + oracle.reads_message]):
+            return False
+        (query, *others), size = self.queries, len(getattr(self.queries[0], self.part))
+        return (
+            (others, self.windows, query) == ([], 1, Query(query.nonce, query.message))
+            and 0 < len(self.varied) == len(set(self.varied) & set(range(8 * size))) <= LARGEST
+            and not (oracle.slack and self.part == "message" and len(self.varied) == 8 * size)
+        )
+
+    def _sums(self, oracle: Oracle, keys: ByteArray) -> ByteArray:
+        return np.array([self.sum(oracle, key.tobytes()) for key in keys])
+
+    def sum(self, oracle: Oracle, key: bytes) -> ByteArray:
+        """The first bits vary within a batch. The others go through a Gray code, one flip between two batches."""
+        query, inner, outer = self.queries[0], self.varied[:_BATCH_DIMENSION], self.varied[_BATCH_DIMENSION:]
+        rows = np.tile(buffers.view(getattr(query, self.part)), (1 << len(inner), 1))
+        for index, bit in enumerate(inner):
+            rows.reshape(-1, 2, 1 << index, rows.shape[1])[:, 1, :, bit // 8] ^= 1 << bit % 8
+        inputs = (rows, query.message) if self.part == "nonce" else (query.nonce, rows)
+        total = oracle.batch(key, *inputs, self.length).copy()
+        for step in range(1, 1 << len(outer)):
+            bit = outer[(step & -step).bit_length() - 1]
+            rows[:, bit // 8] ^= 1 << bit % 8
+            total ^= oracle.batch(key, *inputs, self.length)
+        while len(total) > 1:
+            total = np.bitwise_xor(*np.split(total, 2))
+        return np.asarray(total[0])
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"cube": {"part": self.part, "bits": self.varied}}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        cube = fields["cube"]
+        return replace(super().from_json(fields), part=str(cube["part"]), varied=tuple(map(int, cube["bits"])))
+
+
+@dataclass
+class _Candidate:
+    cube: Cube
+    says: str
+    sums: list[NDArray[np.uint8]] = field(default_factory=list)
+    """Under each key so far, as bits."""
+    promise: float = 0
+
+    def add(self, total: ByteArray) -> None:
+        """Promise is the evidence of too many zeros: in the best bit, or in the first 2, 4, 8 or more together."""
+        self.sums.append(np.unpackbits(total, bitorder="little"))
+        spans = 1 << np.arange((8 * len(total)).bit_length())
+        leading = self.zeros.cumsum()[spans - 1] / spans
+        together = spans * len(self.sums) * surprise(np.maximum(leading, 0.5), 1)
+        self.promise = max(together.max() - math.log(len(spans)), self.evidence)
+
+    @property
+    def zeros(self) -> NDArray[np.float64]:
+        """For each bit, the share of keys under which its sum is zero."""
+        return np.asarray(1 - np.mean(self.sums, axis=0))
+
+    @property
+    def evidence(self) -> float:
+        """Of a witness: all bits, if all are always zero, or else the best one."""
+        zeros = self.zeros
+        if zeros.min() == 1:
+            return len(self.sums) * len(zeros) * math.log(2)
+        return len(self.sums) * float(surprise(max(zeros.max(), 0.5), 1)) - math.log(len(zeros))
+
+
+def cube_sums(search: Search) -> Iterator[Lead]:
+    """What a small dimension does not need of its share goes to the larger ones."""
+    varied, steps = fields(search.oracle, _MESSAGE_SIZES), search.steps
+    if not varied:
+        return
+    size = max(len(each.base.message) for each in varied) or _STREAM_BYTES
+    prices = {dimension: search.cost.of_batch(1 << dimension, size) for dimension in _DIMENSIONS}
+    bits = max(8 * each.size for each in varied)
+    dimensions = [each for each in prices if each < bits and prices[each] * _LEAST_SUMS <= steps // 2]
+    for index, dimension in enumerate(dimensions):
+        affordable = (steps >> min(len(dimensions) - 1 - index, 1 + (len(dimensions) - index) // 2)) // prices[
+            dimension
+        ]
+        candidates = list(
+            itertools.islice(_candidates(search, varied, dimension), min(affordable // 4 + 1, _MOST_CUBES))
+        )
+        search.covered = f"cubes of up to {dimension} bits"
+        best, spent = _race(search, candidates, min(affordable, 3 * len(candidates) + 2 * _MOST_KEYS))
+        steps -= spent * prices[dimension]
+        if best:
+            yield _lead(search, best)
+
+
+def _candidates(search: Search, varied: list[Field], dimension: int) -> Iterator[_Candidate]:
+    """Every stride gets one start, drawn at random, before any gets a second."""
+    length, listed = search.oracle.answer_size or _STREAM_BYTES, []
+    for each, stride in itertools.product(varied, _STRIDES):
+        if (starts := 8 * each.size - (dimension - 1) * stride) > 0:
+            ranks = np.frombuffer(search.random(f"starts/{each}/{dimension}/{stride}", 4 * starts), "<u4")
+            order = ranks.argsort(kind="stable")[:_MOST_CUBES].tolist()
+            listed += [(turn, stride, each, start) for turn, start in enumerate(order)]
+    for _, stride, each, start in sorted(listed, key=lambda entry: entry[:2]):
+        bits = range(start, start + dimension * stride, stride)
+        cube = Cube((each.base,), length, part=each.part, varied=tuple(bits))
+        yield _Candidate(cube, f"the {dimension} bits {bits[0]}, {bits[1]}, ..., {bits[-1]} of {each}")
+
+
+def _race(search: Search, candidates: list[_Candidate], sums: int) -> tuple[_Candidate | None, int]:
+    """Sum each cube once, and then always the most promising. Returns any winner, and how many sums it took.
+
+    A cube that keeps giving zeros may go past the allowance, which chance seldom lets it do for long.
+    """
+    keys, spent = search.keys(_MOST_KEYS), 0
+    while running := [each for each in candidates if len(each.sums) < _MOST_KEYS]:
+        best = max(running, key=lambda each: each.promise - len(each.sums) / 16 if each.sums else _LEAD_NATS / 2)
+        if spent >= sums and (spent >= 2 * sums or best.promise < _LEAD_NATS / 3):
+            break
+        best.add(best.cube.sum(search.oracle, keys[len(best.sums)].tobytes()))
+        spent += 1
+        if best.evidence > _LEAD_NATS:
+            return best, spent
+    return None, spent
+
+
+def _lead(search: Search, best: _Candidate) -> Lead:
+    zeros, output = best.zeros, search.oracle.output
+    over = f"Over all settings of {best.says}, with the rest zero,"
+    if zeros.min() == 1:
+        return Lead(f"{over} the {output}s XOR to zero.", replace(best.cube, keys=max(4, 12 // best.cube.length)))
+    bit = int(zeros.argmax())
+    cube = replace(best.cube, parities=(Parity((bit,), 0),))
+    rate = zeros[bit] - 1 / len(best.sums) / 2  # the winner looks a little better than it is
+    often = "" if zeros[bit] == 1 else " more often than not"
+    return Lead(f"{over} bit {bit} of the {output}s XORs to zero{often}.", cube.sized_for(rate, margin=2))

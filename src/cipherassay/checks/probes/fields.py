@@ -1,0 +1,27 @@
+"""The inputs that the long searches vary. Each starts as zeros, where carries and products are fewest."""
+
+from typing import NamedTuple
+
+from cipherassay.checks.probes.oracle import Oracle, Query
+
+
+class Field(NamedTuple):
+    """One part of a query, which may be varied under one key without misuse."""
+
+    base: Query
+    part: str
+
+    @property
+    def size(self) -> int:
+        return len(getattr(self.base, self.part))
+
+    def __str__(self) -> str:
+        return f"a {self.size}-byte {self.part}"
+
+
+def fields(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[Field]:
+    """The nonce, if there is one. The message too, in each of these sizes, unless that needs a nonce twice."""
+    nonce = bytes(oracle.nonce_size)
+    sizes = (message_sizes if oracle.any_length else (oracle.answer_size,)) if oracle.reads_message else ()
+    messages = [] if oracle.nonce_is_once else [Field(Query(nonce, bytes(size)), "message") for size in sizes]
+    return [Field(Query(nonce, bytes(min(sizes, default=0))), "nonce")] * bool(nonce) + messages
