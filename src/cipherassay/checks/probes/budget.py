@@ -1,4 +1,4 @@
-"""How much a search may ask. Work is measured in steps, which model machine instructions, and never by the clock."""
+"""How much a search may ask. Work is measured in steps, and never by the clock. A step is about 0.1 ns."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,6 @@ STEPS = 1 << 37
 """What the searches share at the default effort. A processor of today does that in 10 to 20 seconds."""
 
 _OVERHEAD, _BYTE_OVERHEAD = 128, 2  # what batching a call adds to it
-_DRAWN_BYTE = 16  # of a random key
 _BATCH_STEPS = 1 << 20  # what Python adds to a batch
 
 # The probes with a fixed list of queries, at the default effort and the greatest reach:
@@ -26,9 +25,6 @@ class Cost(NamedTuple):
 
     def of_batch(self, count: int, size: int) -> int:
         return _BATCH_STEPS + count * self.of(size)
-
-    def of_drawing(self, size: int) -> int:
-        return size * _DRAWN_BYTE
 
     def affordable(self, effort: int) -> int:
         """The effort of the checks whose samples are fixed: less than was asked for, if the scheme is very slow."""

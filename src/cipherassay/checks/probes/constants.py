@@ -12,7 +12,6 @@ import numpy as np
 
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
-from cipherassay.schemes.loaders.python import is_users
 
 _LARGEST_LIBRARY = 1 << 21  # bytes that are searched
 _DEEPEST = 6
@@ -78,7 +77,10 @@ def _(value: CodeType) -> list[Any]:
 
 @_parts.register
 def _(value: ModuleType) -> list[Any]:
-    return list(vars(value).values()) if is_users(Path(getattr(value, "__file__", None) or sys.executable)) else []
+    if _is_known(value.__name__):
+        return []
+    path = Path(getattr(value, "__file__", None) or "")
+    return _in_library(path) if path.suffix == ".so" else list(vars(value).values())
 
 
 @_parts.register
@@ -87,4 +89,9 @@ def _(value: ctypes.CDLL) -> list[Any]:
 
 
 def _is_users(value: type | FunctionType) -> bool:
-    return value.__module__.partition(".")[0] not in {*sys.stdlib_module_names, "numpy", "cipherassay"}
+    return not _is_known(str(value.__module__))
+
+
+def _is_known(module: str) -> bool:
+    """Python's own modules, NumPy and we are no part of the design."""
+    return module.partition(".")[0] in {*sys.stdlib_module_names, "numpy", "cipherassay"} - {"__main__"}

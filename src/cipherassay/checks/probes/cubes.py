@@ -27,7 +27,7 @@ _MESSAGE_SIZES = (64, 15)
 _STRIDES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16, 32, 64)
 _STREAM_BYTES = 8  # the start of a stream has had the least mixing
 _BATCH_DIMENSION = 14
-_MOST_CUBES = 256  # of one dimension
+_MOST_CUBES = 128  # of one dimension
 _LEAST_SUMS = 24  # a dimension is tried if the budget allows so many
 _MOST_KEYS = 64
 _LEAD_NATS = 9  # beyond what the best of one cube's bits reaches by chance
@@ -63,14 +63,14 @@ class Cube(Relation):
         rows = np.tile(buffers.view(getattr(query, self.part)), (1 << len(inner), 1))
         for index, bit in enumerate(inner):
             rows.reshape(-1, 2, 1 << index, rows.shape[1])[:, 1, :, bit // 8] ^= 1 << bit % 8
-        inputs = (rows, query.message) if self.part == "nonce" else (query.nonce, rows)
-        total = oracle.batch(key, *inputs, self.length).copy()
+        nonces, messages = (rows, query.message) if self.part == "nonce" else (query.nonce, rows)
+        total = oracle.batch(key, nonces, messages, self.length).copy()
         for step in range(1, 1 << len(outer)):
             bit = outer[(step & -step).bit_length() - 1]
             rows[:, bit // 8] ^= 1 << bit % 8
-            total ^= oracle.batch(key, *inputs, self.length)
+            total ^= oracle.batch(key, nonces, messages, self.length)
         while len(total) > 1:
-            total = np.bitwise_xor(*np.split(total, 2))
+            total = total[: len(total) // 2] ^ total[len(total) // 2 :]
         return np.asarray(total[0])
 
     def as_json(self) -> dict[str, Any]:

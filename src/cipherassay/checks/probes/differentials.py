@@ -1,15 +1,16 @@
 """The differential-linear search: a difference in the input, and a parity of the outputs' difference that is biased.
 
-Each input bit is a candidate. Under many keys, every parity of a few output bits is counted for every candidate. After
-each stage the candidates that look most like noise are dropped, and the others get their share of the budget.
+Each input bit is a candidate, and so are the best pairs of bits. Under many keys, every parity of a few output bits is
+counted for every candidate. After each stage those that look most like noise are dropped, and the rest get more keys.
 """
 
 import functools
+import heapq
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,105 +23,156 @@ from cipherassay.checks.probes.search import Lead, Search
 from cipherassay.checks.probes.witness import drawn_keys
 from cipherassay.support.buffers import ByteArray
 
-STAGES = ((1 / 256, 1), (1 / 32, 1), (0.4, 1 / 4), (0.25, 1 / 4), (0.17, 1 / 4), (0.14, 1))
+STAGES = ((1 / 256, 1), (1 / 32, 1), (0.36, 1 / 4), (0.2, 1 / 4), (0.14, 1 / 4), (0.11, 1))
 """Each stage's share of the budget, and the share of the candidates that goes on. The first two spot gross biases."""
+PAIRS_SHARE, PAIRS_STAGE, PAIRS_KEPT = 0.15, 1, 8
+"""Before this stage, the best few pairs of each family join the candidates."""
 
 _MESSAGE_SIZES = (15, 16)  # the last block gets the least mixing, and a full one may be followed by one of padding
 _STREAM_WIDTHS = (4, 16, 64)  # a small block is cheaper, and allows parities of more bits
-_DISTANCES = (4, 8, 16, 32, 64, 128, 256)  # within a stream, where a counter makes the difference
+_DISTANCES = (4, 8, 16, 32, 64, 128)  # within a stream, where a counter makes the difference
 _WIDEST, _MOST_FLIPS = 64, 256
-_MOST_MASKS, _MASKS_PER_STEP = 45_000, 96
+_MOST_MASKS, _MOST_PAIR_MASKS, _MASKS_PER_STEP = 45_000, 9_000, 96
+_BLOCK, _PAIR_STEPS, _PAIR_BYTES = 4096, 1 << 17, 1 << 26  # rows counted at once; Python's part; memory for answers
+_DRAWN_BYTE = 16  # steps for a byte of a random key
 _LEAST_KEYS = 32
-_LEAD_NATS, _CLEAR_NATS = 3, 20  # beyond what the best of all counts reaches by chance
+_LEAD_NATS, _CLEAR_NATS = 8, 20  # beyond what the best of all counts reaches by chance
 
 
-class _Group(NamedTuple):
-    """Candidates with one first query share its answers."""
+class _Masks(NamedTuple):
+    """All parities of up to `weight` bits of the first `width` bytes."""
+
+    width: int
+    weight: int
+
+    @classmethod
+    def within(cls, width: int, most: int, least_weight: int) -> "_Masks":
+        fitting = (weight for weight in range(1, 5) if _count_of(width, weight) <= most)
+        return cls(width, max(least_weight, *fitting))
+
+    @property
+    def size(self) -> int:
+        return _count_of(*self)
+
+
+class _Family(NamedTuple):
+    """A query of zeros, and its neighbours with what sets each apart."""
 
     base: Query
     width: int
-
-    @property
-    def weight(self) -> int:
-        """The most bits in a parity."""
-        return max(weight for weight in (2, 3, 4) if weight == 2 or _masks(self.width, weight) <= _MOST_MASKS)
-
-    @property
-    def masks(self) -> int:
-        return _masks(self.width, self.weight)
+    neighbours: dict[Query, str]
 
 
 @dataclass
 class _Candidate:
-    group: _Group
-    other: Query
+    first: Query
+    second: Query
     says: str
-    trials: int = 0
+    masks: _Masks
 
     def __post_init__(self) -> None:
-        self.odd = np.zeros(self.group.masks, np.uint32)
+        self.trials, self.odd = 0, np.zeros(self.masks.size, np.uint32)
+
+    def add(self, first: ByteArray, second: ByteArray) -> "_Candidate":
+        _native.count_parities(first, second, self.masks.weight, self.odd)
+        self.trials += len(first)
+        return self
 
     def best(self) -> tuple[int, float]:
         """The most biased parity's number, and how often it is odd."""
         least, most = int(self.odd.argmin()), int(self.odd.argmax())
         mask = most if int(self.odd[least]) + int(self.odd[most]) > self.trials else least
-        return mask, int(self.odd[mask]) / self.trials
+        return mask, int(self.odd[mask]) / max(1, self.trials)
 
     def evidence(self, slack: float) -> float:
-        """Minus the logarithm of a bound on the chance that any of its parities strays so far."""
-        if not self.trials:
-            return -math.inf
-        return 2 * self.trials * max(0, abs(self.best()[1] - 0.5) - slack) ** 2 - math.log(2 * self.group.masks)
+        """Minus the logarithm of Hoeffding's bound on the chance that any of its parities strays so far."""
+        return 2 * self.trials * max(0, abs(self.best()[1] - 0.5) - slack) ** 2 - math.log(2 * self.masks.size)
 
 
 def differential_linear(search: Search) -> Iterator[Lead]:
-    if not (candidates := _candidates(search)):
-        return
-    entered, slack = len(candidates), search.oracle.slack
-    for stage, (share, kept) in enumerate(STAGES):
+    families, slack = list(_families(search)), search.oracle.slack
+    candidates = [candidate for family in families for candidate in _first_candidates(family)]
+    entered = len(candidates)
+    for stage, (share, kept) in enumerate(STAGES if candidates else ()):
+        for family in families if stage == PAIRS_STAGE else ():
+            candidates += _best_pairs(search, family, int(search.steps * PAIRS_SHARE / len(families)))
+        entered = max(entered, len(candidates))
         _count(search, candidates, int(search.steps * share), stage)
         candidates.sort(key=lambda candidate: -candidate.evidence(slack))
         best = candidates[0]
-        search.covered = f"{entered} differences, the best under {best.trials:,} keys"
-        if best.evidence(slack) > math.log(entered) + (_CLEAR_NATS if stage < len(STAGES) - 1 else _LEAD_NATS):
+        search.covered = f"{entered:,} differences, the best under {best.trials:,} keys"
+        if best.evidence(slack) > math.log(len(candidates)) + (_CLEAR_NATS if STAGES[stage + 1 :] else _LEAD_NATS):
             yield _lead(search, best)
         del candidates[math.ceil(len(candidates) * kept) :]
 
 
-def _candidates(search: Search) -> list[_Candidate]:
-    oracle, found = search.oracle, []
-    for width in (oracle.answer_size,) if oracle.reads_message else _STREAM_WIDTHS:
+def _families(search: Search) -> Iterator[_Family]:
+    oracle = search.oracle
+    for width in (min(oracle.answer_size, _WIDEST),) if oracle.reads_message else _STREAM_WIDTHS:
+        later = [each for each in _DISTANCES if oracle.output == "keystream" and width <= each <= 8 * width]
         for field in fields(oracle, _MESSAGE_SIZES):
-            group, flips = _Group(field.base, min(width, _WIDEST)), search.flips(field.base, field.part)
-            for flip in flips[-_MOST_FLIPS:]:
-                says = f"When {flip} is flipped in {field} of zeros"
-                found.append(_Candidate(group, search.flipped(field.base, flip), says))
-        if oracle.output == "keystream":
-            group = _Group(Query(bytes(oracle.nonce_size)), width)
-            for distance in (distance for distance in _DISTANCES if distance >= width):
-                says = f"Between the start of the keystream and byte {distance}"
-                found.append(_Candidate(group, group.base._replace(offset=distance), says))
-    return found
+            flips = search.flips(field.base, field.part)[-_MOST_FLIPS:]
+            neighbours = {search.flipped(field.base, flip): f"{field} with only bit {flip.bit} set" for flip in flips}
+            neighbours |= {field.base._replace(offset=each): f"the offset {each}" for each in later}
+            yield _Family(field.base, width, neighbours)
+        if later and not oracle.nonce_size:
+            yield _Family(Query(b""), width, {Query(b"", offset=each): f"the offset {each}" for each in later})
+
+
+def _first_candidates(family: _Family) -> Iterator[_Candidate]:
+    """A bit of the counter cannot be chosen freely, so each is also paired with every bit of the nonce."""
+    (base, width, neighbours), masks = family, _Masks.within(family.width, _MOST_MASKS, 2)
+    pairs = [(base, other) for other in neighbours]
+    if masks.size <= _MOST_MASKS:
+        pairs += [
+            (a, b) for a, b in itertools.product(neighbours, repeat=2) if not a.offset and 0 < b.offset <= 4 * width
+        ]
+    for first, second in pairs:
+        yield _Candidate(first, second, f"{neighbours.get(first, 'zeros')} and {neighbours[second]}", masks)
+
+
+def _best_pairs(search: Search, family: _Family, steps: int) -> list[_Candidate]:
+    """Two changes often cancel in the first round. The answers to n neighbours serve for all their pairs."""
+    width, neighbours = family.width, {query: says for query, says in family.neighbours.items() if not query.offset}
+    masks, pairs = _Masks.within(width, _MOST_PAIR_MASKS, 1), math.comb(len(neighbours), 2)
+    counting = pairs * (masks.size // _MASKS_PER_STEP + 2 * width)
+    if not pairs:
+        return []
+    calls = sum(_price(search, query, width) for query in neighbours)
+    count = (steps - pairs * _PAIR_STEPS - counting * _BLOCK // 2) // (calls + counting)
+    if (count := min(count, _PAIR_BYTES // width // len(neighbours), search.most_keys)) < 8 * _LEAST_KEYS:
+        return []
+    keys = search.keys(count)
+    answers = {query: _answers(search, keys, query, width) for query in neighbours}
+    counted = (
+        _Candidate(first, second, f"{neighbours[first]} and {neighbours[second]}", masks).add(
+            answers[first], answers[second]
+        )
+        for first, second in itertools.combinations(neighbours, 2)
+    )
+    best = heapq.nlargest(PAIRS_KEPT, counted, key=lambda candidate: candidate.evidence(search.oracle.slack))
+    return [replace(candidate, masks=_Masks.within(width, _MOST_MASKS, 2)) for candidate in best]
 
 
 def _count(search: Search, candidates: list[_Candidate], steps: int, stage: int) -> None:
-    """Every candidate gets the same number of steps, so a cheap one gets more keys."""
+    """Candidates of one width and length share their keys, and so the answers to the queries that they share."""
     groups = defaultdict(list)
     for candidate in candidates:
-        groups[candidate.group, candidate.other.offset].append(candidate)
-    for (group, offset), members in groups.items():
-        size = len(group.base.message) or group.width
-        each = search.cost.of(size + offset) + group.masks // _MASKS_PER_STEP
-        shared = search.cost.of(size) + search.cost.of_drawing(search.oracle.key_size)
-        count = steps * len(members) // len(candidates) // (each * len(members) + shared)
-        if (count := min(count, search.most_keys // len(STAGES))) < _LEAST_KEYS:
+        groups[candidate.masks, len(candidate.first.message)].append(candidate)
+    for (masks, _), members in groups.items():
+        queries = {query for candidate in members for query in (candidate.first, candidate.second)}
+        calls = sum(_price(search, query, masks.width) for query in queries)
+        each_key = calls + len(members) * masks.size // _MASKS_PER_STEP + _DRAWN_BYTE * search.oracle.key_size
+        if (count := min(steps // len(groups) // each_key, search.most_keys // len(STAGES))) < _LEAST_KEYS:
             continue
-        for keys in drawn_keys(search.oracle, search.seed, f"{search.label}/{stage}", count, group.width):
-            first = _answers(search, keys, group.base, group.width)
+        for keys in drawn_keys(search.oracle, search.seed, f"{search.label}/{stage}", count, 2 * masks.width):
+            answers = {query: _answers(search, keys, query, masks.width) for query in queries}
             for candidate in members:
-                second = _answers(search, keys, candidate.other, group.width)
-                _native.count_parities(first, second, group.weight, candidate.odd)
-                candidate.trials += len(keys)
+                candidate.add(answers[candidate.first], answers[candidate.second])
+
+
+def _price(search: Search, query: Query, width: int) -> int:
+    return search.cost.of(len(query.message) or query.offset + width)
 
 
 def _answers(search: Search, keys: ByteArray, query: Query, width: int) -> ByteArray:
@@ -128,15 +180,14 @@ def _answers(search: Search, keys: ByteArray, query: Query, width: int) -> ByteA
 
 
 def _lead(search: Search, best: _Candidate) -> Lead:
-    (mask, rate), group = best.best(), best.group
-    parity = Parity(next(itertools.islice(all_masks(8 * group.width, group.weight), mask, None)), int(rate > 0.5))
-    length = search.oracle.answer_size or group.width
+    (mask, rate), (width, weight) = best.best(), best.masks
+    parity = Parity(next(itertools.islice(all_masks(8 * width, weight), mask, None)), int(rate > 0.5))
     # The winner of so many counts looks better than it is, by about one standard deviation.
     likely = max(rate, 1 - rate) - 0.5 / math.sqrt(best.trials) - search.oracle.slack
-    relation = Relation((group.base, best.other), length, (parity,)).sized_for(likely, most=search.most_keys)
+    relation = Relation((best.first, best.second), search.oracle.answer_size or width, (parity,))
     bits = f"the XOR of bits {', '.join(map(str, parity.bits))}" if parity.bits[1:] else f"bit {parity.bits[0]}"
-    effect = "changes" if parity.value else "stays the same"
-    return Lead(f"{best.says}, {bits} of the {search.oracle.output} {effect} more often than not.", relation)
+    effect = f"{bits} of the {search.oracle.output} {'changes' if parity.value else 'stays the same'}"
+    return Lead(f"Between {best.says}, {effect} too often.", relation.sized_for(likely, most=search.most_keys))
 
 
 def all_masks(bits: int, weight: int, start: int = 0) -> Iterator[tuple[int, ...]]:
@@ -148,5 +199,5 @@ def all_masks(bits: int, weight: int, start: int = 0) -> Iterator[tuple[int, ...
 
 
 @functools.cache
-def _masks(width: int, weight: int) -> int:
+def _count_of(width: int, weight: int) -> int:
     return sum(math.comb(8 * width, chosen) for chosen in range(1, weight + 1))

@@ -16,7 +16,7 @@ class Field(NamedTuple):
         return len(getattr(self.base, self.part))
 
     def __str__(self) -> str:
-        return f"a {self.size}-byte {self.part}"
+        return f"the {self.size}-byte {self.part}"
 
 
 def fields(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[Field]:

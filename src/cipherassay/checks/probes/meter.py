@@ -24,8 +24,8 @@ INTERPRETED = Cost(1 << 16, 16)
 """The least for any scheme that is reached through Python. It is also taken for the built-in ones, on any backend."""
 
 _UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
-_MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 21, 1 << 15)  # stepping takes microseconds for each
-_LINE, _NUMPY_LINE = 1 << 10, 1 << 12
+_MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 22, 1 << 16)  # stepping takes microseconds for each
+_INSTRUCTION, _LINE, _NUMPY_LINE = 2, 1 << 10, 1 << 12  # in steps
 _SHORT, _LONG = 16, 144
 
 
@@ -44,7 +44,7 @@ def cost(function: Function) -> Cost:
         return _TOO_MANY
     if (second := _instructions(function, long)) >= _MOST_INSTRUCTIONS:
         second = first * long // short
-    return _through(short, first, long, second)
+    return _through(short, first * _INSTRUCTION, long, second * _INSTRUCTION)
 
 
 def _through(short: int, first: int, long: int, second: int) -> Cost:

@@ -12,6 +12,7 @@ from cipherassay.support.buffers import ByteArray, Data, xor
 from cipherassay.support.parsing import hex_bytes
 
 _HEX_FIELDS = ("nonce", "message", "key_change")
+_NEAR = 256  # a batch reaches an offset by making all before it
 _BATCH_KEYS = 16  # under fewer keys, a batch for each query costs more than it saves
 
 
@@ -156,7 +157,7 @@ class _Keystreams(_Ciphertexts):
 
     def _batches(self, query: Query) -> bool:
         """The batched call gives the keystream only if encryption is XOR with it."""
-        return not query.offset and not self.function.scheme._defines("encrypt", "decrypt")
+        return query.offset <= _NEAR and not self.function.scheme._defines("encrypt", "decrypt")
 
     def _prepare(self, key: bytes, nonce: bytes, length: int, extent: int) -> Callable[[bytes, int], Data]:
         keystream = self.function.keystream(key, nonce).keystream

@@ -69,7 +69,7 @@ def _equal_rows(tags: ByteArray) -> NDArray[np.intp]:
     ordered = np.sort(numbers)
     rows = np.flatnonzero(np.isin(numbers, ordered[1:][ordered[1:] == ordered[:-1]][:_MOST_PAIRS]))
     rows = rows[numbers[rows].argsort(kind="stable")]
-    return np.column_stack([rows[:-1], rows[1:]])[numbers[rows[:-1]] == numbers[rows[1:]]]
+    return np.compress(numbers[rows[:-1]] == numbers[rows[1:]], np.column_stack([rows[:-1], rows[1:]]), axis=0)
 
 
 def _recurring(search: Search, pairs: ByteArray) -> Iterator[tuple[ByteArray, ByteArray, Relation]]:

@@ -38,7 +38,7 @@ class LinearComplexity(Check):
 
 
 class BirthdaySpacings(Check):
-    """Marsaglia's test: the gaps between sorted 64-bit words, of which a congruential generator makes too many equal."""
+    """Marsaglia's test. Too many gaps between the sorted 64-bit words of a congruential generator are equal."""
 
     name = "birthday-spacings"
 
