@@ -2,15 +2,13 @@
 
 import contextlib
 import json
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cipherassay.errors import BadInput
 from cipherassay.report import exhibits, html
 from cipherassay.report.exhibits import Content, Exhibit
-from cipherassay.support import files, parsing
+from cipherassay.support import files
 
 PAGE, LATEX, JOURNAL = "index.html", "all.tex", "journal"
 
@@ -32,12 +30,13 @@ class Item(NamedTuple):
 
 @contextlib.contextmanager
 def styled(file: Path | None) -> Iterator[None]:
-    """Draw with a Matplotlib style file on top of our own style."""
+    """Draw with a style file on top of our own look. Names must stay text, so labels never go through TeX."""
     import matplotlib
 
-    from cipherassay.report import style  # noqa: F401
+    with matplotlib.rc_context():  # the caller may be a notebook, with a look of its own
+        from cipherassay.report import style, style_file
 
-    with matplotlib.rc_context(check_style(file) if file else {}):
+        matplotlib.rcParams.update({**style.LOOK, **(style_file.read(file) if file else {}), "text.usetex": False})
         yield
 
 
@@ -50,28 +49,6 @@ def write(out: Path, sections: Mapping[str, Iterable[Item]], **context: Any) -> 
     files.write(out / LATEX, "\n".join([_FLOATS, *floats]))
     html.write(out / PAGE, "export.html", sections=saved, **context)
     _remove_earlier(out, {Path(file).relative_to(out).as_posix() for each in everything for file in each.files})
-
-
-def check_style(file: Path) -> Any:
-    """Its settings. Call it before the work, so that a bad file costs no time."""
-    import matplotlib
-
-    parsing.text_file(file)
-    complaints: list[str] = []
-
-    def note(record: logging.LogRecord) -> bool:
-        complaints.append(record.getMessage())
-        return False
-
-    logger = logging.getLogger("matplotlib")  # it only warns of a bad line, and goes on
-    logger.addFilter(note)
-    try:
-        settings = matplotlib.rc_params_from_file(file, use_default_template=False)
-    finally:
-        logger.removeFilter(note)
-    if complaints:
-        raise BadInput(f"{file} is not a Matplotlib style: {complaints[0].strip().splitlines()[0]}")
-    return settings
 
 
 def _save(out: Path, item: Item) -> Exhibit:

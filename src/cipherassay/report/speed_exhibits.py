@@ -42,15 +42,16 @@ def items(rows: Sequence[Timing]) -> Iterator[Item]:
         suffix = f"-{mode}-{memory}".rstrip("-") if len(groups) > 1 else ""
         how = f"{_MODES[mode]}{f', in {memory} memory' if memory else ''}, on {speeds.machine(group[0])}"
         title = f" ({mode}{f', {memory} memory' if memory else ''})" if len(groups) > 1 else ""
-        caption = f"Speed in MB/s by the size of the message, {how}. Each is a median. {_callers(group)}".strip()
+        caption = f"Speed in MB/s by the size of the message, {how}. Each is a median. {_callers(group)}"
         yield Item(f"speed{suffix}", f"Speed{title}", caption, _table(group, lambda row: 1e3 * row.gb_per_s))
         if counter := group[0].counter:
-            caption = f"Cycles per byte, {how}. They were counted with {COUNTERS[counter]}."
+            caption = f"Cycles per byte, {how}. They were counted with {COUNTERS[counter]}. {_callers(group)}"
             yield Item(
                 f"cycles{suffix}", f"Cycles per byte{title}", caption, _table(group, lambda r: r.cycles_per_byte)
             )
         if len({row.bytes for row in group}) > 1:
-            yield Item(f"speed-by-size{suffix}", f"Speed by size{title}", f"Speed by size, {how}.", _figure(group))
+            caption = f"Speed by size, {how}. {_callers(group)}"
+            yield Item(f"speed-by-size{suffix}", f"Speed by size{title}", caption, _figure(group))
 
 
 def _callers(rows: Sequence[Timing]) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import os
 import re
 import sys
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from cipherassay.schemes import contract, kinds
 from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.schemes.builtin.base import BACKENDS, Builtin
 from cipherassay.schemes.function import Function
-from cipherassay.schemes.loaders import device, folder, library, pulse
+from cipherassay.schemes.loaders import device, folder, layout, library, pulse
 from cipherassay.schemes.loaders.guard import Guard
 from cipherassay.schemes.loaders.python import Neighbourhood
 from cipherassay.support import parsing, sources
@@ -128,6 +129,8 @@ class Spec:
         if isinstance(self.source, Builtin) and not parameters:
             return self.source, Guard()
         if isinstance(self.source, str) and not (self.builtin or self.path):
+            if self.source and (os.sep in self.source or Path(self.source).is_dir()):
+                layout.candidates(Path(self.source))  # it says why this is no scheme's folder
             raise unknown("scheme", self.source, BUILTINS)
         if self.builtin:
             self._require_backend(self.builtin.backends())

@@ -1,5 +1,6 @@
 """`cipherassay.evaluate`."""
 
+import contextlib
 import inspect
 import os
 from collections.abc import Sequence
@@ -54,15 +55,13 @@ def evaluate(
     others = None if against is None else _specs(_listed(against))
     images = {} if image is None else pictures.given(image)
     folder, style = (None if path is None else Path(path) for path in (out, style))
-    if style:
-        export.check_style(style)
-    outcomes = Evaluator(settings, Steps(folder and folder / export.JOURNAL, fresh=fresh)).evaluate(
-        specs, others, images
-    )
-    if folder:
-        from cipherassay.assay.evaluate.folder import write
+    with export.styled(style) if folder or style else contextlib.nullcontext():
+        journal = Steps(folder and folder / export.JOURNAL, fresh=fresh)
+        outcomes = Evaluator(settings, journal).evaluate(specs, others, images)
+        if folder:
+            from cipherassay.assay.evaluate.folder import write
 
-        write(folder, outcomes, style)
+            write(folder, outcomes)
     return Evaluation(outcomes)
 
 

@@ -11,7 +11,7 @@ from cipherassay.stats.significance import FAIL, SUSPECT
 from cipherassay.support import files
 
 
-def write(out: Path, result: Outcomes, style: Path | None) -> None:
+def write(out: Path, result: Outcomes) -> None:
     files.write_rows(out / "results.csv", COLUMNS, (entry.cells().values() for entry in result.entries))
     files.write_json(out / "findings.json", {"findings": result.findings})
     sections = {
@@ -27,13 +27,12 @@ def write(out: Path, result: Outcomes, style: Path | None) -> None:
         f"scheme's checks, so most are 1. A check is suspect below {SUSPECT:g}, and fails below {FAIL:g}. "
         f"The seed is {result.settings.seed}. {CAVEAT}"
     )
-    with export.styled(style):
-        export.write(
-            out,
-            sections,
-            title=f"Evaluation of {', '.join(subject.name for subject in result.own)}",
-            verdicts=result.conclusions(),
-            findings=result.findings,
-            notes=result.notes,
-            method=method,
-        )
+    export.write(
+        out,
+        sections,
+        title=f"Evaluation of {', '.join(subject.name for subject in result.own)}",
+        verdicts=result.conclusions(),
+        findings=result.findings,
+        notes=result.notes,
+        method=method,
+    )

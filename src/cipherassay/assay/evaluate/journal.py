@@ -20,10 +20,8 @@ class Steps:
     def __init__(self, folder: Path | None, *, fresh: bool = False) -> None:
         self._folder = folder
         self.reused = 0
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            for file in folder.glob("step-*.json") if fresh else ():
-                file.unlink()
+        for file in folder.glob("step-*.json") if folder and fresh else ():
+            file.unlink()
 
     def recall(self, key: str) -> Any:
         """None if the step is still to be done."""

@@ -11,11 +11,13 @@ from cipherassay.assay.evaluate.subjects import Participant
 from cipherassay.errors import BadInput
 from cipherassay.inputs import images, samples
 from cipherassay.support.buffers import ByteArray
+from cipherassay.support.parsing import format_size
 
 Versions = dict[str, list[ByteArray]]
 """Each image in rising sizes. A user's has only its own."""
 
 LEAST_SIDE = 16  # the ideal laws are those of sums of many pixels
+MOST_BYTES = 1 << 28
 _REDUCTIONS = (4, 2, 1)
 
 
@@ -38,6 +40,8 @@ def given(sources: Any) -> Versions:
         found |= {f"image {number}": _planes(array, f"image {number}") for number, array in enumerate(arrays, 1)}
     if len(found) > images.MAX_IMAGES:
         raise BadInput(f"{len(found)} images were given, and the limit is {images.MAX_IMAGES}")
+    if (total := sum(image.size for image in found.values())) > MOST_BYTES:
+        raise BadInput(f"the images take {format_size(total)} together, and the limit is {format_size(MOST_BYTES)}")
     for label, image in found.items():
         if min(image.shape[1:]) < LEAST_SIDE:
             raise BadInput(f"{label} has {size(image)} pixels, and the statistics need {LEAST_SIDE} on each side")
@@ -56,7 +60,7 @@ def choose(versions: Versions, subjects: Sequence[Participant]) -> tuple[dict[st
         takers = [sum(takes(subject, image) for subject in ciphers) for image in sizes]
         image = sizes[max(range(len(sizes)), key=lambda index: (takers[index], index))]
         for subject in (subject for subject in ciphers if not takes(subject, image)):
-            reason = subject.without_path(subject.costs.get(str(image.shape), "it is too slow"))
+            reason = subject.costs.get(str(image.shape), "it is too slow")
             if len(sizes) == 1:
                 raise BadInput(f"{subject.name} cannot encrypt {label}: {reason}")
             notes.append(f"{subject.name}: left out the image {label}, since {reason}. Give others with --image.")

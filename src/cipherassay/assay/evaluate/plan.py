@@ -25,7 +25,7 @@ TAG_CALLS = 9
 _CORES = 2
 _SHARES = {"tags": 0.15, "images": 0.45, "nist": 0.1, "smallcrush": 0.12, "audit": 0.2}
 """Of a scheme's time. Few schemes have every part, and the rest is for timing them and for drawing."""
-_PIXEL_SECONDS = {"uniform": 2e-8, "gaussian": 1e-7}  # for the metrics of one trial
+_PIXEL_SECONDS = {"uniform": 1e-8, "gaussian": 8e-8}  # for the metrics of one trial
 _AUDIT_CALLS = 1 << 15  # for each unit of effort
 _LEAST_BLOCK = {"nist": 4, "smallcrush": 8}
 _TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush", "audit": "the audit"}
@@ -128,9 +128,9 @@ class _Planner:
 
 
 def _round_down(count: float) -> int:
-    """To 1, 2 or 5 times a power of ten, so that a slightly different timing seldom changes a plan."""
+    """To 1, 2, 3, 5 or 7 times a power of ten, so that a slightly different timing seldom changes a plan."""
     scale = 10 ** int(math.log10(max(count, 1)))
-    return max((step * scale for step in (1, 2, 5) if step * scale <= count), default=0)
+    return max((step * scale for step in (1, 2, 3, 5, 7) if step * scale <= count), default=0)
 
 
 def _round_up(minutes: float) -> int:

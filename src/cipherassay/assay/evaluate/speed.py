@@ -17,7 +17,8 @@ from cipherassay.support.parsing import format_size
 
 _SIZES = {"cpu": [64 << 2 * step for step in range(8)], "cuda": [4096 << 2 * step for step in range(9)]}
 _EFFORT = Effort(samples=9, seconds=0.1)
-_CALLS = 6  # the fewest for one size: two to check the output, and the samples
+_CALLS = 6  # the fewest for one size: three to check the output, and three samples
+_NOISY = 0.2  # between the quartiles, as a share of the median
 
 
 def step(subjects: Sequence[Participant], seconds: float) -> Step:
@@ -55,10 +56,13 @@ def _measure(subjects: Sequence[Participant], seconds: float, _: Function) -> di
     for size in (scale * size for size in _SIZES[backend]):
         for name in list(left):
             own = [row.seconds for row in rows if row.scheme == name]
-            if own and _CALLS * (sum(own) + 4 * own[-1]) > seconds:
+            growth = min(4, own[-1] / own[-2]) if len(own) > 1 else 1
+            if own and _CALLS * (sum(own) + growth * own[-1]) > seconds:
                 del left[name]
                 notes.append(f"{name}: left out its speed from {format_size(size)} on, to save time. `bench` gives it.")
         rows += measure([each for each in left.values() if _takes(each, size)], size)
+    if rows and statistics.mean(row.spread > _NOISY for row in rows) > 1 / 4:
+        notes.append("The timings vary a lot, so the machine was busy. Run it again with --fresh before quoting them.")
     return {"timings": [dataclasses.asdict(row) for row in rows], "notes": notes}
 
 

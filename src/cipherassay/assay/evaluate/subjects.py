@@ -59,7 +59,9 @@ class Participant:
 
     def without_path(self, text: str) -> str:
         """Errors name a scheme by its file, which does not belong in a paper."""
-        return text.replace(self.spec.source, self.name) if isinstance(self.spec.source, str) else text
+        source = self.spec.source
+        rest = text.removeprefix(f"{source if isinstance(source, str) else source.name} ").strip()
+        return text if rest == text.strip() else f"it {rest}"
 
 
 class Step(NamedTuple):
@@ -139,18 +141,18 @@ def time_calls(
     for versions in images.values() if subject.encrypts else ():
         for image in versions:
             if str(image.shape) not in costs:
-                costs[str(image.shape)] = _time_image(for_images(subject, function), image)
+                costs[str(image.shape)] = _time_image(subject, for_images(subject, function), image)
             if not isinstance(cost := costs[str(image.shape)], str) and 4 * cost > longest:
                 break
     return costs
 
 
-def _time_image(cipher: Function, image: ByteArray) -> float | str:
+def _time_image(subject: Participant, cipher: Function, image: ByteArray) -> float | str:
     key, nonce = draw(0, "timing/key", cipher.key_size), draw(0, "timing/nonce", cipher.nonce_size)
     try:
         return _seconds_each(lambda _: cipher.shaped(image.shape).ciphertexts(key, nonce, image.ravel()), 1, 1)
     except SchemeFault as refusal:
-        return str(refusal)
+        return subject.without_path(str(refusal))
 
 
 def _seconds_each(work: Callable[[int], object], count: int, most: int) -> float:

@@ -10,26 +10,34 @@ from cipherassay.support.buffers import ByteArray
 
 _SIGMA, _RADIUS = 1.5, 5
 _C1, _C2 = (0.01 * PEAK) ** 2, (0.03 * PEAK) ** 2
+_BAND_PIXELS = 1 << 16  # so that memory stays level
 
 
 class GaussianSimilarity:
     """SSIM against one image, over the windows that lie wholly inside it, as in Wang's own program."""
 
     def __init__(self, image: ByteArray) -> None:
-        self._image = image.astype(float)
-        self._mean = _smoothed(self._image)
-        self._variance = _smoothed(self._image**2) - self._mean**2
+        self._image = image
 
     def __call__(self, other: ByteArray) -> float:
-        if not self._mean.size:
+        planes, rows, columns = (self._image.shape[0], *(side - 2 * _RADIUS for side in self._image.shape[1:]))
+        if min(rows, columns) < 1:
             return math.nan
-        y = other.astype(float)
-        mean = _smoothed(y)
-        variance, covariance = _smoothed(y * y) - mean**2, _smoothed(self._image * y) - self._mean * mean
-        luminance = (2 * self._mean * mean + _C1) / (self._mean**2 + mean**2 + _C1)
-        return float(np.mean(luminance * (2 * covariance + _C2) / (self._variance + variance + _C2)))
+        step = max(8 * _RADIUS, _BAND_PIXELS // columns)
+        bands = [
+            (plane, slice(row, row + step + 2 * _RADIUS)) for plane in range(planes) for row in range(0, rows, step)
+        ]
+        totals = (_total(self._image[band].astype(float), other[band].astype(float)) for band in bands)
+        return sum(totals) / (planes * rows * columns)
 
 
-def _smoothed(planes: Floats) -> Floats:
-    inside = slice(_RADIUS, -_RADIUS)
-    return np.asarray(ndimage.gaussian_filter(planes, _SIGMA, radius=_RADIUS, axes=(1, 2))[:, inside, inside])
+def _total(x: Floats, y: Floats) -> float:
+    """The sum of the windows' scores."""
+    mean_x, mean_y = _smoothed(x), _smoothed(y)
+    product, squares = mean_x * mean_y, mean_x**2 + mean_y**2
+    covariance, variances = _smoothed(x * y) - product, _smoothed(x * x + y * y) - squares
+    return float(np.sum((2 * product + _C1) / (squares + _C1) * (2 * covariance + _C2) / (variances + _C2)))
+
+
+def _smoothed(band: Floats) -> Floats:
+    return np.asarray(ndimage.gaussian_filter(band, _SIGMA, radius=_RADIUS)[_RADIUS:-_RADIUS, _RADIUS:-_RADIUS])

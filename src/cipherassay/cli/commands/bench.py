@@ -53,7 +53,7 @@ def bench(
     and kernel=plain (the paper's own GPU kernel). Give them with -p, or to one scheme as in 'aes-ctr[key_size=32]'.
     """
     from cipherassay.checks.speed import timings, workloads
-    from cipherassay.report import export, speeds
+    from cipherassay.report import speeds
     from cipherassay.schemes.spec import named
 
     if backend not in _USUAL_SIZE:
@@ -68,7 +68,9 @@ def bench(
     lengths = sorted({size for text in sizes or [_USUAL_SIZE[backend]] for size in _sizes(text)})
     specs = [options.spec(name, parameters, backend) for name in names or workloads.builtin_specs(backend)]
     if style:
-        export.check_style(style)
+        from cipherassay.report import style_file
+
+        style_file.read(style)  # so that a bad one costs no time
     chosen = [workloads.Workload.of(spec, spec.name) for spec in dict.fromkeys(named(specs, labels or []))]
     for workload in (workload for workload in chosen if workload.function.scheme.backend != backend):
         raise BadInput(f"{workload.name} runs on the GPU, so it needs --backend cuda")

@@ -70,6 +70,7 @@ class _Build:
         self.cxx = bool(implementation.files(*layout.CXX))
 
     def run(self) -> Built:
+        layout.check_links(file for file in self.implementation.folder.iterdir() if file.suffix in layout.SUFFIXES)
         if not (sources := self.implementation.files(*layout.C, *layout.CXX, *layout.ASSEMBLY)):
             raise BadInput(f"has no C, C++ or assembly source in {self.implementation.folder}")
         parts = self._parts()

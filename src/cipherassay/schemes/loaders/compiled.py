@@ -12,6 +12,7 @@ from cipherassay import _native
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.interface import Aead, Collected, Hash, Mac, Scheme, StreamCipher, batch
 from cipherassay.keyed import Incremental, KeyedAead, KeyedCipher, KeyedMac, check_span
+from cipherassay.schemes.loaders.guard import SchemeRaised
 from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
@@ -103,6 +104,9 @@ class Compiled(Scheme):
         lengths = np.empty(count, np.int64)
         address = self._addresses[1 if signature == "decrypt" else 0]
         if fault := _native.call_many(signature, address, *inputs, width, results, lengths, filler):
+            if fault.startswith("returned"):  # it has refused the input, as a Python scheme does by raising
+                size = width if inputs.messages is None else max(_lengths(inputs.messages))
+                raise SchemeRaised(f"{self.name} {fault}, in a call for {size:,} bytes")
             raise BadInput(f"{self.name} {fault}")
         return results[:, :width], lengths
 
@@ -176,6 +180,8 @@ class CompiledAead(Compiled, Aead):
         self._most_added = self.tag_size
         self._output_sizes: dict[int, int] = {}
         self.tag_size = self._output_size(0)
+        if not self.tag_size:
+            raise BadInput(f"{self.name} gives the empty message no tag, so it is no AEAD")
 
     def encrypt(self, key: bytes, nonce: bytes, data: Data, associated: Data = b"") -> bytes:  # type: ignore[override, unused-ignore]
         return self._encrypt_many((key,), (nonce,), (data,), (associated,)).tobytes()

@@ -3,13 +3,14 @@
 import functools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cipherassay.errors import BadInput
 
 C, CXX, ASSEMBLY, HEADERS = (".c",), (".cc", ".cpp", ".cxx"), (".s", ".S"), (".h", ".hh", ".hpp", ".inc")
+SUFFIXES = (*C, *CXX, *ASSEMBLY, *HEADERS)
 
 _DEEPEST = 5  # folders between the one that is named and an api.h
 _OPERATION = re.compile(r"(crypto_(?:aead|auth|core|hashblocks|hash|onetimeauth|stream))(?:_hash)?")
@@ -57,7 +58,7 @@ class Implementation:
 
     def files(self, *suffixes: str) -> list[Path]:
         """Its own files with these suffixes, by default all its sources and headers."""
-        wanted = suffixes or (*C, *CXX, *ASSEMBLY, *HEADERS)
+        wanted = suffixes or SUFFIXES
         return sorted(f for f in self.folder.iterdir() if f.suffix in wanted and f.name[0] != "." and f.is_file())
 
     @functools.cached_property
@@ -87,12 +88,19 @@ def candidates(path: Path) -> list[Implementation]:
         raise BadInput(f"{path}: no such folder")
     top = path.resolve()
     if not (found := list(walk(top))):
+        check_links([top / "api.h", *(folder / "api.h" for folder in top.glob("*/"))], f"{path} ")
         raise BadInput(f"{path} has no api.h, which must give the scheme's sizes")
     primitives = sorted({each.primitive for each in found})
     if len(primitives) > 1 and top not in primitives:
         example = path / primitives[0].relative_to(top) if primitives[0].is_relative_to(top) else found[0].folder
         raise BadInput(f"{path} holds {len(primitives)} schemes; name one, as in {example}")
     return [each for each in found if each.folder.name == "ref"] or sorted(found, key=_specialised)
+
+
+def check_links(files: Iterable[Path], subject: str = "") -> None:
+    """SUPERCOP's folders share files through links, which break when one folder is copied alone."""
+    if link := next((file for file in files if file.is_symlink() and not file.exists()), None):
+        raise BadInput(f"{subject}lacks {link.name}, a link to {link.readlink()}; copy the folder with `cp -rL`")
 
 
 def _specialised(implementation: Implementation) -> tuple[bool, bool]:
