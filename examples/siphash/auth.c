@@ -1,8 +1,6 @@
 /* A MAC in C: SipHash-2-4, laid out as in SUPERCOP. Try it with -p ROUNDS=1 -p FINAL_ROUNDS=1. */
 #include <stdint.h>
 
-#include "crypto_auth.h"
-
 #ifndef ROUNDS
 #define ROUNDS 2
 #endif

@@ -11,7 +11,7 @@ from cipherassay.checks.statistics.channels import ChannelExperiment
 from cipherassay.checks.statistics.gaussian import GaussianSimilarity
 from cipherassay.schemes.modes import CounterMode
 from cipherassay.schemes.spec import Spec
-from cipherassay.stats import means
+from cipherassay.stats import ideal, means
 from cipherassay.support.trials import Trials
 
 COLOUR = np.random.default_rng(1).integers(0, 200, (3, 40, 56), np.uint8)
@@ -32,6 +32,13 @@ def test_p_values_agree_with_scipys_far_into_the_tails():
     assert means.chi_square(1 << 20).p(320, 5) == pytest.approx(2 * stats.chi2.sf(1600, 1275), rel=0.05)
     assert means.Percentage(100, 0.5).p(30, 3) == pytest.approx(2 * stats.binom.cdf(90, 300, 0.5))
     assert means.Percentage(256, 255 / 256).p(100, 10) == pytest.approx(2 * (255 / 256) ** 2560)
+
+
+def test_a_sparse_histogram_of_good_data_is_rejected_no_more_often_than_it_should():
+    law = ideal.uniform(256)
+    counts = np.random.default_rng(3).multinomial(1300, law.shares, 1000).astype(float)
+    rejected = sum(means.p_fit(ideal.Distribution(law.values, each), law) < 0.05 for each in counts)
+    assert 25 < rejected < 80  # the plain G-test rejects about 140
 
 
 @pytest.mark.parametrize("shape", [(3, 40, 56), (1, 150, 700)])

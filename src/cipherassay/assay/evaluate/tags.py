@@ -14,7 +14,7 @@ from cipherassay.checks.statistics import changes
 from cipherassay.checks.statistics.changes import Nonce
 from cipherassay.checks.statistics.tags import Change, TagStatistics
 from cipherassay.schemes.function import Function
-from cipherassay.stats.means import Percentage
+from cipherassay.stats.means import Percentage, p_fit
 from cipherassay.stats.significance import p_any
 from cipherassay.support.trials import Trials
 
@@ -56,7 +56,8 @@ def _measure(
     promised = not (change and subject.one_time) and not (subject.in_blocks and subject.block_size < _LEAST_BLOCK)
     found = []
     for result in check.measure(function, trials):
-        p, sample = math.nan if result.p is None else result.p, result.detail
+        sample = result.detail
+        p = p_fit(sample.tally, sample.law)
         if result.check.endswith("sensitivity"):  # the mean alone has an exact test, however few the keys
             p = p_any([p, Percentage(8 * function.tag_size, 1 / 2).p(result.value, result.n)])
         row = {name: getattr(result, name) for name in ("value", "sd", "n", "ideal")}
