@@ -89,7 +89,11 @@ claims:
     topics: [program, speed]
     at_stake:
       table3.arithmetic: wording
-      table3*: conclusion
+      table3.instructions: conclusion
+      table3.budget: conclusion
+      table3.store: conclusion
+      table3.transfers: conclusion
+      table3: conclusion
     because:
       unsettled: >-
         The GPU's times probably include no hashing, though we cannot run the authors' CUDA 7.5: their kernel stores no

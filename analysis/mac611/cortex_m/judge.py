@@ -22,7 +22,7 @@ def judge(found: list[Path]) -> Iterator[Row]:
         yield _totals(core)
         yield _slopes(core)
     if not (costs := load(found)):
-        note = f"This needs the `embedded` extra: install it, and run `{COMMAND}`."
+        note = f"This needs the `embedded` extra, and `mac611.emulate` on. Run `{COMMAND}`."
         claims = [f"table.{table}" for table in ("field", *Cortex)] + ["text.faster", "text.chunks", "text.small_field"]
         yield from (ledger.not_run(f"mac611.{claim}", note) for claim in claims)
         return
