@@ -15,6 +15,8 @@ from cipherassay.support.locations import root
 
 app = typer.Typer()
 
+_SLURM_THREADS = 8  # the most that a job asks for by default; the login node's cores say nothing of the others
+
 _PAPERS_FOR: dict[type[Scheme], tuple[str, ...]] = {
     Mac: ("dkema",),
     StreamCipher: ("dkema", "essence"),
@@ -82,7 +84,10 @@ def reproduce(
     if config["backend"] == "cuda" and not (slurm or snakemake or dry_run):  # on a cluster, the GPU is elsewhere
         cuda.try_out()
 
-    extra = (_slurm_options() if slurm else []) + ["--quiet", "rules", "--dry-run"] * dry_run + shlex.split(snakemake)
+    cores = cores or (_SLURM_THREADS if slurm else None)
+    extra = (
+        (_slurm_options(cores) if slurm else []) + ["--quiet", "rules", "--dry-run"] * dry_run + shlex.split(snakemake)
+    )
     runner.run(config, out.resolve(), cores, extra, raw=bool(extra))
     if not (dry_run or snakemake):  # Snakemake's options may stop short of the report
         _summarise(config, out)
@@ -103,12 +108,12 @@ def _selection(names: list[str]) -> dict[str, list[str]]:
     return {"papers": papers, "claims": list(dict.fromkeys(claim.id for claim in chosen))}
 
 
-def _slurm_options() -> list[str]:
+def _slurm_options(threads: int | None) -> list[str]:
     if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
         raise Unavailable("--slurm needs Snakemake's Slurm plugin: install the `slurm` extra")
     if not shutil.which("sbatch"):
         raise Unavailable("--slurm needs Slurm's sbatch, which is not on PATH")
-    return ["--profile", str(root() / "configs" / "slurm")]
+    return ["--profile", str(root() / "configs" / "slurm"), "--max-threads", str(threads)]
 
 
 def _checked_schemes(specs: list[str], papers: list[str]) -> list[str]:
