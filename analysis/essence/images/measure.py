@@ -40,6 +40,7 @@ def image_trials(
     seed: int,
     keys: int,
     threads: int = 1,
+    label: str = "",
 ) -> None:
     image = images.read(source)
     experiment = experiment_on(image, seed, keys)
@@ -63,7 +64,7 @@ def image_trials(
     np.save(buffer := io.BytesIO(), thinned)
     files.write(pictures, buffer.getvalue())
     facts = {"shape": image.shape, "pairs": experiment.neighbours.count, "keys": keys, "schemes": list(ciphers)}
-    files.write_json(about, {"name": Path(source).name, **facts})
+    files.write_json(about, {"name": label or Path(source).name, **facts})
 
 
 def dynamic_key_flips(flips: Path, schemes: list[str], backend: str, seed: int, count: int, threads: int = 1) -> None:

@@ -2,7 +2,9 @@
 
 from analysis.shared.spread import cores_for
 from cipherassay import BlockCipher, StreamCipher
+from cipherassay.inputs.images import labels
 
+IMAGE_LABELS = {path: label for label, path in labels(map(Path, config["images"])).items()}
 USERS_IMAGES = {f"image{number}": path for number, path in enumerate(config["images"], 1)}
 IMAGES = {"camera": "camera", "astronaut": "astronaut"} | USERS_IMAGES  # by the folder of its results
 IMAGE_FILES = {
@@ -42,6 +44,7 @@ for folder, image in IMAGES.items():
                 depends=["kernels/*/pixels*"],
                 files=[image] if folder in USERS_IMAGES else [],
                 source=image,
+                label=IMAGE_LABELS.get(Path(image), image),
                 schemes=IMAGE_CIPHERS,
                 backend="cuda" if IMAGES_ON_GPU else "cpu",
                 seed=config["seed"],
