@@ -1,7 +1,7 @@
 """ESSENCE: the statistics of images."""
 
 from analysis.shared.spread import cores_for
-from cipherassay import BlockCipher, StreamCipher
+from cipherassay import BlockCipher, ImageCipher, StreamCipher
 from cipherassay.inputs.images import labels
 
 IMAGE_LABELS = {path: label for label, path in labels(map(Path, config["images"])).items()}
@@ -16,7 +16,7 @@ IMAGE_FILES = {
     "pictures": "pictures.npy",
 }
 IMAGE_RESULTS = [f"{RESULTS}/essence/{folder}/{file}" for folder in IMAGES for file in IMAGE_FILES.values()]
-IMAGE_CIPHERS = ["essence", *config["essence"]["baselines"], *plan.users_schemes(StreamCipher, BlockCipher)]
+IMAGE_CIPHERS = ["essence", *config["essence"]["baselines"], *plan.users_schemes(StreamCipher, BlockCipher, ImageCipher)]
 
 # For fewer keys than these, starting the GPU takes longer than the CPU needs for all the work.
 IMAGES_ON_GPU = ON_GPU and config["essence"]["keys"] >= 20_000
