@@ -12,6 +12,7 @@ from cipherassay.assay.audit.report import Audit, Subject
 from cipherassay.assay.workers import Job, Workers
 from cipherassay.backends import cpu
 from cipherassay.checks.check import Check, Result, Severity
+from cipherassay.checks.leakage.check import Leakage
 from cipherassay.checks.probes import PROBES
 from cipherassay.checks.probes.budget import Cost
 from cipherassay.checks.probes.probe import ATTEMPTS, Probe
@@ -21,7 +22,7 @@ from cipherassay.interface import Scheme
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.spec import Spec
 
-CHECKS: list[Check] = [*surveys.SURVEYS.values(), *PROBES]
+CHECKS: list[Check] = [*surveys.SURVEYS.values(), *PROBES, Leakage()]
 BASELINES = {
     "tag": ("hmac-sha256", "aes-cmac", "aes-gcm"),
     "keystream": ("aes-ctr", "chacha20"),
