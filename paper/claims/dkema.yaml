@@ -468,8 +468,8 @@ claims:
     topics: [speed]
     because:
       unsettled: >-
-        We have neither card; on our GPU a kernel in the listing's style reaches {fig16b@dkema-listing[kernel=plain]},
-        and a tuned one {fig16b@dkema-listing}.
+        The figures belong to those cards; on ours a kernel in the listing's style reaches
+        {fig16b@dkema-listing[kernel=plain]}, and a tuned one {fig16b@dkema-listing}.
   fig16c:
     kind: performance
     label: Fig. 16c
@@ -479,7 +479,7 @@ claims:
     weight: detail
     topics: [speed]
     because:
-      unsettled: We have neither card; on ours it reaches {fig16c@dkema-listing}, where the bus sets the limit.
+      unsettled: The figures belong to those cards; ours reaches {fig16c@dkema-listing}, where the bus sets the limit.
   fig17a:
     kind: performance
     label: Fig. 17a
@@ -505,7 +505,7 @@ claims:
     topics: [speed]
     because:
       unsettled: >-
-        We have no A100, and the ratio depends on the CPU's code: our GPU is {fig17bc.without_transfer@dkema-listing}
+        The ratio depends on the card and on the CPU's code: our GPU is {fig17bc.without_transfer@dkema-listing}
         times as fast as one core, or {fig17bc.with_transfer@dkema-listing} times with the transfer.
   fig18a:
     kind: performance
@@ -515,7 +515,8 @@ claims:
     weight: detail
     topics: [speed]
     because:
-      unsettled: We lack that processor; on ours, HMAC reaches {fig18a@hmac-sha256} and CMAC {fig18a@aes-cmac}.
+      unsettled: >-
+        The figure belongs to that processor; on ours, HMAC reaches {fig18a@hmac-sha256} and CMAC {fig18a@aes-cmac}.
   fig18bc:
     kind: performance
     label: Fig. 18b, c

@@ -1,5 +1,6 @@
 """The command, on the claims and papers that cost least."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,8 +13,11 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from analysis import report
 from cipherassay import cli
+from cipherassay.cli.commands import reproduce
 from cipherassay.report import claims, ledger
+from cipherassay.support import files
 from cipherassay.workflow import runner, settings
 from cipherassay.workflow.origin import Origin
 from cipherassay.workflow.plan import Plan
@@ -94,6 +98,28 @@ def test_a_folder_of_images_is_taken_up_to_the_limit(planned):
     assert len(planned("essence", "--image", "many")[2]["images"]) == 32
 
 
+def test_images_of_one_name_get_labels_of_their_own(tmp_path):
+    for number, folder in enumerate("ab"):
+        (tmp_path / folder).mkdir()
+        Image.fromarray(np.random.default_rng(number).integers(256, size=(64, 64), dtype=np.uint8)).save(
+            tmp_path / folder / "lena.png"
+        )
+    options = ["--image", "a", "--image", "b/lena.png", "--snakemake", "--until essence_image1 essence_image2"]
+    subprocess.run([*COMMAND, "essence", "--profile", "quick", *options], cwd=tmp_path, check=True)
+    about = sorted(tmp_path.glob("results/quick/essence/image*/image.json"))
+    assert [json.loads(file.read_bytes())["name"] for file in about] == ["lena.png", "lena.png (2)"]
+
+
+def test_a_snapshot_publishes_the_findings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cipherassay.cli.commands.publish.root", lambda: tmp_path)
+    for name in ("claims.csv", "verdicts.csv", "config.yaml"):
+        files.write(Path("results/paper", name), name)
+    files.write(Path("figures/paper/paper.pdf"), "")
+    assert cli.main(["publish", "--snapshot"]) == 0
+    assert Path("results/published/verdicts.csv").read_text() == "verdicts.csv"
+
+
 @pytest.mark.parametrize(
     ("paper", "scheme", "expected", "hint"),
     [("dkema", "aes-gcm", 2, "evaluate"), ("keccak", "sha3-256", 2, "evaluate"), ("essence", "mac611", 0, "of dkema")],
@@ -104,9 +130,6 @@ def test_a_scheme_that_a_paper_cannot_use_gets_a_line(planned, paper, scheme, ex
 
 
 def test_each_paper_keeps_the_settings_that_made_it(tmp_path, monkeypatch, capsys):
-    from analysis import report
-    from cipherassay.cli.commands import reproduce
-
     monkeypatch.chdir(tmp_path)
     results, figures = Path("results/paper"), Path("figures/paper")
     for paper, changes in (("dkema", {"dkema": {"keys": 70}}), ("keccak", {"seed": 99})):

@@ -25,7 +25,7 @@ _FINISHED = re.compile(r"(\d+) of (\d+) steps")
 _TOTAL = re.compile(r"total\s+(\d+)")
 _SYSTEM_ERROR = re.compile(r"\[Errno \d+\] (.*)")
 
-_GRACE = 5  # seconds in which Snakemake, given options of its own, can cancel a cluster's jobs
+_GRACE = 5  # seconds in which Snakemake can cancel a cluster's jobs
 _LOCK_TRIES = 10  # a run that was just killed needs a moment to let go
 
 
@@ -34,7 +34,8 @@ def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[s
     files.cache("workflow")  # Snakemake and Matplotlib keep their caches beside it, and fail far less clearly
     state = out / ".snakemake"
     state.mkdir(parents=True, exist_ok=True)
-    with _exclusive(state / "cipherassay.lock") as lock, group.mortal(_GRACE if raw else 0) as members:
+    submits = any(option.startswith(("--profile", "--executor")) for option in extra)
+    with _exclusive(state / "cipherassay.lock") as lock, group.mortal(_GRACE if submits else 0) as members:
         given = state / f"cipherassay-{config['profile']}.yaml"
         settings.save(given, config)
         command = [sys.executable, "-m", "snakemake", "--snakefile", str(root() / "Snakefile"), "--directory", str(out)]
