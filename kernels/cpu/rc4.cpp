@@ -9,29 +9,38 @@ namespace {
 template <size_t ways>
 void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
     // Local copies: a store through a byte pointer could change anything else, as far as the compiler knows.
-    unsigned table[ways][256], j[ways], next[ways], i = Byte(streams[0].i + 1);
-    Byte* out[ways];
+    Byte table[ways][256], j[ways], *out[ways];
+    unsigned next[ways];
+    size_t i = Byte(streams[0].i + 1);
     for (size_t w = 0; w < ways; ++w) {
-        for (int k = 0; k < 256; ++k) table[w][k] = streams[w].table[k];
+        std::memcpy(table[w], streams[w].table, 256);
         j[w] = streams[w].j, next[w] = table[w][i], out[w] = given[w];
     }
-    for (size_t at = 0; at < length; ++at) {
-        const unsigned following = Byte(i + 1);
+    const auto step = [&](size_t here, size_t following, size_t at) __attribute__((always_inline)) {
         UNROLLED for (size_t w = 0; w < ways; ++w) {
             const unsigned a = next[w];
-            j[w] = Byte(j[w] + a);
-            const unsigned b = table[w][j[w]];
+            const size_t there = j[w] += a;
+            const unsigned b = table[w][there];
             // Loaded ahead of the swap, so that the next j need not wait for it. The swap changes it once in 256.
             next[w] = table[w][following];
-            table[w][i] = b, table[w][j[w]] = a;
-            if (__builtin_expect(j[w] == following, 0))  // volatile keeps this a branch, off the critical path
-                next[w] = *static_cast<volatile unsigned*>(&table[w][following]);
+            table[w][here] = b, table[w][there] = a;
+            if (__builtin_expect(there == following, 0))  // volatile keeps this a branch, off the critical path
+                next[w] = *static_cast<volatile Byte*>(&table[w][following]);
             out[w][at] = table[w][Byte(a + b)];
         }
-        i = following;
+    };
+    constexpr size_t run = 15;  // 17 runs cover the 255 steps in which i does not wrap
+    for (size_t at = 0; at < length;) {
+        if (i + run < 256 && at + run <= length) {
+            UNROLLED for (size_t k = 0; k < run; ++k) step(i + k, i + k + 1, at + k);
+            i += run, at += run;
+        } else {
+            step(i, Byte(i + 1), at++);
+            i = Byte(i + 1);
+        }
     }
     for (size_t w = 0; w < ways; ++w) {
-        for (int k = 0; k < 256; ++k) streams[w].table[k] = table[w][k];
+        std::memcpy(streams[w].table, table[w], 256);
         streams[w].i = i - 1, streams[w].j = j[w];
     }
 }
