@@ -1,9 +1,10 @@
-"""Every check of every audited scheme, as one table."""
+"""Every check of every audited scheme as one table, and a sweep over the rounds of Keccak."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.comparisons.audits import flawed
+from cipherassay.assay import sweep
 from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import Auditor
 from cipherassay.errors import BadInput, unknown
@@ -11,6 +12,7 @@ from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
+REDUCED_KECCAK = Path(__file__).with_name("keccak")
 
 
 def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, seed: int, threads: int) -> None:
@@ -22,6 +24,16 @@ def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, see
     subjects |= {flawed.spec(name): (name, planted[name]) for name in flaws or planted}
     rows = _rows(Auditor(effort, seed, cores=threads), list(subjects))
     files.write_rows(checks, COLUMNS, [(*subjects[spec], *row) for spec, row in rows])
+
+
+def keccak(swept: Path, rounds: int, effort: int, seed: int, threads: int) -> None:
+    """Without a C compiler, the file only says so."""
+    try:
+        span = sweep.Span("ROUNDS", range(1, rounds + 1))
+        fields = sweep.sweep(Auditor(effort, seed, cores=threads), Spec(str(REDUCED_KECCAK)), span).as_json()
+        files.write_json(swept, fields | {"scheme": "analysis/comparisons/audits/keccak"})
+    except BadInput as error:
+        files.write_json(swept, {"not_run": str(error)})
 
 
 def _rows(auditor: Auditor, specs: list[str]) -> Iterator[tuple[str, tuple[object, ...]]]:

@@ -34,15 +34,21 @@ class Replayed(NamedTuple):
 
 
 def replay(auditor: Auditor, spec: Spec, path: Path) -> list[Replayed]:
-    """`path` holds an audit's JSON, or one of its findings."""
+    """`path` holds the JSON of an audit or of a sweep, or one finding."""
     text = parsing.text_file(path, _LARGEST_FILE)
     try:
         saved = json.loads(text)
-        findings = [(str(each["probe"]), *_witness(each["witness"])) for each in saved.get("findings", [saved])]
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        specs, jobs = [], []
+        for step in saved.get("steps", [saved]):
+            where = f" at {saved['swept']}={int(step['value'])}" if step is not saved else ""
+            specs.append(spec.with_parameter(saved["swept"], int(step["value"])) if where else spec)
+            for each in step.get("findings", [step]):
+                test = functools.partial(_test, f"{each['probe']}{where}", *_witness(each["witness"]), auditor.seed)
+                jobs.append(Job(specs[-1], test))
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise BadInput(f"{path} is not the JSON of an audit ({type(error).__name__}: {error})") from None
-    auditor.subjects([spec])
-    return auditor.workers.run([Job(spec, functools.partial(_test, *each, auditor.seed)) for each in findings])
+    auditor.subjects(specs)
+    return auditor.workers.run(jobs)
 
 
 def _witness(fields: dict[str, Any]) -> tuple[Witness | Rerun, str]:

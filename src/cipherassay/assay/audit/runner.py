@@ -22,7 +22,9 @@ from cipherassay.interface import Scheme
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.spec import Spec
 
-CHECKS: list[Check] = [*surveys.SURVEYS.values(), *PROBES, Leakage()]
+ATTACKS: tuple[Check, ...] = (*surveys.SURVEYS.values(), *PROBES)
+CHECKS = (*ATTACKS, Leakage())
+"""The attacks, and what only gives notes."""
 BASELINES = {
     "tag": ("hmac-sha256", "aes-cmac", "aes-gcm"),
     "keystream": ("aes-ctr", "chacha20"),
@@ -44,6 +46,7 @@ class Auditor:
     seed: int = 0
     cores: int = 1
     patience: float = DEFAULT_PATIENCE
+    checks: tuple[Check, ...] = CHECKS
 
     @property
     def workers(self) -> Workers:
@@ -56,7 +59,7 @@ class Auditor:
     def audit(self, specs: Sequence[Spec], progress: Callable[[float], object] = lambda share: None) -> list[Audit]:
         subjects = self.subjects(specs)
         # The searches with the greatest budgets start first, so that no core is left with one at the end.
-        order = sorted(CHECKS, key=lambda check: -check.share if isinstance(check, Probe) else 0)
+        order = sorted(self.checks, key=lambda check: -check.share if isinstance(check, Probe) else 0)
         jobs = [
             Job(spec, functools.partial(self._counted, check, subject.cost))
             for spec, subject in zip(specs, subjects, strict=True)
@@ -65,7 +68,7 @@ class Auditor:
         outcomes, audits = iter(self.workers.run(jobs, progress)), []
         for spec, subject in zip(specs, subjects, strict=True):
             parts = dict(zip(map(id, order), itertools.islice(outcomes, len(order)), strict=True))
-            results = [result for check in CHECKS for result in parts[id(check)][0]]
+            results = [result for check in self.checks for result in parts[id(check)][0]]
             queries = sum(count for _, count in parts.values())
             audits.append(Audit(spec, subject, self.seed, self.effort, results, queries, FALSE_ALARMS))
         return audits

@@ -11,7 +11,9 @@ from cipherassay.checks.probes.witness import Confirmation
 from cipherassay.checks.statistics.birthday import Birthday
 from cipherassay.checks.statistics.ciphertexts import ImageStatistics
 from cipherassay.checks.statistics.generators import BirthdaySpacings, LinearComplexity
+from cipherassay.checks.statistics.inner_collisions import InnerCollisions
 from cipherassay.checks.statistics.tags import TagStatistics
+from cipherassay.inputs import images
 from cipherassay.schemes.function import Function
 from cipherassay.stats.significance import fisher
 
@@ -20,7 +22,7 @@ RERUNS = 3
 BATTERY_EFFORT, BATTERY_BYTES = 2, 1 << 16
 MEASUREMENTS = (
     *("histogram", "entropy", "correlation", "psnr", "npcr", "uaci", "message-sensitivity", "key-sensitivity"),
-    *("rabbit", "alphabit", "birthday", "linear-complexity", "birthday-spacings"),
+    *("rabbit", "alphabit", "birthday", "inner-collisions", "linear-complexity", "birthday-spacings"),
 )
 """The results that an audit keeps. Each is one more chance of a false alarm."""
 
@@ -75,6 +77,19 @@ class Survey(Check):
         return function, []
 
 
+class _FittedImage(Check):
+    """The image statistics, on `camera` in a size and with the planes that an image cipher is known to take."""
+
+    name = ImageStatistics.name
+
+    def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
+        camera, side = images.read("camera"), math.isqrt(function.usual_size // function.planes)
+        step = camera.shape[1] // side
+        return ImageStatistics(camera[:, ::step, ::step].repeat(function.planes, axis=0)).run(
+            function, seed, effort, label
+        )
+
+
 def _battery(name: str, source: str) -> tuple[Check]:
     return (BatteryCheck(name, source, BATTERY_BYTES, apart=True),)
 
@@ -87,10 +102,11 @@ _STATISTICS = _of_tags(*map(TagStatistics, (None, "message", "key")))
 SURVEYS = {
     survey.name: survey
     for survey in (
-        Survey("statistics", _STATISTICS | dict.fromkeys(("keystream", "image"), (ImageStatistics(),)), "audit"),
+        Survey("statistics", _STATISTICS | {"keystream": (ImageStatistics(),), "image": (_FittedImage(),)}, "audit"),
         Survey("battery", _of_tags(*_battery("rabbit", "counter")) | {"keystream": _battery("rabbit", "keystream")}),
         Survey("battery-nonces", {"tag": _battery("alphabit", "nonces")}),
         Survey("birthday", dict.fromkeys(("tag", "digest", "keystream"), (Birthday(),))),
+        Survey("inner-collisions", _of_tags(InnerCollisions())),
         Survey("linear-complexity", dict.fromkeys(("keystream", "ciphertext"), (LinearComplexity(),))),
         Survey("birthday-spacings", dict.fromkeys(("keystream", "ciphertext"), (BirthdaySpacings(),))),
     )

@@ -33,6 +33,15 @@ def print_report(report: Audit) -> None:
     console.print(CAVEAT)
 
 
+def print_sweep(headline: str, cells: Sequence[Sequence[str]]) -> None:
+    """`cells` is a header and then rows. All columns but the last hold numbers."""
+    console, ((*numbers, last), *rows) = terminal.console(), cells
+    table = terminal.table(*(Column(name, justify="right") for name in numbers), last)
+    for row in rows:
+        table.add_row(*row)
+    console.print(table, "", Text(headline, "bold"), CAVEAT, sep="\n")
+
+
 def print_replay(results: Sequence[Replayed]) -> None:
     console = terminal.console()
     verdicts = (Text(each.severity, _STYLES[each.severity]) if each.holds else Text("gone") for each in results)

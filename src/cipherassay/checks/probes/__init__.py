@@ -53,5 +53,5 @@ PROBES = [
     Probe("affine", pictures.affine, "a cipher that is affine over XOR or modulo 256", _IMAGE),
     Probe("unmixed-pixels", pictures.unmixed_pixels, "pixels, rows or columns that a change does not reach", _IMAGE),
     Probe("unmixed-channels", pictures.unmixed_channels, "colour channels that do not mix", _IMAGE),
-    Probe("weak-key-bits", pictures.weak_key_bits, "a bit of the key that changes too little", _IMAGE),
+    Probe("weak-key-bits", pictures.weak_key_bits, "a bit of the key that changes too little", _IMAGE, 1),
 ]

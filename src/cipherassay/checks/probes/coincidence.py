@@ -29,7 +29,7 @@ class Coincidence(Witness):
     """The bits of each byte that count."""
     shape: tuple[int, ...] = ()
     """Planes, rows and columns. Without them, the scheme's own choice for the length."""
-    keys: int = 16
+    keys: int = 8
 
     def severity(self, oracle: Oracle) -> Severity:
         if len({query.key_change for query in self.queries}) > 1:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from cipherassay.checks.probes.salted import Salted
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
 
@@ -20,6 +21,8 @@ _LOADS_64_BITS = 0xB848, 0xF8FE  # x86's `movabs`, and the bits of its two opcod
 
 def constants(function: Function) -> list[int]:
     """The likeliest first. A built-in scheme gives none, so that its results are the same on every backend."""
+    if isinstance(function.scheme, Salted):
+        function = function.scheme.plain
     if function.builtin:
         return []
     scheme = function.scheme

@@ -62,6 +62,16 @@ class Sealed(NamedTuple):
         header = np.tile(buffers.view(self.nonce + self.associated), (len(keys), 1))
         return np.hstack([header, oracle.function(keys, self.nonce, self.plaintext, self.associated)])
 
+    def forged(
+        self, oracle: Oracle, keys: ByteArray, genuine: ByteArray, offers: ByteArray, associated_size: int
+    ) -> NDArray[np.bool_]:
+        """Which offers, at [change, key], are accepted and are not the genuine packet."""
+        every_key, packets = np.tile(keys, (len(offers), 1)), np.concatenate(offers)
+        passed = accepted(oracle, every_key, packets, associated_size).reshape(offers.shape[:2])
+        if (offers.shape[1:], associated_size) == (genuine.shape, len(self.associated)):
+            passed &= (offers != genuine).any(axis=2)
+        return passed
+
 
 def accepted(oracle: Oracle, keys: ByteArray, packets: ByteArray, associated_size: int) -> NDArray[np.bool_]:
     """Which packets `decrypt` accepts."""
@@ -93,13 +103,9 @@ class Forgery(Witness):
         )
 
     def hits(self, oracle: Oracle, keys: ByteArray) -> int:
-        """An offer that is the genuine packet is no forgery."""
         genuine = self.sealed.packets(oracle, keys)
-        offered = self.change.applied(genuine)
-        forged = accepted(oracle, keys, offered, self.change.associated_size)
-        if (offered.shape, self.change.associated_size) == (genuine.shape, len(self.sealed.associated)):
-            forged &= (offered != genuine).any(axis=1)
-        return int(forged.sum())
+        offers = self.change.applied(genuine)[None]
+        return int(self.sealed.forged(oracle, keys, genuine, offers, self.change.associated_size).sum())
 
     def test(self, oracle: Oracle, seed: int, label: str) -> Confirmation:
         batches = drawn_keys(oracle, seed, label, self.keys, 4 * sum(map(len, self.sealed)) + 64)

@@ -176,11 +176,8 @@ def _hits(search: Search, sealed: Sealed, changes: Iterable[Change], count: int)
         groups = defaultdict[tuple[int, int], dict[int, ByteArray]](dict)
         for index, change in enumerate(listed[start : start + step], start):
             offered = change.applied(genuine)
-            if change.associated_size != len(sealed.associated) or not np.array_equal(offered, genuine):
-                groups[change.associated_size, offered.shape[1]][index] = offered
+            groups[change.associated_size, offered.shape[1]][index] = offered
         for (associated_size, _), offers in groups.items():
-            passed = accepted(
-                oracle, np.tile(keys, (len(offers), 1)), np.vstack(list(offers.values())), associated_size
-            )
-            hits[list(offers)] = passed.reshape(len(offers), count).sum(axis=1)
+            forged = sealed.forged(oracle, keys, genuine, np.array(list(offers.values())), associated_size)
+            hits[list(offers)] = forged.sum(axis=1)
     return hits

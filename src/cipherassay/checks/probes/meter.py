@@ -25,7 +25,9 @@ INTERPRETED = Cost(1 << 16, 16)
 
 _UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
 _MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 22, 1 << 16)  # stepping takes microseconds for each
+_FEW_INSTRUCTIONS = 1 << 15  # with more, the long call is not stepped, but taken to cost three times as much
 _INSTRUCTION, _LINE, _NUMPY_LINE = 2, 1 << 10, 1 << 12  # in steps
+_MOST_TRACED = 1 << 32  # in steps. Tracing slows a call, which must still end within the timeout
 _SHORT, _LONG = 16, 144
 
 
@@ -42,8 +44,7 @@ def cost(function: Function) -> Cost:
         return _UNMEASURED
     if first >= _MOST_INSTRUCTIONS:
         return _TOO_MANY
-    if (second := _instructions(function, long)) >= _MOST_INSTRUCTIONS:
-        second = first * long // short
+    second = _instructions(function, long) if first < _FEW_INSTRUCTIONS else 3 * first
     return _through(short, first * _INSTRUCTION, long, second * _INSTRUCTION)
 
 
@@ -80,6 +81,8 @@ def _python_steps(function: Function, size: int) -> int:
         def line(*_: object) -> Any:
             nonlocal total
             total += weight
+            if total > _MOST_TRACED:
+                sys.settrace(None)
             return line
 
         return line

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cipherassay.checks.probes.salted import keyed
+from cipherassay.checks.probes.salted import salted
 from cipherassay.schemes.function import Function, Input
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, xor
@@ -114,7 +114,7 @@ class _Digests(Oracle):
     output = "digest"
 
     def __init__(self, function: Function) -> None:
-        super().__init__(keyed(function))
+        super().__init__(salted(function))
         self.has_secret = False
 
 

@@ -16,7 +16,7 @@ from cipherassay.schemes.loaders.guard import SchemeFault
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 
-_KEYS = 2
+_KEYS, _FEWEST_KEY_BITS = 2, 16
 _CHANGE = np.uint8(0x55)
 _MESSAGE_SIZE = 1024  # for a cipher that takes any length
 _COMBINED = {"xor": "XOR", "sum": "difference modulo 256"}
@@ -103,7 +103,9 @@ def weak_key_bits(search: Search) -> Iterator[Lead]:
     """A key that becomes a floating-point number often loses bits on the way."""
     image = _random(search)
     query, flips = _query(search, image), search.flips(Query(b""), "key")
-    for flip in flips if search.effort > 2 else [flip for flip in flips if flip.bit % 8 == flip.bit // 8 % 2 * 7]:
+    count = min(len(flips), max(_FEWEST_KEY_BITS, search.steps // search.cost.of(image.size)))
+    search.covered = f"{count} of {len(flips)} bits"
+    for flip in (flips[(len(flips) - 1) * step // (count - 1)] for step in range(count)):
         witness = Coincidence((query, search.flipped(query, flip)), shape=image.shape)
         if seen := _seen(search, witness, keys=1):
             yield Lead(f"When {flip} is flipped, the XOR of the ciphertexts is {seen}.", witness)
@@ -154,7 +156,7 @@ def _query(search: Search, image: ByteArray) -> Query:
 
 
 def _random(search: Search, trial: int = 0, planes: int = 0) -> ByteArray:
-    own = getattr(search.oracle.function, "planes", 1)
+    own = search.oracle.function.planes
     side = math.isqrt((search.oracle.answer_size or _MESSAGE_SIZE) // own)
     shape = planes or own, side, side
     return buffers.view(search.random("image", math.prod(shape), trial)).reshape(shape)
