@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from cipherassay.errors import BadInput, InvalidTag
-from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac
+from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac, check_span
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
@@ -164,7 +164,10 @@ class ImageCipher(Scheme):
 
 
 def check_tag(expected: bytes, given: Data) -> None:
-    if not hmac.compare_digest(expected, buffers.view(given, "the tag").tobytes()):
+    tag = buffers.view(given, "the tag").tobytes()
+    if len(tag) != len(expected):
+        raise InvalidTag(f"the tag does not match: it has {len(tag)} bytes, and this scheme's have {len(expected)}")
+    if not hmac.compare_digest(expected, tag):
         raise InvalidTag("the tag does not match")
 
 
@@ -248,11 +251,13 @@ class _OwnCipher(_PlainCipher):
     """A stream cipher that defines `encrypt` or `decrypt` itself. They need not take an offset."""
 
     def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        _, offset = check_span(0, offset)
         if not self._scheme._defines("encrypt"):
             return super().encrypt(data, offset, out=out)
         return self._convert("encrypt", data, *([offset] if offset else []), out=out)
 
     def decrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
+        _, offset = check_span(0, offset)
         if not self._scheme._defines("decrypt"):
             return self.undo(data, offset, out)
         return self._convert("decrypt", data, *([offset] if offset else []), out=out)

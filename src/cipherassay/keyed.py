@@ -1,5 +1,6 @@
 """A scheme under one key and nonce, with its set-up already paid. Each backend implements these classes."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Protocol
@@ -49,14 +50,14 @@ class KeyedCipher(ABC):
         """
 
     def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Data:
-        check_span(length, offset, self.end)
+        length, offset = check_span(length, offset, self.end)
         target = buffers.output(out, length)
         self._apply(None, target, offset)
         return target.data if out is None else out
 
     def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Data:
         source = buffers.view(data)
-        check_span(source.size, offset, self.end)
+        _, offset = check_span(source.size, offset, self.end)
         target = buffers.output(out, source.size)
         self._apply(buffers.safe_beside(source, target), target, offset)
         return target.data if out is None else out
@@ -65,11 +66,17 @@ class KeyedCipher(ABC):
         return self.encrypt(data, offset, out=out)
 
 
-def check_span(length: int, offset: int, end: int = KEYSTREAM_END) -> None:
+def check_span(length: int, offset: int, end: int = KEYSTREAM_END) -> tuple[int, int]:
+    """The length and the offset as Python's integers, whose sum cannot overflow as NumPy's can."""
+    try:
+        length, offset = operator.index(length), operator.index(offset)
+    except TypeError:
+        raise BadInput(f"length and offset must be integers, but they are {length!r} and {offset!r}") from None
     if length < 0 or offset < 0:
         raise BadInput(f"length and offset cannot be negative, but they are {length} and {offset}")
     if offset + length > end:
         raise BadInput(f"{length} bytes from offset {offset} run past the end of the keystream, at {end} bytes")
+    return length, offset
 
 
 class KeyedBlockCipher(ABC):
@@ -89,13 +96,13 @@ class KeyedAead(ABC):
     def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
         """The plaintext. Raises `InvalidTag`, and releases nothing, unless the tag verifies."""
 
-    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+    def encrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
         """`encrypt` for input in pieces. Built-in schemes do it in bounded memory."""
-        yield self.encrypt(_joined(pieces))
+        yield self.encrypt(_joined(pieces), associated)
 
-    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+    def decrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
         """`decrypt` for input in pieces. The first piece comes only once the tag has verified."""
-        yield self.decrypt(_joined(pieces))
+        yield self.decrypt(_joined(pieces), associated)
 
 
 def _joined(pieces: Iterable[Data]) -> bytes:

@@ -3,9 +3,13 @@
 import hmac
 
 import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from nist import cases, fields
+from strategies import noise
 
 from cipherassay import BadInput, InvalidTag, scheme
+from cipherassay.backends.cpu import aes_nonces
 
 AES_BITS = pytest.mark.parametrize("bits", [128, 192, 256])
 
@@ -129,3 +133,48 @@ def test_block_modes_work_in_place(name, nonce, extra, backend):
     assert memory == keyed.encrypt(plaintext)
     keyed.decrypt(memory, out=memory[: len(plaintext)])
     assert memory[: len(plaintext)] == plaintext
+
+
+@pytest.mark.parametrize("iv", ["ff" * 16, "ff" * 15 + "fd", "01" * 8 + "ff" * 7 + "fe", "0123456789abcdef" * 2])
+@pytest.mark.parametrize("offset", [0, 21])
+def test_ctr_takes_openssls_iv(backend, iv, offset):
+    key, first = bytes(range(16)), int(iv, 16)
+    blocks = b"".join(((first + index) % 2**128).to_bytes(16) for index in range(9))
+    expected = bytes(scheme("aes-ecb").encrypt(key, b"", blocks))[offset : offset + 100]
+    assert bytes(scheme("aes-ctr", backend).keystream(key, bytes.fromhex(iv), 100, offset)) == expected
+
+
+@pytest.mark.parametrize("counter", [0, 1, 2**32 - 2, 2**64 - 2])
+def test_chacha20_takes_openssls_iv(backend, counter):
+    key, nonce = bytes(range(32)), bytes(range(8))
+    counters = (((counter + index) % 2**64).to_bytes(8, "little") for index in range(4))
+    blocks = (Cipher(algorithms.ChaCha20(key, each + nonce), None).encryptor().update(bytes(64)) for each in counters)
+    found = scheme("chacha20", backend).keystream(key, counter.to_bytes(8, "little") + nonce, 250, 6)
+    assert bytes(found) == b"".join(blocks)[6:]
+
+
+def test_gcm_with_nists_nonces_of_1_and_128_bytes(backend):
+    chosen = [case for case in cases("ciphers/AES/GCM/gcmEncryptExtIV128.rsp") if len(case["iv"]) != 24][::97]
+    assert {len(case["iv"]) for case in chosen} == {2, 256}
+    for case in chosen:
+        key, nonce, plaintext, associated, ciphertext, tag = fields(case, "key", "iv", "pt", "aad", "ct", "tag")
+        sealed = bytes(scheme("aes-gcm", backend).encrypt(key, nonce, plaintext, associated))
+        assert sealed.startswith(ciphertext + tag)
+        assert bytes(scheme("aes-gcm", backend).decrypt(key, nonce, sealed, associated)) == plaintext
+
+
+@pytest.mark.parametrize("size", [7, 129, 257])
+def test_gcm_hashes_a_nonce_of_any_length(backend, size):
+    key, nonce = bytes(range(16)), noise(size)
+    masks = scheme("aes-gmac", backend).tag(key, nonce, b"")  # the hash of nothing is 0
+    assert masks == bytes(scheme("aes-ecb").encrypt(key, b"", aes_nonces.first_block(key, nonce)))
+
+
+def test_gcms_counter_wraps_in_32_bits(backend):
+    key = bytes(range(16))
+    h = aes_nonces._inverse(aes_nonces._hash_key(key))
+    nonce = aes_nonces._product(aes_nonces._product(7 << 32 | 2**32 - 3, h) ^ 128, h).to_bytes(16)
+    assert aes_nonces.first_block(key, nonce)[12:].hex() == "fffffffd"
+    assert bytes(scheme("aes-gcm", backend).encrypt(key, nonce, noise(99))) == AESGCM(key).encrypt(
+        nonce, noise(99), b""
+    )

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from strategies import value_or_one_line
 
 from cipherassay import BadInput
 from cipherassay.workflow import settings, written
-from strategies import value_or_one_line
 
 
 @pytest.mark.parametrize("profile", ["quick", "paper", "full"])

@@ -1,6 +1,7 @@
 """The `cipherassay` command."""
 
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -10,6 +11,7 @@ import typer
 
 from cipherassay.cli import commands
 from cipherassay.errors import Error, InvalidTag
+from cipherassay.support import files
 
 NEGATIVE, TROUBLE = 1, 2
 """Exit statuses: a negative answer, and bad input or a missing tool."""
@@ -22,6 +24,18 @@ DKEMA and ESSENCE are objects of study. They must not protect data.
 
 Exit status: 0 fine, 1 a negative answer (a wrong tag, a failed battery, a finding), 2 bad input or a missing tool.
 """
+
+
+class _Unheeded(io.TextIOWrapper):
+    """Standard output whose reader may leave, as `head` does. The command goes on, so its status stays true."""
+
+    def write(self, text: str, /) -> int:
+        try:
+            super().write(text)
+            self.flush()
+        except BrokenPipeError:
+            files.discard_output(self)
+        return len(text)
 
 
 def application() -> typer.Typer:
@@ -42,7 +56,11 @@ def main(arguments: list[str] | None = None) -> int:
     global _may_fork
     _may_fork = arguments is None  # a program that calls this with arguments keeps its process to itself
     arguments = sys.argv[1:] if arguments is None else arguments
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that partial files are removed
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))  # so that partial files are removed
+    if _may_fork and sys.stdout:
+        sys.stdout = _Unheeded(sys.stdout.buffer, sys.stdout.encoding, sys.stdout.errors)
     try:
         return int(application()(arguments or ["--help"], prog_name="cipherassay", standalone_mode=False) or 0)
     except InvalidTag as error:

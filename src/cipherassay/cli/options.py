@@ -50,11 +50,19 @@ def open_scheme(name: str, parameters: list[str] | None, backend: str, *bases: t
 
 
 def read_key(key: str | None, key_file: Path | None) -> bytes:
-    if key is not None and key_file is None:
-        return parsing.hex_bytes(key, "the key")
-    if key is None and key_file is not None:
-        return parsing.hex_bytes(parsing.text_file(key_file), f"the key in {key_file}")
-    raise BadInput("give the key with either --key or --key-file")
+    if (key is None) == (key_file is None):
+        raise BadInput("give the key with either --key or --key-file")
+    secret = parsing.hex_bytes(key or "", "the key") if key_file is None else _key_in(key_file)
+    if not secret:
+        print("cipherassay: warning: the key is empty, so anyone can compute the result", file=sys.stderr)
+    return secret
+
+
+def _key_in(file: Path) -> bytes:
+    try:
+        return parsing.hex_bytes(parsing.text_file(file), f"the key in {file}")
+    except BadInput as error:
+        raise BadInput(f"{error}; a key file holds the key in hex, as `xxd -p` writes it") from None
 
 
 def read_nonce(nonce: str | None) -> bytes:

@@ -19,9 +19,11 @@ Rows: TypeAlias = Sequence[Data] | ByteArray
 
 
 def _memory(data: Data, what: str) -> memoryview:
+    if getattr(getattr(data, "dtype", None), "hasobject", False):
+        raise BadInput(f"{what} is an array of Python objects, whose bytes are only their addresses")
     try:
         return memoryview(data)  # type: ignore[arg-type, unused-ignore]
-    except TypeError:
+    except (TypeError, ValueError):
         on_device = hasattr(data, "__cuda_array_interface__")
         hint = "; a device array needs backend='cuda'" if on_device else ""
         raise BadInput(f"{what} must be bytes or another buffer, not {type(data).__name__}{hint}") from None

@@ -46,8 +46,11 @@ def writing(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
     It gets the permissions `mode`, or else those of the file that it replaces.
     """
     if str(path) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        try:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:  # the reader has all that it wants
+            discard_output(sys.stdout)
     elif path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         with path.open("wb") as file:
             yield file
@@ -59,23 +62,31 @@ def writing(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
 @contextlib.contextmanager
 def _replacing(path: Path, mode: int | None) -> Iterator[IO[bytes]]:
     target = path.resolve()
-    if mode is None and target.exists():
-        mode = stat.S_IMODE(target.stat().st_mode)
+    if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise OSError(errno.EACCES, "the file is read-only", str(path))
+    if mode is None:
+        os.umask(mask := os.umask(0o077))
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666 & ~mask
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
     try:
-        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else mode)
+        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)  # private, in case a kill leaves it
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     try:
         with open(descriptor, "wb") as file:  # noqa: PTH123
-            if mode is not None:
-                os.fchmod(descriptor, mode)
             yield file
             file.flush()
             os.fsync(descriptor)
+            os.fchmod(descriptor, mode)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def discard_output(stream: IO[str]) -> None:
+    """Send all that is still written to `stream` nowhere."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def write(path: Path, content: str | bytes) -> None:

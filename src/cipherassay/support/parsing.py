@@ -82,7 +82,7 @@ def parameters(texts: Iterable[str]) -> dict[str, int | str]:
     return found
 
 
-def text_file(path: Path, limit: int = 1 << 20, advice: str = "") -> str:
+def text_file(path: Path, limit: int = 1 << 20) -> str:
     """A small text file as any editor saves it: UTF-8, or UTF-16 with its byte-order mark."""
     with path.open("rb") as file:
         raw = file.read(limit + 1)
@@ -91,4 +91,4 @@ def text_file(path: Path, limit: int = 1 << 20, advice: str = "") -> str:
     try:
         return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
-        raise BadInput(f"{path} is not text in UTF-8 or UTF-16{advice}") from None
+        raise BadInput(f"{path} is not text in UTF-8 or UTF-16") from None

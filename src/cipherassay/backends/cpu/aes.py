@@ -3,11 +3,19 @@
 import contextlib
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from cryptography import exceptions
-from cryptography.hazmat.primitives.ciphers import AEADDecryptionContext, Cipher, CipherContext, modes
+from cryptography.hazmat.primitives.ciphers import (
+    AEADCipherContext,
+    AEADDecryptionContext,
+    Cipher,
+    CipherContext,
+    modes,
+)
 from cryptography.hazmat.primitives.ciphers.algorithms import AES
 
+from cipherassay.backends.cpu import aes_nonces
 from cipherassay.backends.cpu.openssl import Absorber, CounterMode, slices, transform
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.keyed import Incremental, KeyedAead, KeyedBlockCipher, KeyedMac
@@ -16,6 +24,8 @@ from cipherassay.support.buffers import Data
 
 BLOCK = TAG = 16
 GCM_LIMIT = BLOCK * (2**32 - 2)  # SP 800-38D, 5.2.1.1
+
+_Context = TypeVar("_Context", bound=AEADCipherContext)
 
 
 def check_blocks(length: int) -> None:
@@ -78,17 +88,17 @@ class CpuCtr(CounterMode):
     block_size = BLOCK
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        self._aes, self._nonce = AES(key), nonce
+        self._aes, self._first = AES(key), int.from_bytes(nonce.ljust(BLOCK, b"\0"))
 
     def _from_block(self, block: int) -> CipherContext:
-        return Cipher(self._aes, modes.CTR(self._nonce + block.to_bytes(8, "big"))).encryptor()
+        return Cipher(self._aes, modes.CTR(((self._first + block) % 2**128).to_bytes(BLOCK))).encryptor()
 
 
 class CpuGmac(KeyedMac):
     tag_size = TAG
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        self._cipher = Cipher(AES(key), modes.GCM(nonce))
+        self._cipher = Cipher(AES(key), aes_nonces.mode(key, nonce))
 
     def start(self) -> Incremental:
         context = self._cipher.encryptor()
@@ -97,15 +107,13 @@ class CpuGmac(KeyedMac):
 
 class CpuGcm(KeyedAead):
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        self._cipher = Cipher(AES(key), modes.GCM(nonce))
+        self._cipher = Cipher(AES(key), aes_nonces.mode(key, nonce))
 
     def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
         source = buffers.view(data)
         check_gcm_length(source.size)
         target = buffers.output(out, source.size + TAG).data
-        context = self._cipher.encryptor()
-        for piece in slices(associated):
-            context.authenticate_additional_data(piece)
+        context = _after(associated, self._cipher.encryptor())
         transform(context, buffers.safe_beside(source, target), target)
         target[-TAG:] = context.finalize() + context.tag
         return target if out is None else out
@@ -115,9 +123,7 @@ class CpuGcm(KeyedAead):
         length = ciphertext_length(source.size)
         target = buffers.output(out, length)
         private = target if out is None else buffers.output(None, length)
-        context = self._cipher.decryptor()
-        for piece in slices(associated):
-            context.authenticate_additional_data(piece)
+        context = _after(associated, self._cipher.decryptor())
         context.update_into(source[:length].data, private.data)
         _verify(context, source[length:].tobytes())
         if out is None:
@@ -125,23 +131,29 @@ class CpuGcm(KeyedAead):
         target[:] = private
         return out
 
-    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
-        context, length = self._cipher.encryptor(), 0
+    def encrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
+        context, length = _after(associated, self._cipher.encryptor()), 0
         for piece in map(buffers.view, pieces):
             check_gcm_length(length := length + piece.size)
             yield context.update(piece.data)
         yield context.finalize() + context.tag
 
-    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+    def decrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
         """Two passes over a private copy of the ciphertext: one to verify, one to release."""
         with spooled(pieces) as (ciphertext, tag):
             for release in (False, True):
-                context = self._cipher.decryptor()
+                context = _after(associated, self._cipher.decryptor())
                 for piece in ciphertext():
                     plaintext = context.update(piece)
                     if release:
                         yield plaintext
                 _verify(context, tag)
+
+
+def _after(associated: Data, context: _Context) -> _Context:
+    for piece in slices(associated):
+        context.authenticate_additional_data(piece)
+    return context
 
 
 def _verify(context: AEADDecryptionContext, tag: bytes) -> None:

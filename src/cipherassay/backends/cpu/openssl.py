@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from cryptography.hazmat.primitives.ciphers import CipherContext
 
+from cipherassay.errors import BadInput
 from cipherassay.keyed import KeyedCipher
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data
@@ -36,13 +37,18 @@ class Absorber:
     def __init__(self, update: Callable[[Any], object], finalize: Callable[[], bytes]) -> None:
         self._update = update
         self._finalize = finalize
+        self._result: bytes | None = None
 
     def update(self, data: Data, /) -> None:
+        if self._result is not None:
+            raise BadInput("this message has been finalized; call start() for another")
         for piece in slices(data):
             self._update(piece)
 
     def finalize(self) -> bytes:
-        return self._finalize()
+        if self._result is None:
+            self._result = self._finalize()
+        return self._result
 
 
 class CounterMode(KeyedCipher):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cipherassay.backends.cpu import aes as host
+from cipherassay.backends.cpu import aes_nonces
 from cipherassay.backends.cpu.aes import BLOCK, TAG
 from cipherassay.backends.cuda import aes_keys, device, memory, pipeline
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
@@ -66,12 +67,19 @@ class CudaEcb(KeyedBlockCipher):
 class CudaCtr(CudaCipher):
     granule = BLOCK
 
-    def __init__(self, key: bytes, nonce: bytes, first_counter: int = 0) -> None:
+    def __init__(self, key: bytes, nonce: bytes, counter_bits: int = 128) -> None:
+        """The nonce, extended with zeros, is the first counter block. Its last `counter_bits` count."""
         self._kernel, self._keys = _kernel(len(key), "ctr"), aes_keys.forward(key)
-        self._nonce, self._first_counter = int.from_bytes(nonce, "little"), first_counter
+        self._first, self._period = int.from_bytes(nonce.ljust(BLOCK, b"\0")), 1 << counter_bits
 
     def enqueue(self, source: DeviceArray | None, target: DeviceArray, offset: int = 0) -> None:
-        _launch(self._kernel, source, target, self._nonce, self._first_counter + offset // BLOCK, self._keys)
+        counter = self._first - self._first % self._period + (self._first + offset // BLOCK) % self._period
+        span = min(self._period, 1 << 64)  # the kernel counts in 64 bits, so a carry or a wrap needs a second launch
+        if (room := BLOCK * (span - counter % span)) < target.size:
+            self.enqueue(None if source is None else source[room:], target[room:], offset + room)
+            source, target = None if source is None else source[:room], target[:room]
+        high, low = divmod(counter, 1 << 64)
+        _launch(self._kernel, source, target, int.from_bytes(high.to_bytes(8), "little"), low, self._keys)
 
 
 class CudaGmac(PolynomialMac):
@@ -82,7 +90,7 @@ class CudaGmac(PolynomialMac):
     _tag = Kernel("aes_ghash", "ghash_tag", "16s16sPPP", threads=1)
 
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        blocks = bytes(host.CpuEcb(key).encrypt(bytes(BLOCK) + nonce + (1).to_bytes(4)))  # AES of 0, and of J_0
+        blocks = bytes(host.CpuEcb(key).encrypt(bytes(BLOCK) + aes_nonces.first_block(key, nonce)))
         h, self._mask = blocks[:BLOCK], blocks[BLOCK:]
         super().__init__(h)
 
@@ -125,8 +133,8 @@ class _Authenticator:
 
 class CudaGcm(KeyedAead):
     def __init__(self, key: bytes, nonce: bytes) -> None:
-        # GCM counts in 32 bits from 2. Its limit on the length keeps them from wrapping, so 64 bits count alike.
-        self._ctr = CudaCtr(key, nonce[:8], int.from_bytes(nonce[8:]) << 32 | 2)
+        j0 = aes_nonces.first_block(key, nonce)
+        self._ctr = CudaCtr(key, j0[:12] + ((int.from_bytes(j0[12:]) + 1) % 2**32).to_bytes(4), counter_bits=32)
         self._gmac = CudaGmac(key, nonce)
 
     def enqueue(self, source: DeviceArray, target: DeviceArray) -> None:
@@ -174,8 +182,8 @@ class CudaGcm(KeyedAead):
             authenticator.update(piece)
         check_tag(authenticator.tag(), tag)
 
-    def encrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
-        authenticator = _Authenticator(self._gmac)
+    def encrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
+        authenticator = _Authenticator(self._gmac, associated)
         for piece in _in_whole_blocks(pieces):
             host.check_gcm_length(authenticator.length + piece.size)
             target = buffers.output(None, piece.size)
@@ -183,9 +191,9 @@ class CudaGcm(KeyedAead):
             yield target.data
         yield authenticator.tag()
 
-    def decrypt_pieces(self, pieces: Iterable[Data]) -> Iterator[Data]:
+    def decrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
         with host.spooled(memory.download(memory.view(piece)) for piece in pieces) as (ciphertext, tag):
-            self._verify(map(buffers.view, ciphertext()), tag)
+            self._verify(map(buffers.view, ciphertext()), tag, associated)
             position = 0
             for piece in ciphertext():
                 yield self._ctr.decrypt(piece, position)

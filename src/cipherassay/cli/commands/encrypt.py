@@ -5,7 +5,7 @@ import typer
 
 from cipherassay.cli import options
 from cipherassay.interface import Aead, BlockCipher, StreamCipher
-from cipherassay.support import buffers, files
+from cipherassay.support import buffers, files, parsing
 
 app = typer.Typer()
 
@@ -22,10 +22,13 @@ def convert(
     key: options.Key = None,
     key_file: options.KeyFile = None,
     nonce: options.Nonce = None,
+    aad: Annotated[str | None, typer.Option(metavar="HEX", help="Associated data, for an AEAD.")] = None,
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:
     function = options.open_scheme(name, parameters, backend, StreamCipher, BlockCipher, Aead)
+    if aad is not None:
+        function = function.with_associated(parsing.hex_bytes(aad, "the associated data"))
     secrets = options.read_key(key, key_file), options.read_nonce(nonce)
     with files.reading(source) as reader, files.writing(target) as writer:
         for piece in function.convert(*secrets, files.pieces(reader), inverse=context.info_name == "decrypt"):

@@ -5,6 +5,8 @@ from cipherassay.keyed import KeyedAead, KeyedBlockCipher, KeyedCipher, KeyedMac
 from cipherassay.schemes.builtin.base import Builtin, BuiltinCipher, BuiltinMac
 from cipherassay.support.buffers import Data
 
+_GCM_NONCES = range(1, (1 << 16) + 1)
+
 
 class _Aes(Builtin):
     key_size, key_sizes = 16, (16, 24, 32)
@@ -22,9 +24,12 @@ class AesEcb(_Aes, BlockCipher):
 
 
 class AesCtr(_Aes, BuiltinCipher):
-    """AES of the nonce and a 64-bit big-endian counter."""
+    """AES of the nonce and a 64-bit big-endian counter.
 
-    name, nonce_size = "aes-ctr", 8
+    A nonce of 16 bytes is the first counter block, as OpenSSL's IV is.
+    """
+
+    name, nonce_size, nonce_sizes = "aes-ctr", 8, (8, 16)
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
         return self._engine(*self._checked(key, nonce))
@@ -34,6 +39,7 @@ class AesGcm(_Aes, Aead):
     """AES-GCM (SP 800-38D)."""
 
     name, nonce_size, tag_size = "aes-gcm", 12, 16
+    nonce_sizes = _GCM_NONCES
 
     def prepare(self, key: Data, nonce: Data) -> KeyedAead:
         return self._engine(*self._checked(key, nonce))
@@ -43,6 +49,7 @@ class AesGmac(_Aes, BuiltinMac):
     """AES-GCM with the message as associated data."""
 
     name, nonce_size, tag_size = "aes-gmac", 12, 16
+    nonce_sizes = _GCM_NONCES
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
         return self._engine(*self._checked(key, nonce))

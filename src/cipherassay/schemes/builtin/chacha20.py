@@ -6,10 +6,13 @@ from cipherassay.support.buffers import Data
 
 
 class ChaCha20(BuiltinCipher):
-    """ChaCha20, with its block counter starting at 0."""
+    """ChaCha20, with its block counter starting at 0.
+
+    A nonce of 16 bytes begins with the counter, as OpenSSL's IV does.
+    """
 
     name = "chacha20"
-    key_size, nonce_size, nonce_sizes = 32, 8, (8, 12)
+    key_size, nonce_size, nonce_sizes = 32, 8, (8, 12, 16)
 
     def prepare(self, key: Data, nonce: Data) -> KeyedCipher:
         return self._engine(*self._checked(key, nonce))
