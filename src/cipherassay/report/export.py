@@ -36,7 +36,10 @@ def styled(file: Path | None) -> Iterator[None]:
     with matplotlib.rc_context():  # the caller may be a notebook, with a look of its own
         from cipherassay.report import style, style_file
 
-        matplotlib.rcParams.update({**style.LOOK, **(style_file.read(file) if file else {}), "text.usetex": False})
+        matplotlib.rcParams.update(style.LOOK)
+        if file:
+            style_file.apply(file)
+        matplotlib.rcParams["text.usetex"] = False
         yield
 
 

@@ -51,6 +51,8 @@ class Function:
     trial_sizes: tuple[int, ...] = (1, 0, 16, 33, 1000)
     """The lengths on which the contract is checked."""
     invertible = False
+    seeks = False
+    """Whether its keystream can start at an offset."""
 
     def __init__(self, scheme: Any, guard: Guard | None = None, name: str = "") -> None:
         self.scheme, self.guard, self.name = scheme, guard or Guard(), name or scheme.name

@@ -1,25 +1,44 @@
 """The audit, as a part of an evaluation."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import Auditor
+from cipherassay.assay.evaluate import plan
 from cipherassay.assay.evaluate.rows import Entry
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant
 from cipherassay.checks.check import Severity
+from cipherassay.errors import BadInput
+
+_LEAST_SECONDS = 60
 
 
 def measure(
     subject: Participant, effort: int, settings: Settings, progress: Callable[[float], object]
 ) -> dict[str, Any]:
-    (audit,) = Auditor(effort, settings.seed, settings.cores, settings.patience).audit([subject.spec], progress)
+    """Empty if it was stopped. Its cost can only be estimated, so it may take at most as long as all should."""
+    deadline = time.monotonic() + max(_LEAST_SECONDS, plan.budget(settings) / min(2, settings.cores))
+
+    def watch(share: float) -> None:
+        progress(share)
+        if time.monotonic() > deadline and share < 1:
+            raise TimeoutError
+
+    try:
+        (audit,) = Auditor(effort, settings.seed, settings.cores, settings.patience).audit([subject.spec], watch)
+    except TimeoutError:
+        return {}
+    except BadInput as error:
+        raise BadInput(f"{error} (in the audit, which --skip audit leaves out)") from None
     return {
         "findings": audit.as_json()["findings"],
         "checks": [[check.check, check.looks_for, outcome(check)] for check in audit.checks],
         "queries": audit.queries,
         "headline": audit.headline,
+        "notes": audit.notes,
     }
 
 

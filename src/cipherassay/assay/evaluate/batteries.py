@@ -6,14 +6,18 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cipherassay.assay.evaluate.plan import SEQUENCE_BYTES, SMALLCRUSH_BYTES, Allowance
+from cipherassay.assay.evaluate.plan import SEQUENCE_BYTES, TITLES, Allowance, smallcrush_seconds
 from cipherassay.assay.evaluate.rows import Entry
 from cipherassay.assay.evaluate.subjects import Participant, Step, battery_source
 from cipherassay.checks.batteries import BatteryCheck, catalog
 from cipherassay.schemes.function import Function
 from cipherassay.stats.significance import p_any
 
-TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush"}
+_STREAMS = {
+    "keystream": "the keystream",
+    "counter": "the outputs for the inputs 0, 1, 2 and so on",
+    "nonces": "the outputs for zeros under successive nonces",
+}
 CAPTIONS = {
     "nist": "NIST SP 800-22 on {sequences} sequences of a million bits: how many pass, and the p-value of their "
     "uniformity. A test with several lines shows its worst. NIST's program would star those marked *, as it does "
@@ -24,13 +28,14 @@ CAPTIONS = {
 
 def steps(subject: Participant, allowance: Allowance, seed: int) -> Iterator[Step]:
     """Each of SmallCrush's tests is a step of its own."""
+    measure = functools.partial(_measure, seed, runs_up := subject.costs.get("runs_up", False))
     if size := allowance.sequences * SEQUENCE_BYTES:
-        task = functools.partial(_measure, "nist", size, (), seed)
+        task = functools.partial(measure, "nist", size, ())
         yield Step(subject, ("nist", size, seed), task, size * subject.costs["byte"] + allowance.sequences / 30)
     tests = catalog.battery("smallcrush").tests
     for test in range(1, tests + 1) if allowance.smallcrush else ():
-        task = functools.partial(_measure, "smallcrush", None, (test,), seed)
-        yield Step(subject, ("smallcrush", test, seed), task, 1 + SMALLCRUSH_BYTES * subject.costs["byte"] / tests)
+        task = functools.partial(measure, "smallcrush", None, (test,))
+        yield Step(subject, ("smallcrush", test, seed, runs_up), task, smallcrush_seconds(subject) / tests)
 
 
 def entries(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[Entry]:
@@ -48,13 +53,22 @@ def notes(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]
         yield f"{subject.name}: left out {part}{TITLES[battery]}: {subject.without_path(missed[0])}."
 
 
-def _measure(name: str, size: int | None, tests: tuple[int, ...], seed: int, function: Function) -> dict[str, Any]:
+def _measure(
+    seed: int, runs_up: bool, name: str, size: int | None, tests: tuple[int, ...], function: Function
+) -> dict[str, Any]:
     source = battery_source(function)
-    (result,) = BatteryCheck(name, source, size, tests).run(function.from_start(), seed, 1, "evaluate")
+    (result,) = BatteryCheck(name, source, size, tests).run(
+        function.from_start() if runs_up else function, seed, 1, "evaluate"
+    )
     if result.p is None or math.isnan(result.p):
         return {"not_run": result.summary}
     found = {"p": result.p, "source": source, "excused": not result.severity.fails}
     return found | {"statistics": [each | {"p_values": None} for each in result.detail.as_json()["statistics"]]}
+
+
+def stream(name: str, outcomes: Sequence[dict[str, Any]]) -> str:
+    source = next(outcome["source"] for outcome in outcomes if "source" in outcome)
+    return f"For {name} it read {_STREAMS[source]}."
 
 
 def columns(name: str, battery: str, outcomes: Sequence[dict[str, Any]]) -> dict[str, dict[str, str]]:

@@ -17,7 +17,7 @@ from cipherassay.checks.statistics.channels import ENCRYPTIONS
 from cipherassay.support.buffers import ByteArray
 
 SEQUENCES, SEQUENCE_BYTES = 100, 125_000
-SMALLCRUSH_BYTES = 910_000_000
+TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush"}
 RECOVERY_KEYS = 10
 TAG_CALLS = 9
 """For each key, in all the experiments on tags."""
@@ -26,9 +26,9 @@ _CORES = 2
 _SHARES = {"tags": 0.15, "images": 0.45, "nist": 0.1, "smallcrush": 0.12, "audit": 0.2}
 """Of a scheme's time. Few schemes have every part, and the rest is for timing them and for drawing."""
 _PIXEL_SECONDS = {"uniform": 1e-8, "gaussian": 8e-8}  # for the metrics of one trial
-_AUDIT_CALLS = 1 << 15  # for each unit of effort
+_AUDIT_CALLS, _AUDIT_IMAGES = 1 << 15, 100  # for each unit of effort
+_SMALLCRUSH_BYTES, _SMALLCRUSH_SECONDS, _RUNNING_UP = 910_000_000, 8, 5
 _LEAST_BLOCK = {"nist": 4, "smallcrush": 8}
-_TITLES = {"nist": "NIST SP 800-22", "smallcrush": "SmallCrush", "audit": "the audit"}
 
 
 @dataclass
@@ -50,6 +50,12 @@ class Allowance:
 def budget(settings: Settings) -> float:
     """Seconds of one core."""
     return 60 * settings.minutes * _CORES
+
+
+def smallcrush_seconds(subject: Participant) -> float:
+    """Its tests read far apart, so a cipher that cannot seek makes several times what they read."""
+    size = _SMALLCRUSH_BYTES * (_RUNNING_UP if subject.costs.get("runs_up") else 1)
+    return _SMALLCRUSH_SECONDS + size * float(subject.costs["byte"])
 
 
 def trial_seconds(subject: Participant, image: ByteArray, settings: Settings) -> float:
@@ -89,12 +95,14 @@ class _Planner:
                 plan.image_keys = self._keys("images", "image_keys", IMAGE_KEYS, each)
         if self._suits("nist"):
             wanted = self.most["sequences"] if self.most else SEQUENCES
-            plan.sequences = self._fit("nist", wanted, SEQUENCE_BYTES * costs["byte"], "NIST SP 800-22", "sequences")
+            plan.sequences = self._fit("nist", wanted, SEQUENCE_BYTES * costs["byte"], TITLES["nist"], "sequences")
         if not subject.baseline:
             if self._suits("smallcrush"):
-                plan.smallcrush = self._fit("smallcrush", 1, SMALLCRUSH_BYTES * costs["byte"], "SmallCrush")
-            if "audit" not in self.settings.skip:
-                each = _AUDIT_CALLS * costs["call"]
+                plan.smallcrush = self._fit("smallcrush", 1, smallcrush_seconds(subject), TITLES["smallcrush"])
+            if "audit" not in self.settings.skip and subject.encrypts and not subject.key_size:
+                self.notes.append(f"{subject.name}: left out the audit, since it has no key.")
+            elif "audit" not in self.settings.skip:
+                each = (_AUDIT_IMAGES if subject.kind == "image cipher" else _AUDIT_CALLS) * costs["call"]
                 plan.effort = self._fit("audit", DEFAULT_EFFORT, each, "the audit", "units of effort")
         return plan
 
@@ -123,7 +131,7 @@ class _Planner:
             reason = "even an ideal permutation of so few blocks fails it, by never repeating one"
         else:
             return True
-        self.notes.append(f"{subject.name}: left out {_TITLES[battery]}, since {reason}.")
+        self.notes.append(f"{subject.name}: left out {TITLES[battery]}, since {reason}.")
         return False
 
 

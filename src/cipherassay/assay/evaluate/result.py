@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cipherassay.assay.evaluate.batteries import TITLES
-from cipherassay.assay.evaluate.plan import Allowance
+from cipherassay.assay.evaluate.plan import TITLES, Allowance
 from cipherassay.assay.evaluate.rows import COLUMNS, Entry
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant
@@ -81,19 +80,18 @@ class Outcomes:
         for audit in self.measured.get(("audit", subject.name), []):
             probes = ", ".join(dict.fromkeys(finding["probe"] for finding in audit["findings"]))
             yield f"Audit: {audit['headline']}{f' ({probes})' if probes else ''} in {audit['queries']:,} queries."
+            yield from (note for note in audit["notes"] if note != subject.warning)
         if own := [row for row in self.timings if row.scheme == subject.name]:
             yield self._speed(own[-1])
         if subject.warning:
             yield subject.warning
 
     def _speed(self, row: Timing) -> str:
-        cycles = "" if row.cycles_per_byte is None else f", {speeds.figures(row.cycles_per_byte)} cycles per byte"
+        cycles = "" if row.cycles_per_byte is None else f" ({speeds.figures(row.cycles_per_byte)} cycles per byte)"
         beside = [each for each in self.timings if each.bytes == row.bytes and each is not row]
-        others = ", ".join(f"{each.scheme} {speeds.figures(1e3 * each.gb_per_s)}" for each in beside)
+        others = "".join(f"; {each.scheme} {speeds.figures(1e3 * each.gb_per_s)} MB/s" for each in beside)
         place = f"at {format_size(row.bytes)} on {'the GPU' if row.backend == 'cuda' else 'one core'}"
-        return (
-            f"Speed {place}: {speeds.figures(1e3 * row.gb_per_s)} MB/s{cycles}{f' (MB/s of {others})' * bool(others)}."
-        )
+        return f"Speed {place}: {speeds.figures(1e3 * row.gb_per_s)} MB/s{cycles}{others}."
 
 
 class Evaluation:

@@ -58,9 +58,8 @@ class Evaluator:
         own = self._described(specs, baseline=False)
         if against is None:
             against = list(dict.fromkeys(spec for subject in own for spec in subjects.baselines(subject)))
-        others = [
-            spec for spec in against if (str(spec), spec.name) not in {(str(s), spec.name) for s in specs if s.builtin}
-        ]
+        evaluated = {str(spec) for spec in specs if spec.builtin}
+        others = [spec for spec in against if not (spec.builtin and str(spec) in evaluated)]
         everyone: dict[str, Participant] = {}
         for subject in [*own, *self._described(others, baseline=True)]:
             name, number = subject.name, 1
@@ -107,22 +106,19 @@ class Evaluator:
             for picture in shots:
                 (reference,) = found["plain", picture.label]
                 entries[name] += picture.entries(subject, found.get(("images", name, picture.label), []), reference)
-            for battery in batteries.TITLES:
+            for battery in plan.TITLES:
                 entries[name] += batteries.entries(subject, battery, found.get((battery, name), []))
                 result.notes += batteries.notes(subject, battery, found.get((battery, name), []))
         return entries
 
     def _audit(self, result: Outcomes, subject: Participant, effort: int) -> list[Entry]:
-        key = _journal_key(subject, ("audit", effort, self._settings.seed))
+        key = _journal_key(subject, ("audit", effort, self._settings.seed, self._settings.minutes))
         if (audit := self._journal.recall(key)) is None:
             with progress.shown(f"Auditing {subject.name}") as advance:
-                try:
-                    audit = self._journal.keep(key, attacks.measure(subject, effort, self._settings, advance))
-                except BadInput as refusal:
-                    if "an audit needs" not in str(refusal):
-                        raise
-                    result.notes.append(f"{subject.name}: left out the audit: {refusal}.")
-                    return []
+                audit = self._journal.keep(key, attacks.measure(subject, effort, self._settings, advance))
+        if not audit:
+            result.notes.append(f"{subject.name}: stopped the audit, to save time. `cipherassay audit` runs it whole.")
+            return []
         result.measured["audit", subject.name] = [audit]
         return [attacks.entry(subject, audit)]
 

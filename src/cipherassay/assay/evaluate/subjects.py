@@ -1,5 +1,6 @@
 """The schemes of an evaluation: what each is, what it can do, and how long it takes."""
 
+import functools
 import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +24,7 @@ LEAST_NONCE = 8
 """A battery's stream counts through the nonces if they have so many bytes."""
 
 _LONG_ENOUGH = 0.02  # seconds, for a timing
+_RUN_UP = 0.1  # seconds of keystream, which a cipher that really seeks skips
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def describe(spec: Spec, function: Function) -> dict[str, Any]:
     identity = ""
     if isinstance(spec.source, str):
         key, nonce = draw(0, "identity/key", function.key_size), draw(0, "identity/nonce", function.nonce_size)
-        answer = hashlib.sha256(function(key, nonce, bytes(function.usual_size)).tobytes()).hexdigest()
+        answer = hashlib.sha256(function(key, nonce, bytes(function.trial_sizes[-1])).tobytes()).hexdigest()
         identity = f"{spec} on {spec.backend}: {sources.digest(spec.sources(function))}, {answer}"
     return facts | {
         "name": spec.name or function.name + spec.brackets,
@@ -127,17 +129,25 @@ def time_calls(
     """Seconds for a call under a key of its own, for a byte of a battery's stream, and for each shape of image.
 
     Each image comes in rising sizes, and one that would take over `longest` is not tried. A refusal is text.
+    `runs_up` says that a keystream reaches an offset only by making all before it.
     """
     size = MESSAGE_BYTES if subject.tag_size or subject.has_keystream else function.usual_size
-    stream = streams.by_key(function, source=battery_source(function))(0)
+    stream = functools.partial(streams.by_key(function, source=battery_source(function)), 0)
+    end = stream().end
 
     def calls(count: int) -> None:
         trials = Trials(0, "timing", count)
         function(trials.rows("key", function.key_size), trials.rows("nonce", function.nonce_size), bytes(size))
 
-    least = min(function.output_size(function.usual_size), stream.end)
+    def read(count: int, offset: int = 0) -> None:
+        stream().read(np.empty(count, np.uint8), offset)  # a new stream, which has kept nothing
+
+    least = min(1 << 14 if function.has_keystream else function.output_size(function.usual_size), end)
     costs: dict[str, Any] = {"call": _seconds_each(calls, 1, 1 << 16)}
-    costs["byte"] = _seconds_each(lambda n: stream.read(np.empty(n, np.uint8), 0), least, min(stream.end, 1 << 24))
+    costs["byte"] = _seconds_each(read, least, min(end, 1 << 24))
+    if function.has_keystream and not function.builtin:
+        far = max(1 << 16, min(int(_RUN_UP / costs["byte"]), 1 << 26))
+        costs["runs_up"] = not function.seeks or _seconds_each(lambda n: read(n, far), 1, 1) > far * costs["byte"] / 4
     for versions in images.values() if subject.encrypts else ():
         for image in versions:
             if str(image.shape) not in costs:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from cipherassay.assay.evaluate import batteries, images, pictures
+from cipherassay.assay.evaluate import batteries, images, pictures, plan
 from cipherassay.assay.evaluate.result import Outcomes
 from cipherassay.assay.evaluate.rows import Entry
 from cipherassay.assay.evaluate.subjects import MESSAGE_BYTES
@@ -15,7 +15,7 @@ from cipherassay.report.export import Item
 _TAG_TABLES = {
     "tags": (
         "Single outputs",
-        "Statistics of single outputs, each under a random key",
+        "Statistics of single outputs, each from random inputs",
         {
             "histogram": "Byte value",
             "hex-digits": "Hex digit",
@@ -125,7 +125,7 @@ def of_tags(result: Outcomes) -> Iterator[Item]:
         if lines:
             frame = pd.DataFrame(lines, columns=["Check", "Scheme", "Mean ± sd", "Ideal", "p", "Verdict"])
             how = f"{', and '.join(inputs)}." * bool(inputs) + blocks
-            yield Item(name, title, f"{caption}. {how.strip()} {_keys(chosen)}", _without_repeats(frame, 1))
+            yield Item(name, title, f"{caption}. {how.strip()} {_trials(chosen)}", _without_repeats(frame, 1))
 
 
 def of_images(result: Outcomes) -> Iterator[Item]:
@@ -133,15 +133,18 @@ def of_images(result: Outcomes) -> Iterator[Item]:
         return
     lines = [[label, pictures.size(image), len(image)] for label, image in result.images.items()]
     mode = " Block ciphers encrypt them in counter mode." * any(each.in_blocks for each in result.subjects)
-    yield Item("images", "Images", f"The images.{mode}", pd.DataFrame(lines, columns=["Image", "Pixels", "Channels"]))
+    yield Item(
+        "images", "Sizes", f"The test images.{mode}", pd.DataFrame(lines, columns=["Image", "Pixels", "Channels"])
+    )
     for name, (title, caption, checks) in _IMAGE_TABLES.items():
         if chosen := [entry for entry in result.entries if entry.check in checks and entry.input]:
-            text = f"{caption.format(window=_WINDOWS[result.settings.ssim])}. {_keys(chosen)}"
+            text = f"{caption.format(window=_WINDOWS[result.settings.ssim])}. {_trials(chosen)}"
             yield Item(name, title, text, _image_table(result, name, checks, chosen))
 
 
 def of_batteries(result: Outcomes) -> Iterator[Item]:
-    for battery, title in batteries.TITLES.items():
+    own = {subject.name for subject in result.own}
+    for battery, title in plan.TITLES.items():
         ran = [entry for entry in result.entries if entry.check == battery]
         if not ran:
             continue
@@ -153,7 +156,17 @@ def of_batteries(result: Outcomes) -> Iterator[Item]:
         verdicts = "; ".join(f"{entry.scheme}: {entry.verdict or 'none'}, p = {_p(entry.p)}" for entry in ran)
         counts = sorted({result.allowances[entry.scheme].sequences for entry in ran})
         caption = batteries.CAPTIONS[battery].format(sequences=" or ".join(map(str, counts)))
-        yield Item(battery, title, f"{caption} Verdicts: {verdicts}.", pd.DataFrame(lines, columns=["Test", *columns]))
+        streams = " ".join(
+            batteries.stream(entry.scheme, result.measured[battery, entry.scheme])
+            for entry in ran
+            if entry.scheme in own
+        )
+        yield Item(
+            battery,
+            title,
+            f"{caption} {streams} Verdicts: {verdicts}.",
+            pd.DataFrame(lines, columns=["Test", *columns]),
+        )
 
 
 def of_audits(result: Outcomes) -> Iterator[Item]:
@@ -212,11 +225,14 @@ def _without_repeats(frame: pd.DataFrame, columns: int) -> pd.DataFrame:
     return frame
 
 
-def _keys(entries: Sequence[Entry]) -> str:
-    counts = {entry.scheme: entry.n for entry in sorted(entries, key=lambda entry: -entry.n)}
+def _trials(entries: Sequence[Entry]) -> str:
+    counts = {entry.scheme: entry.n for entry in entries}
     if len(set(counts.values())) == 1:
-        return f"Means over {(n := min(counts.values())):,} key{'s' * (n != 1)}."
-    return f"Keys: {'; '.join(f'{name} {n:,}' for name, n in counts.items())}."
+        over = f"{(n := min(counts.values())):,} trial{'s' * (n != 1)}"
+    else:
+        over = f"{', '.join(f'{n:,} trials for {name}' for name, n in counts.items())}"
+    tested = any(not math.isnan(entry.p) for entry in entries)
+    return f"Mean ± standard deviation over {over}{'; p is corrected for the number of checks' * tested}."
 
 
 def _value(entry: Entry, digits: int, spread: bool = True) -> str:

@@ -28,7 +28,7 @@ class GaussianSimilarity:
             (plane, slice(row, row + step + 2 * _RADIUS)) for plane in range(planes) for row in range(0, rows, step)
         ]
         totals = (_total(self._image[band].astype(float), other[band].astype(float)) for band in bands)
-        return sum(totals) / (planes * rows * columns)
+        return float(sum(totals) / (planes * rows * columns))
 
 
 def _total(x: Floats, y: Floats) -> float:

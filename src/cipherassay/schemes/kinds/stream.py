@@ -26,8 +26,7 @@ class StreamFunction(Function):
         super().__init__(*arguments)
         self._own = self.scheme._defines("encrypt", "decrypt")
         self.invertible = self.scheme._defines("decrypt") or not self._own
-        self.seeks: bool = getattr(self.scheme, "seeks", True)
-        """Whether the keystream can start at an offset. If not, it is made from its start, up to `LONGEST_STREAM`."""
+        self.seeks = getattr(self.scheme, "seeks", True)  # if not, it is made from its start, up to `LONGEST_STREAM`
         self._takes_offset = True
 
     def keystream(self, key: Data, nonce: Data) -> KeyedCipher:
