@@ -18,7 +18,8 @@ RESULTS, FIGURES, LOGS = plan.results, plan.figures, plan.logs
 ON_GPU = plan.backend == "cuda"
 BRIEF = {"mem_mb": 1000, "runtime": 15}  # the resources of a rule that is over in seconds; run times are in minutes
 
-if "gpu" not in workflow.global_resources and not workflow.remote_exec:
+# On one machine, jobs take turns on the GPU. Only a cluster has `nodes`, and its scheduler hands out the GPUs.
+if "gpu" not in workflow.global_resources and workflow.nodes is None and not workflow.remote_exec:
     workflow.register_resource("gpu", 1)
 
 
