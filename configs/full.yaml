@@ -18,6 +18,8 @@ batteries:
 attacks:
   long_keys: 32
   essence_widths: [16, 24, 32]
+  leakage: true
+  one_generator: true
 
 distinguisher:
   widths: [24, 32]

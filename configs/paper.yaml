@@ -63,6 +63,8 @@ attacks:
   long_keys: 4
   essence_widths: [16, 24]
   controls: [hmac-sha256, aes-cmac, aes-gmac, poly1305, mac611]
+  leakage: false
+  one_generator: false
 
 distinguisher:
   widths: [24]

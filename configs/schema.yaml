@@ -169,6 +169,12 @@ properties:
         type: array
         minItems: 1
         items: {enum: [16, 24, 32]}
+      leakage:
+        description: Whether to compile the CPU kernels and run them under Valgrind, given Valgrind. If not, the record serves.
+        type: boolean
+      one_generator:
+        description: Whether to run SmallCrush on ESSENCE without its second generator. If not, the record serves.
+        type: boolean
       controls:
         description: MACs that meet the same attacks as DKEMA.
         type: array
