@@ -24,6 +24,7 @@ if "gpu" not in workflow.global_resources and workflow.nodes is None and not wor
 
 
 include: "analysis/shared/batteries/rules.smk"
+include: "analysis/shared/leakage/rules.smk"
 include: "analysis/comparisons/rules.smk"
 include: "analysis/dkema/rules.smk"
 include: "analysis/dkema/tags/rules.smk"
