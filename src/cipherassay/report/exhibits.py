@@ -27,6 +27,7 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
     | {"×": r"$\times$", "−": "$-$", "±": r"$\pm$", "≥": r"$\geq$", "≤": r"$\leq$", "≈": r"$\approx$", "µ": r"$\mu$"}
     | {"λ": r"$\lambda$", "ε": r"$\varepsilon$", "σ": r"$\sigma$", "χ": r"$\chi$", "α": r"$\alpha$"}
+    | {"²": r"$^2$"}
 )
 
 
@@ -98,10 +99,15 @@ def is_numeric(cells: Iterable[str]) -> bool:
     return 2 * sum(cell.lstrip("+-−<>≥≤≈ ")[:1].isdigit() and len(cell) < 24 for cell in filled) > len(filled)
 
 
+def escaped(text: str) -> str:
+    """Text that LaTeX prints as it is."""
+    return text.translate(_LATEX)
+
+
 def latex(header: list[str], rows: list[list[str]]) -> str:
     """A `tabular` for the booktabs package."""
     alignment = "".join("r" if is_numeric(row[index] for row in rows) else "l" for index in range(len(header)))
-    first, *rest = (" & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in (header, *rows))
+    first, *rest = (" & ".join(map(escaped, row)) + r" \\" for row in (header, *rows))
     lines = [
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
