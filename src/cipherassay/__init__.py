@@ -12,6 +12,7 @@ from cipherassay.errors import BadInput, Error, InvalidTag, Unavailable
 from cipherassay.interface import Aead, BlockCipher, Hash, ImageCipher, Mac, StreamCipher
 
 if TYPE_CHECKING:
+    from cipherassay.assay.evaluate.api import evaluate
     from cipherassay.schemes.spec import scheme
 
 __all__ = [
@@ -25,10 +26,11 @@ __all__ = [
     "Mac",
     "StreamCipher",
     "Unavailable",
+    "evaluate",
     "scheme",
 ]
 
-_FUNCTIONS = {"scheme": "cipherassay.schemes.spec"}
+_FUNCTIONS = {"evaluate": "cipherassay.assay.evaluate.api", "scheme": "cipherassay.schemes.spec"}
 """The module of each function. It is loaded on first use, so that importing the package stays quick."""
 
 
