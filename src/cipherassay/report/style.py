@@ -38,23 +38,22 @@ _COLOURS = {
 }
 _SPARE = ("#AA4499", "#663333", "#225555", "#666633")
 
-matplotlib.rcParams.update(
-    {
-        "font.size": 8,
-        "axes.titlesize": 8.5,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.axisbelow": True,
-        "grid.color": "#E4E4E4",
-        "grid.linewidth": 0.6,
-        "legend.frameon": False,
-        "legend.fontsize": 7.5,
-        "lines.linewidth": 1.3,
-        "lines.markersize": 3.5,
-        "pdf.fonttype": 42,
-        "savefig.dpi": 170,
-    }
-)
+LOOK: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#E4E4E4",
+    "grid.linewidth": 0.6,
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 3.5,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 170,
+}
+matplotlib.rcParams.update(LOOK)
 
 
 def colour(scheme: str) -> str:
