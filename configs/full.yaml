@@ -15,6 +15,12 @@ batteries:
     practrand:
       aes-ctr: {bytes: 64GiB}
 
+dkema:
+  many_keys: 1000000
+
+essence:
+  many_keys: 100000
+
 attacks:
   long_keys: 32
   essence_widths: [16, 24, 32]

@@ -41,12 +41,14 @@ batteries:
 dkema:
   keys: 1000
   tags: 10000
+  many_keys: 0
   message_size: 1024
   baselines: [hmac-sha256, hmac-sha512, hmac-sha3-256, aes-cmac, aes-gmac, poly1305, mac611]
 
 essence:
   keys: 1000
   long_run: 10000
+  many_keys: 0
   baselines: [aes-ctr, chacha20, aes-ecb]
 
 bench:

@@ -82,6 +82,12 @@ properties:
         type: integer
         minimum: 1000
         maximum: 10000000
+      many_keys:
+        description: Keys for the search for small departures from the ideal, at least 2,000. With 0, the record serves.
+        type: integer
+        minimum: 0
+        maximum: 10000000
+        anyOf: [{const: 0}, {minimum: 2000}]
       message_size:
         description: The length of each random message, which the paper does not state.
         type: integer
@@ -100,6 +106,12 @@ properties:
         type: integer
         minimum: 20
         maximum: 100000
+      many_keys:
+        description: Keys for the search for small departures from the ideal, at least 2,000. With 0, the record serves.
+        type: integer
+        minimum: 0
+        maximum: 1000000
+        anyOf: [{const: 0}, {minimum: 2000}]
       long_run:
         description: Trials of the flip in DK, where ESSENCE departs from the ideal.
         type: integer
