@@ -13,7 +13,7 @@
   ])
 
   #given(at("text.area.virtex5", "built-in/bram"), at("text.area.keys"), (saving, keys) => [
-    The paper's main claim is that building the key in saves area. That is #verdict(saving.verdict): on Virtex-5 with block RAMs,
+    The paper claims that building the key in saves area. That is #verdict(saving.verdict): on Virtex-5 with block RAMs,
     Yosys needs #saving.measured fewer LUTs than for the smaller rival, where the paper saves #saving.paper_value of the
     slices#see("area"). The area depends on the key, and over #keys.n keys it runs from #keys.measured LUTs.
   ])

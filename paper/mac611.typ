@@ -9,12 +9,12 @@
 
   == Bounds
   #given(at("text.params.attempts"), at("text.params.blocks"), (attempts, blocks) => [
-    The slides name a security of #attempts.paper_value. Counted in the blocks that a forger must send, it is #blocks.measured.
+    The slides name a security of #blocks.paper_value. Counted in the blocks that a forger must send, it is #blocks.measured.
     Counted in attempts it is #attempts.measured, and two messages of one chunk attain that#see("security_by_length").
   ])
-  #given(at("fig.sum.addition"), at("fig.sum.xor"), at("fig.xpoly.any_keys"), (addition, xor, xpoly) => [
+  #given(at("fig.sum.addition"), at("fig.xpoly.any_keys"), (addition, xpoly) => [
     We counted collisions under every key of small fields#see("universality"). The bound for the sum of polynomials is
-    #verdict(addition.verdict) with addition, and #verdict(xor.verdict) with XOR in a prime field, which MAC611 does not use. The
+    #verdict(addition.verdict) with addition. The
     composition reaches #xpoly.measured where the slides allow #xpoly.paper_value, because a subkey of zero erases the chunks
     before it.
   ])
