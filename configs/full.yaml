@@ -31,7 +31,14 @@ distinguisher:
   widths: [24, 32]
   run: true
 
+keccak:
+  compile: true
+
 fpga:
+  simulate:
+    [built-in/bram, built-in/lut, built-in/composite, karatsuba/bram, karatsuba/lut, karatsuba/composite,
+     pipelined/bram, pipelined/lut, pipelined/composite]
+  read_verilog: true
   messages: 100
   long_blocks: 4096
   synthesise: true

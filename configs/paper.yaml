@@ -79,12 +79,10 @@ mac611:
   emulate: true
 
 fpga:
-  simulate:
-    [built-in/bram, built-in/lut, built-in/composite, karatsuba/bram, karatsuba/lut, karatsuba/composite,
-     pipelined/bram, pipelined/lut, pipelined/composite]
+  simulate: [built-in/bram, pipelined/bram]
   messages: 8
   long_blocks: 256
-  read_verilog: true
+  read_verilog: false
   synthesise: false
   further_keys: 4
   route: [built-in/bram, karatsuba/bram, pipelined/bram]
@@ -95,6 +93,7 @@ audit:
   flaws: []
 
 keccak:
+  compile: false
   cpu_messages: 2^17
   gpu_messages: [2^18, 2^20, 2^22, 2^24]
   cpu_input: 4MiB

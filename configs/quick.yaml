@@ -33,7 +33,6 @@ fpga:
   simulate: [built-in/bram]
   messages: 2
   long_blocks: 32
-  read_verilog: false
 
 audit:
   effort: 1

@@ -229,7 +229,7 @@ properties:
     type: object
     properties:
       simulate:
-        description: The cores to simulate, each ARCHITECTURE/SBOX.
+        description: The cores to simulate, each ARCHITECTURE/SBOX. The record serves for the others.
         type: array
         minItems: 1
         uniqueItems: true
@@ -245,7 +245,7 @@ properties:
         minimum: 16
         maximum: 1048576
       read_verilog:
-        description: Whether to search the emitted Verilog for the key, besides the model's configuration image.
+        description: Whether to search the emitted Verilog for the key, which is slow. If not, the record serves.
         type: boolean
       synthesise:
         description: Whether to run Yosys and nextpnr. Otherwise their results come from the records.
@@ -280,6 +280,9 @@ properties:
   keccak:
     type: object
     properties:
+      compile:
+        description: Whether to compile the kernel with and without its store, given nvcc. If not, the record serves.
+        type: boolean
       cpu_messages:
         description: The CPU is timed on those of the paper's files that hold at most so many messages.
         type: integer
