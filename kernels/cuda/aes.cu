@@ -68,6 +68,17 @@ __device__ inline void ctr(const u8* source, u8* target, u64 size, u64 nonce, u6
     }
 }
 
+struct alignas(16) CtrKey {
+    RoundKeys keys;
+    u64 nonce;
+};
+
+// Row y of the grid makes the keystream of key y.
+template <u32 ROUNDS>
+__device__ inline void ctr_many(const CtrKey& key, u8* target, u64 pitch, u64 size) {
+    ctr<ROUNDS>(nullptr, target + blockIdx.y * pitch, size, key.nonce, 0, key.keys);
+}
+
 // The rounds are unrolled, so that each round key is an operand in constant memory.
 #define KERNELS(BITS, ROUNDS)                                                                             \
     extern "C" __global__ void __launch_bounds__(THREADS)                                                 \
@@ -81,6 +92,10 @@ __device__ inline void ctr(const u8* source, u8* target, u64 size, u64 nonce, u6
     extern "C" __global__ void __launch_bounds__(THREADS)                                                 \
         aes##BITS##_ctr(const u8* source, u8* target, u64 size, u64 nonce, u64 counter, RoundKeys keys) { \
         ctr<ROUNDS>(source, target, size, nonce, counter, keys);                                          \
+    }                                                                                                     \
+    extern "C" __global__ void __launch_bounds__(THREADS)                                                 \
+        aes##BITS##_ctr_many(const CtrKey* keys, u8* target, u64 pitch, u64 size) {                       \
+        ctr_many<ROUNDS>(keys[blockIdx.y], target, pitch, size);                                          \
     }
 
 KERNELS(128, 10)

@@ -66,8 +66,18 @@ __device__ inline void encrypt_tile(const u8* source, u8* target, u64 size, cons
     }
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) chacha20(const u8* source, u8* target, u64 size, State input) {
+__device__ inline void encrypt(const u8* source, u8* target, u64 size, const State& input) {
     __shared__ uint4 parts[THREADS * PARTS];
     if ((blockIdx.x + u64(1)) * TILE <= size) encrypt_tile<true>(source, target, size, input, parts);
     else encrypt_tile<false>(source, target, size, input, parts);
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) chacha20(const u8* source, u8* target, u64 size, State input) {
+    encrypt(source, target, size, input);
+}
+
+// Row y of the grid makes the keystream of input y.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    chacha20_many(const State* inputs, u8* target, u64 pitch, u64 size) {
+    encrypt(nullptr, target + blockIdx.y * pitch, size, inputs[blockIdx.y]);
 }

@@ -10,7 +10,7 @@ import numpy as np
 from cipherassay.backends.cpu import aes as host
 from cipherassay.backends.cpu import aes_nonces
 from cipherassay.backends.cpu.aes import BLOCK, TAG
-from cipherassay.backends.cuda import aes_keys, device, memory, pipeline
+from cipherassay.backends.cuda import aes_keys, batch, device, memory, pipeline
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.keyed import CudaCipher
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
@@ -18,14 +18,14 @@ from cipherassay.backends.cuda.polynomial import THREADS, PolynomialMac
 from cipherassay.interface import check_tag
 from cipherassay.keyed import KeyedAead, KeyedBlockCipher
 from cipherassay.support import buffers
-from cipherassay.support.buffers import Data
+from cipherassay.support.buffers import ByteArray, Data
 
 _TABLES = 64 << 10  # of AES, and as it happens of GHASH too
 
 
 @functools.cache
 def _kernel(key_size: int, operation: str) -> Kernel:
-    signature = f"PPQ{'QQ' if operation == 'ctr' else ''}{aes_keys.SIZE}s"
+    signature = {"ctr": f"PPQQQ{aes_keys.SIZE}s", "ctr_many": "PPQQ"}.get(operation, f"PPQ{aes_keys.SIZE}s")
     return Kernel("aes", f"aes{8 * key_size}_{operation}", signature, threads=1024, shared=_TABLES)
 
 
@@ -81,6 +81,14 @@ class CudaCtr(CudaCipher):
         high, low = divmod(counter, 1 << 64)
         _launch(self._kernel, source, target, int.from_bytes(high.to_bytes(8), "little"), low, self._keys)
 
+    @classmethod
+    def enqueue_many(cls, keys: ByteArray, nonces: ByteArray, length: int, target: DeviceArray) -> None:
+        """The start of each key's keystream."""
+        kernel = _kernel(keys.shape[1], "ctr_many")
+        rows = np.hstack([aes_keys.forward_many(keys), nonces, np.zeros_like(nonces)])  # each is a `CtrKey`
+        blocks = min(kernel.blocks_for(ceil_div(length, BLOCK)), ceil_div(kernel.resident_blocks, len(keys)))
+        batch.keystream_rows(kernel, rows, length, target, blocks)
+
 
 class CudaGmac(PolynomialMac):
     state_size = BLOCK
@@ -93,6 +101,7 @@ class CudaGmac(PolynomialMac):
         blocks = bytes(host.CpuEcb(key).encrypt(bytes(BLOCK) + aes_nonces.first_block(key, nonce)))
         h, self._mask = blocks[:BLOCK], blocks[BLOCK:]
         super().__init__(h)
+        self._cpu_twin = functools.partial(host.CpuGmac, key, nonce)
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         super()._absorb(state, piece, position, last)

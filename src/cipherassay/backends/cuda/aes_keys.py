@@ -5,6 +5,12 @@ A word is a column as a little-endian number.
 
 import itertools
 import struct
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cipherassay.support.buffers import ByteArray
 
 SIZE = 15 * 16
 """Of `RoundKeys`, which has room for AES-256's."""
@@ -28,7 +34,7 @@ def _sub_word(word: int) -> int:
     return int.from_bytes(word.to_bytes(4, "little").translate(_SBOX), "little")
 
 
-def _rotate(word: int, rows: int) -> int:
+def _rotate(word: Any, rows: int) -> Any:
     """Each row takes the byte from `rows` below it."""
     return (word >> 8 * rows | word << 32 - 8 * rows) & 0xFFFFFFFF
 
@@ -42,18 +48,23 @@ def _inv_mix_column(word: int) -> int:
     four_times = _xtime_word(twice)
     nine_times = _xtime_word(four_times) ^ word
     total = nine_times ^ four_times ^ twice ^ word  # the coefficients are 14, 11, 13 and 9
-    return total ^ _rotate(nine_times ^ twice, 1) ^ _rotate(nine_times ^ four_times, 2) ^ _rotate(nine_times, 3)
+    others: int = _rotate(nine_times ^ twice, 1) ^ _rotate(nine_times ^ four_times, 2) ^ _rotate(nine_times, 3)
+    return total ^ others
 
 
 def _expand(key: bytes) -> list[int]:
-    nk, rcon = len(key) // 4, 1
-    w = list(struct.unpack(f"<{nk}I", key))
+    return _schedule(list(struct.unpack(f"<{len(key) // 4}I", key)), _sub_word)
+
+
+def _schedule(w: list[Any], sub_word: Callable[[Any], Any]) -> list[Any]:
+    """Extends the key's words. Each is a number, or an array with that word of many keys."""
+    nk, rcon = len(w), 1
     for i in range(nk, 4 * (nk + 7)):
         temp = w[-1]
         if i % nk == 0:
-            temp, rcon = _sub_word(_rotate(temp, 1)) ^ rcon, _xtime(rcon)
+            temp, rcon = sub_word(_rotate(temp, 1)) ^ rcon, _xtime(rcon)
         elif nk > 6 and i % nk == 4:
-            temp = _sub_word(temp)
+            temp = sub_word(temp)
         w.append(w[-nk] ^ temp)
     return w
 
@@ -66,6 +77,16 @@ def _packed(first: list[int], middle: list[int], last: list[int]) -> bytes:
 def forward(key: bytes) -> bytes:
     w = _expand(key)
     return _packed(w[:4], w[4:-4], w[-4:])
+
+
+def forward_many(keys: ByteArray) -> ByteArray:
+    """`forward` of each row."""
+    words = np.ascontiguousarray(keys).view("<u4").T.copy()
+    w = np.array(_schedule(list(words), lambda word: np.frombuffer(word.tobytes().translate(_SBOX), "<u4")))
+    w[4:-4] = _rotate(w[4:-4], 2)
+    rows = np.zeros((len(keys), SIZE // 4), "<u4")
+    rows[:, : len(w)] = w.T
+    return rows.view(np.uint8)
 
 
 def inverse(key: bytes) -> bytes:
