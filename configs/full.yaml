@@ -45,3 +45,4 @@ fpga:
 
 audit:
   effort: 16
+  keccak_rounds: 8

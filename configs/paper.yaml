@@ -89,6 +89,7 @@ fpga:
 
 audit:
   effort: 2
+  keccak_rounds: 6
   schemes: [dkema, dkema-listing, dkema-stream, essence, mac611, hmac-sha256, aes-cmac, aes-gmac, aes-ctr, chacha20]
   flaws: []
 

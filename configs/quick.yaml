@@ -36,6 +36,7 @@ fpga:
 
 audit:
   effort: 1
+  keccak_rounds: 2
   schemes: [dkema-listing]
   flaws: [ZeroPadding, NonceAsCounter]
 

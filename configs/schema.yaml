@@ -268,6 +268,11 @@ properties:
         type: integer
         minimum: 1
         maximum: 256
+      keccak_rounds:
+        description: The sweep audits our reduced Keccak with 1 to this many rounds.
+        type: integer
+        minimum: 1
+        maximum: 24
       schemes:
         description: The schemes to audit, besides the user's own.
         type: array

@@ -12,6 +12,8 @@ from cipherassay.errors import BadInput, Error, InvalidTag, Unavailable
 from cipherassay.interface import Aead, BlockCipher, Hash, ImageCipher, Mac, StreamCipher
 
 if TYPE_CHECKING:
+    from cipherassay.assay.audit.runner import audit
+    from cipherassay.assay.battery.function import battery
     from cipherassay.assay.evaluate.api import evaluate
     from cipherassay.schemes.spec import scheme
 
@@ -26,11 +28,18 @@ __all__ = [
     "Mac",
     "StreamCipher",
     "Unavailable",
+    "audit",
+    "battery",
     "evaluate",
     "scheme",
 ]
 
-_FUNCTIONS = {"evaluate": "cipherassay.assay.evaluate.api", "scheme": "cipherassay.schemes.spec"}
+_FUNCTIONS = {
+    "audit": "cipherassay.assay.audit.runner",
+    "battery": "cipherassay.assay.battery.function",
+    "evaluate": "cipherassay.assay.evaluate.api",
+    "scheme": "cipherassay.schemes.spec",
+}
 """The module of each function. It is loaded on first use, so that importing the package stays quick."""
 
 
