@@ -10,7 +10,7 @@ import typer
 from cipherassay.backends import cuda
 from cipherassay.cli import options
 from cipherassay.errors import BadInput, Unavailable
-from cipherassay.interface import BlockCipher, Mac, Scheme, StreamCipher
+from cipherassay.interface import BlockCipher, ImageCipher, Mac, Scheme, StreamCipher
 from cipherassay.support.locations import root
 
 app = typer.Typer()
@@ -21,6 +21,7 @@ _PAPERS_FOR: dict[type[Scheme], tuple[str, ...]] = {
     Mac: ("dkema",),
     StreamCipher: ("dkema", "essence"),
     BlockCipher: ("essence",),
+    ImageCipher: ("essence",),
 }
 """The papers whose experiments take a user's scheme of each kind."""
 
