@@ -116,7 +116,7 @@ def test_splitmix_gives_its_known_outputs():
 
 
 def test_only_the_true_period_passes():
-    assert bounds.row().verdict == "reproduced"
+    assert bounds.row().verdict == "consistent"
     assert not bounds.has_period(2**64 - 1, []) and not bounds.has_period(2 * (2**128 - 1), [2])
 
 

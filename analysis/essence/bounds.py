@@ -10,7 +10,7 @@ from reference.essence import jump
 
 def row() -> Row:
     stated, cipher = claims.load("essence")["text.bounds"].values, cipherassay.scheme("essence")
-    full_period = has_period(2 ** stated["period_bits"] - 1, _mersenne_factors(stated["period_bits"]))
+    full_period = has_period(2 ** stated["period_bits"] - 1, mersenne_factors(stated["period_bits"]))
     key_bits = [bits for bits in stated["key_bits"] if bits // 8 in cipher.key_sizes]
     ours = {"period_bits": stated["period_bits"] * full_period, "key_bits": key_bits}
     ours["dynamic_key_bits"] = 8 * cipher.dynamic_key_size
@@ -22,7 +22,7 @@ def row() -> Row:
         "The period is checked by jumping ahead by it, and by each of its largest divisors. The sizes are the "
         "costs of a blind search, and say nothing of other attacks."
     )
-    return ledger.exact("essence.text.bounds", paper_value, measured, ours == stated, note, scheme="essence")
+    return ledger.checked("essence.text.bounds", paper_value, measured, ours == stated, note, scheme="essence")
 
 
 def has_period(period: int, primes: list[int]) -> bool:
@@ -31,7 +31,7 @@ def has_period(period: int, primes: list[int]) -> bool:
     return jump(state, period) == state and all(jump(state, period // prime) != state for prime in primes)
 
 
-def _mersenne_factors(bits: int) -> list[int]:
+def mersenne_factors(bits: int) -> list[int]:
     """2^(2^k) − 1 is the product of the Fermat numbers 2^(2^i) + 1 for i < k. Their factors are 1 modulo 2^(i + 1)."""
     primes = []
     for i in range(bits.bit_length() - 1):

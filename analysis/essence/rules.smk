@@ -1,4 +1,4 @@
-"""ESSENCE: the attacks on its section 6.4."""
+"""ESSENCE: the attacks on its section 6.4, and the tests of its design."""
 
 from cipherassay import StreamCipher
 
@@ -83,6 +83,27 @@ rule essence_sbox:
         JOB
 
 
+if config["attacks"]["one_generator"]:
+
+    rule essence_one_generator:
+        output:
+            outcomes=f"{RESULTS}/essence/one_generator.csv",
+        log:
+            f"{LOGS}/essence_one_generator.log",
+        threads: 2
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            call("analysis.essence.design.measure", schemes=["essence"], seed=config["seed"]),
+        script:
+            JOB
+
+
+ONE_GENERATOR = plan.record("essence/one_generator.csv", measure=config["attacks"]["one_generator"])
+
+plan.topic("essence", "design", outcomes=ONE_GENERATOR, settings={"seed": config["seed"]})
+plan.topic("essence", "leakage", **LEAKAGE_TOPIC)
 plan.topic("essence", "batteries", **BATTERY_TOPIC)
 plan.topic("essence", "speed", gpu=GPU_TIMINGS, depends=TIMED_KERNELS)
 plan.topic("essence", "security", **rules.essence_attacks.output)

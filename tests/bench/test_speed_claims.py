@@ -71,11 +71,7 @@ def test_every_performance_claim_gets_a_row_and_says_how_to_run_what_is_missing(
     rows = judged(run, run if with_gpu else None).values()
     for paper in map(claims.load, ("dkema", "essence")):
         covered = {paper[row.id].label for row in rows if row.paper == paper.name}
-        assert covered == {
-            claim.label
-            for claim in paper.claims.values()
-            if claim.kind == "performance" and claim.topics in (["speed"], []) and not claim.excuse
-        }
+        assert covered == {claim.label for claim in paper.claims.values() if claim.topics == ["speed"]}
     missing = [row for row in rows if row.verdict is Verdict.NOT_RUN]
     assert bool(missing) != with_gpu
     assert all("--backend cuda" in row.note and row.measured is None for row in missing)
@@ -103,12 +99,19 @@ def test_a_shape_is_reproduced_only_if_the_timings_have_it(run, key, scheme, hol
     assert judged(run, changed(run, scheme, failing))[key].verdict is Verdict.DIFFERENT_SETUP
 
 
+def test_essence_is_faster_only_if_it_beats_aes_on_every_image(run):
+    assert judged(run, run)["essence.text.faster", "essence[lanes=4096]"].verdict is Verdict.REPRODUCED
+    smallest = min(measure.image_sizes().values())
+    slower = changed(run, "aes-ecb", lambda row: row.seconds / (2 if row.bytes == smallest else 1))
+    assert judged(run, slower)["essence.text.faster", "essence[lanes=4096]"].verdict is Verdict.CONTRADICTED
+
+
 def test_the_papers_own_arithmetic_is_checked_without_a_gpu(run):
     rows = judged(run, None)
     titan, v100, cited = (rows[f"essence.{name}", ""] for name in ("fig9.table2", "fig9.table3", "text.phast"))
     assert (titan.measured, titan.verdict, titan.source) == ("1.58 to 2.03", Verdict.CONTRADICTED, Source.DERIVED)
-    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.REPRODUCED)
-    assert cited.verdict is Verdict.REPRODUCED
+    assert (v100.measured, v100.verdict) == ("2.34 to 2.95", Verdict.CONSISTENT)
+    assert cited.verdict is Verdict.CONSISTENT
     assert rows["dkema.fig17bc.cpu", "dkema-listing"].paper_value == "0.25 and 0.30 GB/s"
 
 

@@ -1,4 +1,4 @@
-"""ESSENCE on narrower words, and the distinguisher that needs no secret: counting equal words.
+"""ESSENCE on narrower words, and the simplest distinguisher that needs no secret: counting equal words.
 
 A parity that is even with probability 1/2 + e/2 makes two words equal more often by the factor 1 + e^2, and the S-box
 changes no equality. ESSENCE has e = 1/16.
@@ -6,7 +6,8 @@ changes no equality. ESSENCE has e = 1/16.
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,26 +18,34 @@ from cipherassay.backends.cpu import essence
 
 EXCESS = 1 / SELECTORS**2
 
+Words: TypeAlias = NDArray[np.unsignedinteger]
+Share: TypeAlias = Callable[[Words], Words]
 
-def keystream(dynamic_key: bytes, width: int, steps: int, lanes: int, pboxes: int) -> NDArray[np.unsignedinteger]:
+
+def keystream(dynamic_key: bytes, width: int, steps: int, lanes: int, pboxes: int) -> Words:
     return np.concatenate(list(itertools.islice(outputs(dynamic_key, width, lanes, pboxes), steps)))
 
 
-def outputs(dynamic_key: bytes, width: int, lanes: int, pboxes: int) -> Iterator[NDArray[np.unsignedinteger]]:
-    """Each step's words. The generators keep their 128 bits; r is cut to `width` bits. With 64 this is `essence`."""
+def outputs(
+    dynamic_key: bytes, width: int, lanes: int, pboxes: int, step: int = 0, own_share: Share | None = None
+) -> Iterator[Words]:
+    """Each step's words, from `step` on. With a `width` of 64 this is `essence`.
+
+    The generators keep their 128 bits, and r is cut to `width`. `own_share` takes the place of r ^ xorshift(r).
+    """
     tables = essence.tables([dynamic_key], lanes)
-    (x, y), sbox = tables.states[0], tables.sbox[0]
-    full, (first, second, third) = narrow.mask(width), XORSHIFTS[width]
-    lane, kind = np.arange(lanes), np.dtype("<u4" if width <= 32 else "<u8")
+    (x, y), sbox = essence.jump(tables.states[0], step), tables.sbox[0]
+    kind, (first, second, third) = np.dtype("<u4" if width <= 32 else "<u8"), XORSHIFTS[width]
+    lane, full = np.arange(lanes), kind.type(narrow.mask(width))
     partners = (lane - lane % GROUP + tables.pboxes[0][:, lane % GROUP]).ravel()  # by P-box, then by lane
     while True:
-        r = (x + y & full).astype(kind)
+        r = (x + y).astype(kind) & full
         a = partners.take((x & SELECTORS - 1).view(np.int64) * lanes + lane)
         b = partners.take(((y & SELECTORS - 1).view(np.int64) + pboxes - SELECTORS) * lanes + lane)
         s = r ^ r >> first
-        s ^= s << second & kind.type(full)
-        mixed = r ^ s ^ s >> third ^ r.take(a) ^ r.take(b)
-        yield sbox.take(mixed.view(np.uint8)).view(kind) & kind.type(full)
+        s ^= s << second & full
+        mixed = (own_share(r) if own_share else r ^ s ^ s >> third) ^ r.take(a) ^ r.take(b)
+        yield sbox.take(mixed.view(np.uint8)).view(kind) & full
         u = x ^ y
         x, y = narrow.rotl(x, 24, 64) ^ u ^ u << 16, narrow.rotl(u, 37, 64)
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from analysis.essence import bounds
 from analysis.essence.images import results
 from analysis.essence.images.results import PLAIN, SUBKEYS, Image
 from analysis.shared.evidence import Evidence, sentences, shown
@@ -23,7 +22,7 @@ SUBJECT = "essence"
 
 def judge(measured: list[Path], flips: Path) -> list[Row]:
     images, long_runs = results.images(measured), results.flips_by_subkey(flips)
-    rows = [bounds.row(), _plain_correlation(images)]
+    rows = [_plain_correlation(images)]
     for scheme in images[0].schemes:
         rows += Judge(images, scheme).rows(long_runs)
     return sorted(rows, key=lambda row: row.id)

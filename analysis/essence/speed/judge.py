@@ -1,4 +1,4 @@
-"""Verdicts on ESSENCE's speed. Ours is only compared with the paper's, but the paper's arithmetic is checked."""
+"""Verdicts on ESSENCE's speed. Rates depend on the card, so what is judged is whether it beats AES on ours."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from analysis.comparisons.speed.measure import image_sizes
 from analysis.comparisons.speed.runs import Curve, SpeedRun, peak, span, speed, speed_at, speed_ups, without_gpu
 from cipherassay.checks.speed.timings import COPY, DEVICE, PINNED
 from cipherassay.report import claims, ledger
-from cipherassay.report.ledger import Row
+from cipherassay.report.ledger import Row, Verdict
 from cipherassay.report.speeds import duration, figures
 from cipherassay.stats.printed import prints_as
 
@@ -21,11 +21,12 @@ def judge(gpu: list[Path]) -> Iterator[Row]:
     yield from map(_stated_range, TABLES)
     yield _cited_rate()
     if not (run := SpeedRun.load(gpu)):
-        yield from without_gpu("essence", *TABLES, "fig9")
+        yield from without_gpu("essence", *TABLES, "fig9", "text.faster", "table3.setup")
         return
     for table in TABLES:
         yield from _throughputs(run, table)
     yield from _speed_ups(run)
+    yield from _faster(run)
     yield from _setup(run)
 
 
@@ -53,14 +54,14 @@ def _stated_range(table: str) -> Row:
     ]
     outcome = " and ".join(misses) or "both ends agree"
     note = f"The ratios of the paper's own {PAPER[table].label}, for the {gpu}: {outcome}."
-    return ledger.exact(f"essence.fig9.{table}", " to ".join(stated), span(ratios), not misses, note, artifact=table)
+    return ledger.checked(f"essence.fig9.{table}", " to ".join(stated), span(ratios), not misses, note, artifact=table)
 
 
 def _cited_rate() -> Row:
     stated = PAPER["text.phast"].values
     rate, best = float(stated["gbit_per_s"]) / 8, max(PAPER["table2"].values["gb_per_s"]["aes-ecb"])
     note = f"Only the conversion of units is checked. The rate is {rate / best:.1%} of AES-ECB's best in Table 2."
-    return ledger.exact("essence.text.phast", stated["gb_per_s"], rate, prints_as(rate, stated["gb_per_s"]), note)
+    return ledger.checked("essence.text.phast", stated["gb_per_s"], rate, prints_as(rate, stated["gb_per_s"]), note)
 
 
 def _throughputs(run: SpeedRun, table: str) -> Iterator[Row]:
@@ -82,6 +83,18 @@ def _speed_ups(run: SpeedRun) -> Iterator[Row]:
             note = f"Its speed over {rival}'s. On the largest image it is {figures(ratios[max(ratios)])}."
             suffix, theirs = ("", stated) if rival == "aes-ecb" else (f".{rival.replace('-', '_')}", None)
             yield run.row(f"essence.fig9{suffix}", scheme, theirs, span(ratios), "fig9", note)
+
+
+def _faster(run: SpeedRun) -> Iterator[Row]:
+    """In the paper's configuration: a lane for each GPU thread, and the kernel alone."""
+    scheme = run.essence_by_thread()
+    if ratios := speed_ups(on_images(run, scheme), on_images(run, "aes-ecb")):
+        note = (
+            f"Its speed over AES-ECB's on {len(ratios)} of the paper's images, with a lane for each GPU thread. Both "
+            "kernels are ours, and neither key set-up nor transfers are timed."
+        )
+        verdict = Verdict.exact(min(ratios.values()) > 1)
+        yield run.row("essence.text.faster", scheme, "over 1", span(ratios), "fig9", note, verdict)
 
 
 def _setup(run: SpeedRun) -> Iterator[Row]:

@@ -1,0 +1,1 @@
+"""ESSENCE's claim on side channels."""
