@@ -31,7 +31,7 @@ def test_every_rule_states_its_memory_and_run_time(planned):
 def test_only_rules_that_run_kernels_ask_for_a_gpu(planned):
     _, rules = planned
     assert {rule for rule, given in rules.items() if given.get("gpu") == "1"} == {
-        *("compile_cuda", "bench_cuda", "keccak_cuda", "dkema_barrier", "essence_many_keys"),
+        *("compile_cuda", "bench_cuda", "keccak_cuda", "dkema_barrier", "essence_distinguisher", "essence_many_keys"),
     }
 
 
