@@ -1,5 +1,6 @@
-// Runs one test of a TestU01 battery on words that its parent supplies. TestU01's licence restricts its sale, so this
-// is a program of its own, built on the user's machine. The parent is cipherassay/batteries/testu01.py.
+// Runs one test of a TestU01 battery on words that its parent supplies. TestU01 keeps global state and exits on
+// errors, and its packaged versions have a licence that restricts their sale. So this is a program of its own, built on
+// the user's machine. The parent is cipherassay/checks/batteries/testu01.py.
 //
 //   driver BATTERY TEST BITS DESCRIPTOR
 //   driver --version

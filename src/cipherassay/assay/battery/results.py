@@ -52,9 +52,9 @@ class BatteryResults:
 
     def write(self, folder: str | os.PathLike[str]) -> Path:
         """Save the tables, the plots and a page in a folder, as `--out` does. Returns the page."""
-        from cipherassay.assay.battery import folder as saving
+        from cipherassay.assay.battery.folder import write
 
-        return saving.write(Path(folder), self._trials, self._not_run, self.table, self.as_json())
+        return write(Path(folder), self._trials, self._not_run, self.table, self.as_json())
 
     def __repr__(self) -> str:
         if self._single:

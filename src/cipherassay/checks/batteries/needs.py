@@ -6,7 +6,7 @@ from cipherassay.checks.batteries.catalog import Battery
 
 # For each test, in millions of bytes, rounded up from the published records. Some read a little more or less each time.
 _MEGABYTES = {
-    "smallcrush": "40 40 207 103 99 48 205 29 120 20",
+    "smallcrush": "40 40 208 103 99 48 205 29 120 20",
     "crush": """
         2000 1200 400 400 400 400 400 400 400 400 800 1200 1600 1680 1680 1920 1920 160 240 280 128 128 2560 2560
         2560 2560 1335 1335 1977 1977 3204 3204 5128 5125 2000 2000 2000 2000 2600 2600 2000 2000 800 1200 400 1200

@@ -36,8 +36,8 @@ class PractRand(Program):
     def __init__(self, path: str = "", multithreaded: bool = False) -> None:
         self._threading = "-multithreaded" if multithreaded else "-singlethreaded"
         self._path = found = locate(path)
-        answer = subprocess.run([found, "-version"], stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
-        if not (version := re.search(r"PractRand version (\S+)", answer.stdout)):
+        answer = subprocess.run([found, "--version"], stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
+        if not (version := re.search(r"(?:PractRand|RNG_test) version (\S+)", answer.stdout)):
             raise Unavailable(f"{found} is not PractRand's RNG_test: it does not tell its version")
         self.version = f"PractRand {version[1]}"
 
@@ -46,9 +46,11 @@ class PractRand(Program):
         piped = Piped([self._path, "stdin64", "-a", "-tlmin", first, "-tlmax", last, "-tlfail", self._threading], feed)
         reached = 0
         for outcome in parse(piped.lines()):
-            reached = outcome.bytes
-            if abs(reached - battery.size) < battery.size / 1500:  # a length is printed to three decimals
+            if abs(outcome.bytes - battery.size) < battery.size / 1500:  # a length is printed to three decimals
                 outcome = outcome._replace(bytes=battery.size)
+            if piped.ended and outcome.bytes > feed.served:  # 0.93 goes on without input, and tests its own memory
+                break
+            reached = outcome.bytes
             yield outcome
             if outcome.bytes == battery.size or failed(outcome.statistics):
                 return

@@ -18,8 +18,13 @@ from cipherassay.support import files
 from cipherassay.support.locations import root
 
 VARIABLE = "CIPHERASSAY_TESTU01"
-REMEDY = f"install TestU01 (Debian's non-free package libtestu01-0-dev) or put its prefix in {VARIABLE}"
+REMEDY = (
+    "install TestU01 (Debian: libtestu01-0-dev, in non-free; Fedora: TestU01-devel, in RPM Fusion), or build "
+    f"https://github.com/umontreal-simul/TestU01-2009 and put its prefix in {VARIABLE}"
+)
 
+# Where Debian, Fedora and a build from source put them.
+_HEADERS = ("/usr/include/testu01", "/usr/include", "/usr/local/include")
 _PACKAGES = ("libtestu01-0-dev", "libtestu01-0-dev-common")
 # Debian renames two of the three libraries.
 _LIBRARIES = (("testu01", "testu01probdist", "testu01mylib"), ("testu01", "probdist", "mylib"))
@@ -46,9 +51,8 @@ def driver() -> tuple[Path, str]:
 
 def at_hand() -> bool:
     """Whether the driver can be had with no download. This is quick, and builds nothing."""
-    headers = ("/usr/include/testu01/bbattery.h", "/usr/local/include/bbattery.h")
     try:
-        return location().exists() or any(Path(header).exists() for header in headers)
+        return location().exists() or any(Path(folder, "bbattery.h").exists() for folder in _HEADERS)
     except (Unavailable, OSError):
         return False
 
@@ -81,11 +85,13 @@ def _build(target: Path) -> None:
     if not shutil.which(compiler[0]):
         raise Unavailable(f"the TestU01 driver needs a C++ compiler, and {compiler[0]} was not found; set CXX")
     given = os.environ.get(VARIABLE)
+    # The loader does not always look in /usr/local, where a build from source goes by default.
+    local = Path("/usr/local") if Path(_HEADERS[-1], "bbattery.h").exists() else None
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         built = Path(scratch) / "driver"
         try:
             try:
-                _compile(compiler, Path(given).absolute() if given else None, "installed", built)
+                _compile(compiler, Path(given).absolute() if given else local, "installed", built)
             except Unavailable:
                 if given:
                     raise
