@@ -24,6 +24,23 @@ class Mine(cipherassay.Mac):
         time.sleep(float(os.environ["DELAY"]))
         return hashlib.blake2b(message, key=key, digest_size=16).digest()
 """
+PADDED = """
+#include <string.h>
+#include "crypto_aead.h"
+typedef unsigned char B;
+typedef unsigned long long L;
+int crypto_aead_encrypt(B *c, L *cl, const B *m, L ml, const B *a, L al, const B *s, const B *n, const B *k) {
+    *cl = ml + 8 - ml % 8;
+    memset(c, 8 - ml % 8, *cl);
+    memcpy(c, m, ml);
+    return 0;
+}
+int crypto_aead_decrypt(B *m, L *ml, B *s, const B *c, L cl, const B *a, L al, const B *n, const B *k) {
+    if (c[cl - 1] > 8) return -1;
+    memcpy(m, c, *ml = cl - c[cl - 1]);
+    return 0;
+}
+"""
 
 
 def only(*parts):
@@ -143,3 +160,13 @@ def test_a_class_on_the_gpu(run):
     timed = json.loads(run(*command, "--backend", "cuda").out)
     assert {("GpuSpeck", "device"), ("aes-ecb", "device")} <= {(row["scheme"], row["memory"]) for row in timed}
     assert "needs --backend cuda" in run(*command).err
+
+
+def test_an_aead_in_c_may_pad(run):
+    Path("padded").mkdir()
+    Path("padded/api.h").write_text("#define CRYPTO_KEYBYTES 16\n#define CRYPTO_NPUBBYTES 8\n#define CRYPTO_ABYTES 8\n")
+    Path("padded/aead.c").write_text(PADDED)
+    Image.fromarray(np.zeros((17, 19), np.uint8)).save("odd.png")
+    result = run("evaluate", "padded", "--image", "odd.png", "--keys", 3, "--json", *only("statistics"))
+    verdicts = {row["check"]: row["verdict"] for row in json.loads(result.out)["results"] if row["scheme"] == "padded"}
+    assert (result.status, verdicts["round-trip"], verdicts["entropy"]) == (1, "pass", "fail")

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import cipherassay
+from cipherassay.assay.evaluate import subjects
 from cipherassay.assay.evaluate.rows import Entry, judged
+from cipherassay.schemes.spec import Spec
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 IMAGE = (np.add.outer(np.arange(48), np.arange(64))[..., None] * [1, 2, 0]).astype(np.uint8)
@@ -89,6 +91,26 @@ def test_a_keystream_under_a_fixed_nonce_is_no_failure():
     for row in (table.loc["NoNonce", "npcr"], table.loc["aes-ctr", "npcr-fixed-nonce"]):
         assert row.value == pytest.approx(100 / IMAGE.size) and row.verdict == ""
     assert table.verdict["aes-ctr", "npcr"] == "pass" and not result.failed
+
+
+def test_a_one_time_mac_is_not_judged_on_two_tags_under_one_key():
+    class OneTime(cipherassay.Mac):
+        key_size, tag_size, one_time = 32, 16, True
+
+        def tag(self, key, nonce, message):
+            polynomial = int.from_bytes(key[:16]) * int.from_bytes(b"\1" + message) % (2**130 - 5)
+            return ((polynomial + int.from_bytes(key[16:])) % 2**128).to_bytes(16)
+
+    result = statistics(OneTime, keys=200, skip=["audit", "speed"])
+    row = result.table.set_index("check").loc["key-sensitivity"]
+    assert row.value < 35 and row.verdict == "" and not result.failed and "left out SmallCrush" in str(result)
+
+
+def test_a_keystream_that_runs_up_to_its_offset_is_told_from_one_that_seeks():
+    for scheme, runs_up in ((NoNonce, True), (f"{EXAMPLES}/stream.py:ShakeStream", False)):
+        function = (spec := Spec(scheme)).open()
+        subject = subjects.Participant(spec, **subjects.describe(spec, function))
+        assert subjects.time_calls(subject, {}, 1, function)["runs_up"] is runs_up
 
 
 def test_a_wrong_decryption_and_an_unchecked_tag_fail():
