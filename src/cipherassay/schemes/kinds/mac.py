@@ -1,9 +1,12 @@
 """A MAC: the output is the tag."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from cipherassay.interface import Mac
+import numpy as np
+
+from cipherassay.interface import Mac, _sized
 from cipherassay.schemes.function import Function, one_key
 from cipherassay.support.buffers import ByteArray, Data
 
@@ -21,10 +24,28 @@ class MacFunction(Function):
             return self.prepare(keys[0], nonces[0]).tag_many(messages)
         if self.scheme._defines("tag_many"):
             return self.scheme.tag_many(keys, nonces, messages)
-        return super()._many(keys, nonces, messages, associated)
+        if self.scheme._defines("prepare") or (keys.shape[1], nonces.shape[1]) != (self.key_size, self.nonce_size):
+            return super()._many(keys, nonces, messages, associated)
+        return self._plain_tags(keys, nonces, messages)
+
+    def _plain_tags(self, keys: ByteArray, nonces: ByteArray, messages: ByteArray) -> ByteArray:
+        """A user's own `tag`, with little around it: preparing a key for each row would cost more than most MACs."""
+        tags, tag, beat, size = bytearray(), self.scheme.tag, self.guard.beat, messages.shape[1]
+        for row in zip(*map(_each_row, (keys, nonces, messages)), strict=True):
+            beat(size)
+            if type(answer := tag(*row)) is not bytes or len(answer) != self.tag_size:
+                answer = _sized(answer, self.tag_size, f"the tag of {self.scheme.name}").tobytes()
+            tags += answer
+        return np.frombuffer(tags, np.uint8).reshape(len(messages), self.tag_size)
 
     def _converted(self, keyed: Any, pieces: Iterator[bytes], inverse: bool) -> Iterator[Data]:
         message = keyed.start()
         for piece in pieces:
             message.update(piece)
         yield message.finalize()
+
+
+def _each_row(column: ByteArray) -> Iterator[bytes]:
+    if column.size and column.strides[0]:
+        return map(np.ndarray.tobytes, column)
+    return itertools.repeat(column[:1].tobytes(), len(column))
