@@ -9,7 +9,7 @@ import cipherassay
 from cipherassay.checks.statistics import channels, recovery
 from cipherassay.checks.statistics.channels import ChannelExperiment
 from cipherassay.checks.statistics.gaussian import GaussianSimilarity
-from cipherassay.schemes.modes import CounterMode
+from cipherassay.schemes.modes import InCounterMode
 from cipherassay.schemes.spec import Spec
 from cipherassay.stats import ideal, means
 from cipherassay.support.trials import Trials
@@ -89,4 +89,4 @@ def test_damage_to_a_stream_ciphers_output_stays_in_its_place():
 def test_counter_mode_encrypts_successive_blocks():
     key, blocks = bytes(range(16)), b"".join(number.to_bytes(16, "little") for number in range(300))
     expected = bytes(cipherassay.scheme("aes-ecb").encrypt(key, b"", blocks))
-    assert CounterMode(Spec("aes-ecb").open())(key, bytes(16), bytes(4795)).tobytes() == expected[:4795]
+    assert InCounterMode(Spec("aes-ecb").open())(key, bytes(16), bytes(4795)).tobytes() == expected[:4795]

@@ -9,7 +9,7 @@ import pytest
 
 import cipherassay
 from cipherassay.assay.evaluate import subjects
-from cipherassay.assay.evaluate.rows import Entry, judged
+from cipherassay.assay.evaluate.rows import ResultRow, judged
 from cipherassay.schemes.spec import Spec
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -101,9 +101,9 @@ def test_a_one_time_mac_is_not_judged_on_two_tags_under_one_key():
             polynomial = int.from_bytes(key[:16]) * int.from_bytes(b"\1" + message) % (2**130 - 5)
             return ((polynomial + int.from_bytes(key[16:])) % 2**128).to_bytes(16)
 
-    result = statistics(OneTime, keys=200, skip=["audit", "speed"])
+    result = statistics(OneTime, keys=200, skip="speed")
     row = result.table.set_index("check").loc["key-sensitivity"]
-    assert row.value < 35 and row.verdict == "" and not result.failed and "left out SmallCrush" in str(result)
+    assert row.value < 35 and row.verdict == "" and not result.failed and "left out the audit" in str(result)
 
 
 def test_a_keystream_that_runs_up_to_its_offset_is_told_from_one_that_seeks():
@@ -138,7 +138,12 @@ def test_a_failing_baseline_does_not_count():
 
 def test_the_correction_counts_the_checks_that_have_a_p_value():
     rows = judged(
-        [Entry("s", "a", p=4e-4), Entry("s", "b", p=1e-9), Entry("s", "c", p=0.0, excused=True), Entry("s", "d")]
+        [
+            ResultRow("s", "a", p=4e-4),
+            ResultRow("s", "b", p=1e-9),
+            ResultRow("s", "c", p=0.0, excused=True),
+            ResultRow("s", "d"),
+        ]
     )
     assert [row.verdict for row in rows] == ["pass", "fail", "", ""] and rows[0].p == pytest.approx(1.2e-3)
 

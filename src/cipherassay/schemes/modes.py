@@ -27,7 +27,7 @@ class OneBlock(_OfBlocks):
         return self._blocks(keys, nonces, messages)
 
 
-class CounterMode(_OfBlocks):
+class InCounterMode(_OfBlocks):
     """The nonce is the cipher's own, if it has one, and then the first block, whose first bytes count up."""
 
     has_keystream = invertible = True

@@ -7,7 +7,7 @@ from typing import Any
 from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import Auditor
 from cipherassay.assay.evaluate import plan
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant
 from cipherassay.checks.check import Severity
@@ -42,7 +42,9 @@ def measure(
     }
 
 
-def entry(subject: Participant, audit: dict[str, Any]) -> Entry:
+def entry(subject: Participant, audit: dict[str, Any]) -> ResultRow:
     """Its value is the number of breaks and weaknesses."""
     count = float(sum(Severity(finding["severity"]).fails for finding in audit["findings"]))
-    return Entry(subject.name, "audit", value=count, n=audit["queries"], ideal=0.0, verdict="fail" if count else "pass")
+    return ResultRow(
+        subject.name, "audit", value=count, n=audit["queries"], ideal=0.0, verdict="fail" if count else "pass"
+    )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cipherassay.assay.evaluate.plan import SEQUENCE_BYTES, TITLES, Allowance, smallcrush_seconds
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.subjects import Participant, Step, battery_source
 from cipherassay.checks.batteries import BatteryCheck, catalog
 from cipherassay.schemes.function import Function
@@ -38,13 +38,13 @@ def steps(subject: Participant, allowance: Allowance, seed: int) -> Iterator[Ste
         yield Step(subject, ("smallcrush", test, seed, runs_up), task, smallcrush_seconds(subject) / tests)
 
 
-def entries(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[Entry]:
+def entries(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[ResultRow]:
     """One row, whose value is the number of the battery's statistics that do not pass."""
     if ran := [outcome for outcome in outcomes if "statistics" in outcome]:
         statistics = [each for outcome in ran for each in outcome["statistics"]]
         value = float(sum(each["verdict"] in ("suspect", "fail") for each in statistics))
         p, excused = p_any(outcome["p"] for outcome in ran), ran[0]["excused"]
-        yield Entry(subject.name, battery, value=value, n=len(statistics), ideal=0.0, p=p, excused=excused)
+        yield ResultRow(subject.name, battery, value=value, n=len(statistics), ideal=0.0, p=p, excused=excused)
 
 
 def notes(subject: Participant, battery: str, outcomes: Sequence[dict[str, Any]]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cipherassay.assay.evaluate import plan
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant, Step, for_images
 from cipherassay.checks.statistics import changes, channels, pixels, recovery
@@ -57,7 +57,7 @@ class Picture:
                 task = functools.partial(method, subject, trials, shown and not first)
                 yield Step(subject, ("images", name, first, trials.count, shown, *self._key), task, each * trials.count)
 
-    def entries(self, subject: Participant, outcomes: Sequence[Any], reference: dict[str, Any]) -> Iterator[Entry]:
+    def entries(self, subject: Participant, outcomes: Sequence[Any], reference: dict[str, Any]) -> Iterator[ResultRow]:
         measured = [outcome["values"] for outcome in outcomes]
         for metric in dict.fromkeys(metric for values in measured for metric in values):
             table = np.concatenate([values[metric] for values in measured if metric in values])
@@ -65,7 +65,11 @@ class Picture:
                 if (values := table[~np.isnan(table[:, index]), index]).size:
                     law = _law(metric, self.image[part], subject, reference, index)
                     yield from _judged(
-                        Entry(subject.name, metric, self.label, channel), values, law, subject, self.image[part].size
+                        ResultRow(subject.name, metric, self.label, channel),
+                        values,
+                        law,
+                        subject,
+                        self.image[part].size,
                     )
 
     def _experiment(self) -> ChannelExperiment:
@@ -105,7 +109,7 @@ def _law(metric: str, planes: ByteArray, subject: Participant, reference: dict[s
     return channels.law(metric, planes, reference["pairs"])
 
 
-def _judged(entry: Entry, values: Floats, law: Law | None, subject: Participant, size: int) -> Iterator[Entry]:
+def _judged(entry: ResultRow, values: Floats, law: Law | None, subject: Participant, size: int) -> Iterator[ResultRow]:
     metric = entry.check
     if metric.endswith("-refused") and not (law or values.any()):
         return
@@ -135,7 +139,7 @@ def critical(metric: str, size: int) -> tuple[float, float]:
     return (ideal.npcr_critical(size, ALPHA), 100.0) if metric == "npcr" else ideal.uaci_critical(size, ALPHA)
 
 
-def _summed(entry: Entry, values: Floats) -> Entry:
+def _summed(entry: ResultRow, values: Floats) -> ResultRow:
     sd = float(values.std(ddof=1)) if values.size > 1 and np.isfinite(values).all() else math.nan
     return replace(entry, value=float(values.mean()), sd=sd, n=values.size)
 

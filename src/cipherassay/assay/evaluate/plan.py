@@ -99,9 +99,7 @@ class _Planner:
         if not subject.baseline:
             if self._suits("smallcrush"):
                 plan.smallcrush = self._fit("smallcrush", 1, smallcrush_seconds(subject), TITLES["smallcrush"])
-            if "audit" not in self.settings.skip and subject.encrypts and not subject.key_size:
-                self.notes.append(f"{subject.name}: left out the audit, since it has no key.")
-            elif "audit" not in self.settings.skip:
+            if self._suits("audit"):
                 each = (_AUDIT_IMAGES if subject.kind == "image cipher" else _AUDIT_CALLS) * costs["call"]
                 plan.effort = self._fit("audit", DEFAULT_EFFORT, each, "the audit", "units of effort")
         return plan
@@ -121,17 +119,19 @@ class _Planner:
         self.notes.append(f"{self.subject.name}: {done}, to save time. {remedy} asks for all of it.")
         return count
 
-    def _suits(self, battery: str) -> bool:
+    def _suits(self, part: str) -> bool:
         subject = self.subject
-        if battery in self.settings.skip:
+        if part in self.settings.skip:
             return False
         if subject.one_time:
             reason = "a one-time MAC gives only one tag for a key"
-        elif subject.in_blocks and subject.block_size < _LEAST_BLOCK[battery]:
+        elif subject.in_blocks and subject.block_size < _LEAST_BLOCK.get(part, 0):
             reason = "even an ideal permutation of so few blocks fails it, by never repeating one"
+        elif part == "audit" and subject.encrypts and not subject.key_size:
+            reason = "it has no key"
         else:
             return True
-        self.notes.append(f"{subject.name}: left out {TITLES[battery]}, since {reason}.")
+        self.notes.append(f"{subject.name}: left out {TITLES.get(part, 'the audit')}, since {reason}.")
         return False
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cipherassay.assay.evaluate.plan import TITLES, Allowance
-from cipherassay.assay.evaluate.rows import COLUMNS, Entry
+from cipherassay.assay.evaluate.rows import COLUMNS, ResultRow
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant
 from cipherassay.checks.batteries.verdicts import worst
@@ -37,7 +37,7 @@ class Outcomes:
     images: dict[str, ByteArray]
     allowances: dict[str, Allowance]
     notes: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ResultRow] = field(default_factory=list)
     timings: list[Timing] = field(default_factory=list)
     measured: dict[tuple[str, ...], list[Any]] = field(default_factory=dict)
     """The steps' outcomes, by part, scheme and image."""
@@ -51,7 +51,7 @@ class Outcomes:
         audits = ((each.name, audit) for each in self.own for audit in self.measured.get(("audit", each.name), []))
         return [finding | {"scheme": name} for name, audit in audits for finding in audit["findings"]]
 
-    def of(self, subject: Participant) -> list[Entry]:
+    def of(self, subject: Participant) -> list[ResultRow]:
         return [entry for entry in self.entries if entry.scheme == subject.name]
 
     def conclusions(self) -> list[Conclusion]:
@@ -125,7 +125,7 @@ class Evaluation:
         return "\n".join([*lines, *self.notes, CAVEAT])
 
 
-def _named(entries: list[Entry], verdict: str) -> str:
+def _named(entries: list[ResultRow], verdict: str) -> str:
     names = list(dict.fromkeys(entry.check for entry in entries if entry.verdict == verdict))
     more = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -10,7 +10,7 @@ COLUMNS = ("scheme", "check", "input", "channel", "value", "sd", "n", "ideal", "
 
 
 @dataclass(frozen=True)
-class Entry:
+class ResultRow:
     scheme: str
     check: str
     input: str = ""
@@ -33,7 +33,7 @@ class Entry:
         }
 
 
-def judged(entries: Sequence[Entry]) -> list[Entry]:
+def judged(entries: Sequence[ResultRow]) -> list[ResultRow]:
     """One scheme's rows with Bonferroni's correction, which holds however the checks depend on each other."""
     count, rows = sum(not math.isnan(entry.p) for entry in entries), []
     for entry in entries:

@@ -10,7 +10,7 @@ from cipherassay.assay.evaluate import attacks, batteries, pictures, plan, progr
 from cipherassay.assay.evaluate.images import Picture
 from cipherassay.assay.evaluate.journal import Steps
 from cipherassay.assay.evaluate.result import Outcomes
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.settings import Settings
 from cipherassay.assay.evaluate.subjects import Participant, Step
 from cipherassay.assay.workers import Job, Workers
@@ -80,7 +80,7 @@ class Evaluator:
         steps = [Step(each, key, functools.partial(subjects.time_calls, each, versions, longest)) for each in everyone]
         return [replace(each, costs=costs) for each, costs in zip(everyone, self._run("Timing", steps), strict=True)]
 
-    def _measure(self, result: Outcomes) -> dict[str, list[Entry]]:
+    def _measure(self, result: Outcomes) -> dict[str, list[ResultRow]]:
         """All but the audit and the speeds, which need the cores to themselves."""
         seed, groups = self._settings.seed, defaultdict[tuple[str, ...], list[Step]](list)
         shots = [Picture(label, image, self._settings) for label, image in result.images.items()]
@@ -99,7 +99,7 @@ class Evaluator:
         found = result.measured
         found |= {group: [next(outcomes) for _ in steps] for group, steps in groups.items() if steps}
 
-        entries = defaultdict[str, list[Entry]](list)
+        entries = defaultdict[str, list[ResultRow]](list)
         for subject in result.subjects:
             name = subject.name
             entries[name] += tags.entries(subject, found.get(("tags", name), []), beside_images=bool(shots))
@@ -111,7 +111,7 @@ class Evaluator:
                 result.notes += batteries.notes(subject, battery, found.get((battery, name), []))
         return entries
 
-    def _audit(self, result: Outcomes, subject: Participant, effort: int) -> list[Entry]:
+    def _audit(self, result: Outcomes, subject: Participant, effort: int) -> list[ResultRow]:
         key = _journal_key(subject, ("audit", effort, self._settings.seed, self._settings.minutes))
         if (audit := self._journal.recall(key)) is None:
             with progress.shown(f"Auditing {subject.name}") as advance:

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.subjects import Participant, Step
 from cipherassay.checks.speed.cpu import CpuBench
 from cipherassay.checks.speed.timings import END_TO_END, KERNEL, Effort, Timing
@@ -31,15 +31,17 @@ def timings(outcome: dict[str, Any]) -> list[Timing]:
     return [Timing(**fields) for fields in outcome["timings"]]
 
 
-def entries(name: str, rows: Sequence[Timing]) -> Iterator[Entry]:
+def entries(name: str, rows: Sequence[Timing]) -> Iterator[ResultRow]:
     """A check's name ends with the message's size in bytes."""
     own = [row for row in rows if row.scheme == name]
     for row in own:
         speeds = [row.bytes / sample / 1e6 for sample in row.samples]
-        yield Entry(name, f"speed-{row.bytes}", value=1e3 * row.gb_per_s, sd=statistics.stdev(speeds), n=len(speeds))
+        yield ResultRow(
+            name, f"speed-{row.bytes}", value=1e3 * row.gb_per_s, sd=statistics.stdev(speeds), n=len(speeds)
+        )
     for row in own:
         if row.cycles_per_byte is not None:
-            yield Entry(name, f"cycles-per-byte-{row.bytes}", value=row.cycles_per_byte, n=len(row.samples))
+            yield ResultRow(name, f"cycles-per-byte-{row.bytes}", value=row.cycles_per_byte, n=len(row.samples))
 
 
 def _measure(subjects: Sequence[Participant], seconds: float, _: Function) -> dict[str, Any]:

@@ -12,7 +12,7 @@ import numpy as np
 from cipherassay.inputs import streams
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.guard import SchemeFault
-from cipherassay.schemes.modes import CounterMode, OneBlock
+from cipherassay.schemes.modes import InCounterMode, OneBlock
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import sources
 from cipherassay.support.buffers import ByteArray
@@ -114,7 +114,7 @@ def for_tags(subject: Participant, function: Function) -> Function:
 
 def for_images(subject: Participant, function: Function) -> Function:
     """A block cipher alone must show which blocks are equal, so it encrypts images in counter mode."""
-    return CounterMode(function) if subject.in_blocks else function
+    return InCounterMode(function) if subject.in_blocks else function
 
 
 def battery_source(function: Function) -> str:
@@ -147,7 +147,8 @@ def time_calls(
     costs["byte"] = _seconds_each(read, least, min(end, 1 << 24))
     if function.has_keystream and not function.builtin:
         far = max(1 << 16, min(int(_RUN_UP / costs["byte"]), 1 << 26))
-        costs["runs_up"] = not function.seeks or _seconds_each(lambda n: read(n, far), 1, 1) > far * costs["byte"] / 4
+        near, distant = (_seconds_each(functools.partial(read, offset=at), 1, 1) for at in (0, far))
+        costs["runs_up"] = not function.seeks or distant > 5 * near + _RUN_UP / 50
     for versions in images.values() if subject.encrypts else ():
         for image in versions:
             if str(image.shape) not in costs:

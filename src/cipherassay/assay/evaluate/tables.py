@@ -7,7 +7,7 @@ import pandas as pd
 
 from cipherassay.assay.evaluate import batteries, images, pictures, plan
 from cipherassay.assay.evaluate.result import Outcomes
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.subjects import MESSAGE_BYTES
 from cipherassay.checks.statistics import channels, pixels, recovery
 from cipherassay.report.export import Item
@@ -180,7 +180,7 @@ def of_audits(result: Outcomes) -> Iterator[Item]:
     yield Item("audit", "Attacks", caption, pd.DataFrame(lines, columns=["Attack", "It looks for", *audits]))
 
 
-def _image_table(result: Outcomes, name: str, checks: Sequence[str], chosen: Sequence[Entry]) -> pd.DataFrame:
+def _image_table(result: Outcomes, name: str, checks: Sequence[str], chosen: Sequence[ResultRow]) -> pd.DataFrame:
     cells = {(entry.input, entry.channel, entry.check, entry.scheme): entry for entry in chosen}
     subjects = [each for each in result.subjects if any(entry.scheme == each.name for entry in chosen)]
     digits = {"chi-square": 1, "entropy": 5, "passed": 0, "decryption": 2, "recovery": 2, "refused": 0}.get(name, 4)
@@ -225,7 +225,7 @@ def _without_repeats(frame: pd.DataFrame, columns: int) -> pd.DataFrame:
     return frame
 
 
-def _trials(entries: Sequence[Entry]) -> str:
+def _trials(entries: Sequence[ResultRow]) -> str:
     counts = {entry.scheme: entry.n for entry in entries}
     if len(set(counts.values())) == 1:
         over = f"{(n := min(counts.values())):,} trial{'s' * (n != 1)}"
@@ -235,7 +235,7 @@ def _trials(entries: Sequence[Entry]) -> str:
     return f"Mean ± standard deviation over {over}{'; p is corrected for the number of checks' * tested}."
 
 
-def _value(entry: Entry, digits: int, spread: bool = True) -> str:
+def _value(entry: ResultRow, digits: int, spread: bool = True) -> str:
     shown = spread and digits and not math.isnan(entry.sd)
     return _fixed(entry.value, digits) + (f" ± {entry.sd:.{digits}f}" if shown else "")
 

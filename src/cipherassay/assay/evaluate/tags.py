@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay.assay.evaluate.rows import Entry
+from cipherassay.assay.evaluate.rows import ResultRow
 from cipherassay.assay.evaluate.subjects import MESSAGE_BYTES, Participant, Step, for_tags
 from cipherassay.checks.statistics import changes
 from cipherassay.checks.statistics.changes import Nonce
@@ -38,10 +38,10 @@ def steps(subject: Participant, keys: int, seed: int) -> Iterator[Step]:
         yield Step(subject, ("tags", "round-trip", trials.count, seed), functools.partial(_round_trip, trials))
 
 
-def entries(subject: Participant, outcomes: list[list[dict[str, Any]]], *, beside_images: bool) -> Iterator[Entry]:
+def entries(subject: Participant, outcomes: list[list[dict[str, Any]]], *, beside_images: bool) -> Iterator[ResultRow]:
     """Beside images, `entropy` is theirs."""
     for found in (found for outcome in outcomes for found in outcome):
-        entry = Entry(subject.name, **found["row"])
+        entry = ResultRow(subject.name, **found["row"])
         yield replace(entry, check="tag-entropy") if beside_images and entry.check == "entropy" else entry
 
 
