@@ -3,7 +3,7 @@
 from analysis.keccak.program import measure as keccak_program
 
 KECCAK = {name: value for name, value in config["keccak"].items() if name != "compile"}
-KECCAK_COMPILES = config["keccak"].get("compile") and keccak_program.available()
+KECCAK_COMPILES = config["keccak"]["compile"] and keccak_program.available()
 KECCAK_KERNELS = ["kernels/cpu/keccak*", "kernels/cpu/*.hpp", "kernels/cuda/keccak*", "kernels/cuda/common.cuh"]
 KECCAK_CODE = [*KECCAK_KERNELS, "src/cipherassay/**/keccak.py", "paper/claims/keccak.yaml"]
 KECCAK_RECORD = plan.record("keccak/timings-cuda.json", measure=ON_GPU)

@@ -165,6 +165,9 @@ claims:
       holds: >-
         Routed on an ECP5, our core with the key built in gives {text.per_area@pipelined/bram:.1f} times the throughput per
         LUT of our pipelined rival, and {text.per_area@karatsuba/bram:.1f} times that of the plain one.
+      unsettled: >-
+        Routed on an ECP5, our core with the key built in gives {text.per_area@pipelined/bram:.2f} times the throughput per
+        LUT of our pipelined rival, which is a tie.
   text.rival11:
     kind: performance
     label: Section IV

@@ -51,7 +51,7 @@ def _instructions(counts: Instructions) -> Iterator[Row]:
     cells: dict[str, Any] = {"artifact": "store_instructions", "verdict": Verdict.DIFFERENT_SETUP}
     yield counts.row("keccak.table3.instructions", "", None, without, note=note, ideal=whole, **cells)
     note = (
-        "The paper's GPU can run at most so many instructions for each message, in the time printed for the largest "
+        "This is the most instructions a message that the paper's GPU can run in the time printed for the largest "
         f"file. The ideal is what the program's {PROGRAM['permutations']} permutations would take at our kernel's "
         "cost, which was counted for a newer GPU."
     )
@@ -63,9 +63,9 @@ def _instructions(counts: Instructions) -> Iterator[Row]:
 def _time(run: SpeedRun) -> Row:
     whole, without = run.on_gpu(WITH_STORE), run.on_gpu(WITHOUT_STORE)
     note = (
-        f"Without its store, our kernel seems so many times as fast on {max(whole) // MESSAGE:,} messages. On the "
-        f"paper's largest file it takes {duration(without[SIZES[-1]].seconds)} instead of "
-        f"{duration(whole[SIZES[-1]].seconds)}."
+        f"This is our kernel's time with the store over that without it, on {max(whole) // MESSAGE:,} messages. On the "
+        f"paper's largest file the two take {duration(whole[SIZES[-1]].seconds)} and "
+        f"{duration(without[SIZES[-1]].seconds)}."
     )
     ratio = figures(last(whole).seconds / last(without).seconds)
     return run.row("keccak.table3.store", "", None, ratio, "store", note, Verdict.DIFFERENT_SETUP)
