@@ -137,14 +137,8 @@ def test_a_failing_baseline_does_not_count():
 
 
 def test_the_correction_counts_the_checks_that_have_a_p_value():
-    rows = judged(
-        [
-            ResultRow("s", "a", p=4e-4),
-            ResultRow("s", "b", p=1e-9),
-            ResultRow("s", "c", p=0.0, excused=True),
-            ResultRow("s", "d"),
-        ]
-    )
+    fields = [{"p": 4e-4}, {"p": 1e-9}, {"p": 0.0, "excused": True}, {}]
+    rows = judged([ResultRow("scheme", "check", **each) for each in fields])
     assert [row.verdict for row in rows] == ["pass", "fail", "", ""] and rows[0].p == pytest.approx(1.2e-3)
 
 

@@ -81,8 +81,9 @@ def _call(scheme: Scheme, method: str, *arguments: Any) -> Memory:
 def _array(data: Any, shape: tuple[int, ...] | None = None) -> Any:
     from pycuda import gpuarray
 
-    array = data if isinstance(data, DeviceArray) else memory.upload(data)
-    return gpuarray.GPUArray(shape or (array.size,), np.uint8, base=array, gpudata=array.address)
+    with device.current():
+        array = data if isinstance(data, DeviceArray) else memory.upload(data)
+        return gpuarray.GPUArray(shape or (array.size,), np.uint8, base=array, gpudata=array.address)
 
 
 def _beside(result: Memory, out: Memory) -> Memory:
