@@ -194,8 +194,8 @@ claims:
     topics: [images]
     because:
       unsettled: >-
-        PSNR depends on the image, and we lack the paper's Lena; ours gives {fig8a@essence:.2f} dB, where random bytes give
-        {fig8a@essence|ideal:.2f}.
+        PSNR depends on the image, and we lack the paper's Lena; on ours the cipher gives {fig8a@essence:.3f} dB, and
+        random bytes {fig8a@essence|ideal:.3f}.
       holds: An image with Lena's contrast gives {fig8a@essence:.2f} dB, as it would with random bytes.
   fig8b:
     kind: statistical
@@ -316,8 +316,8 @@ claims:
     topics: [speed]
     because:
       holds: >-
-        In the paper's configuration, with a lane for each GPU thread and without key set-up, it is {text.faster} times
-        as fast as our AES-ECB on the same card.
+        Kernel against kernel, with a lane for each GPU thread as in the paper, it is {text.faster} times as fast as our
+        AES-ECB on the same card.
   text.bitsliced:
     kind: performance
     label: Abstract and Section 8, the rival

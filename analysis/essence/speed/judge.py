@@ -86,7 +86,7 @@ def _speed_ups(run: SpeedRun) -> Iterator[Row]:
 
 
 def _faster(run: SpeedRun) -> Iterator[Row]:
-    """In the paper's configuration: a lane for each GPU thread, and the kernel alone."""
+    """With a lane for each GPU thread, as in the paper."""
     scheme = run.essence_by_thread()
     if ratios := speed_ups(on_images(run, scheme), on_images(run, "aes-ecb")):
         note = (
