@@ -1,6 +1,8 @@
 # Everything that the papers ran, for a cluster or a patient machine. Only the differences from paper.yaml.
 
 batteries:
+  stand_ins: []
+  nist_sequences: 1000
   run: [smallcrush, crush, bigcrush, practrand]
   campaign:
     smallcrush:

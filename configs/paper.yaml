@@ -12,6 +12,8 @@ style: ""
 
 batteries:
   smallcrush: [essence, dkema-stream, dkema, dkema-listing, mac611, aes-ctr, lcg]
+  stand_ins: [essence, dkema-stream, mac611, aes-ctr]
+  nist_sequences: 100
   run: []
   rng_test: ""
   campaign:

@@ -2,6 +2,8 @@
 
 batteries:
   smallcrush: [essence]
+  stand_ins: []
+  nist_sequences: 10
 
 dkema:
   keys: 200

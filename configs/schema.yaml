@@ -44,9 +44,18 @@ properties:
     type: object
     properties:
       smallcrush:
-        description: The schemes that go through SmallCrush, under one key, in every run.
+        description: The schemes that go through SmallCrush and NIST SP 800-22, under one key, in every run.
         type: array
         items: {type: string}
+      stand_ins:
+        description: Those of them whose published run of SmallCrush is used, if it is of this seed's stream.
+        type: array
+        items: {type: string}
+      nist_sequences:
+        description: Sequences of a million bits for each of them. A scheme from --scheme gets at most 10.
+        type: integer
+        minimum: 0
+        maximum: 10000
       run:
         description: The campaign's batteries that this run works on. Records stand in for the others.
         type: array
