@@ -91,6 +91,33 @@ rule audit_schemes:
         JOB
 
 
+rule audit_rounds:
+    output:
+        swept=f"{RESULTS}/comparisons/audit_rounds.json",
+    log:
+        f"{LOGS}/audit_rounds.log",
+    threads: 8
+    resources:
+        mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
+        runtime=60,
+    params:
+        call(
+            "analysis.comparisons.audits.measure:keccak",
+            depends=["analysis/comparisons/audits/keccak/*"],
+            rounds=config["audit"]["keccak_rounds"],
+            effort=config["audit"]["effort"],
+            seed=config["seed"],
+        ),
+    script:
+        JOB
+
+
 if plan.selected("dkema", "essence"):
-    plan.topic("comparisons", "audits", **rules.audit_schemes.output, settings={"effort": config["audit"]["effort"]})
+    plan.topic(
+        "comparisons",
+        "audits",
+        **rules.audit_schemes.output,
+        **rules.audit_rounds.output,
+        settings={"effort": config["audit"]["effort"]},
+    )
     plan.topic("comparisons", "speed", cpu=rules.bench_cpu.output.rows, gpu=GPU_TIMINGS, depends=TIMED_KERNELS)

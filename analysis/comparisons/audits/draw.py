@@ -1,9 +1,12 @@
-"""Which test catches which flaw, and what the audit finds in the built-in schemes."""
+"""Which test catches which flaw, what the audit finds in the built-in schemes, and how far it gets on Keccak."""
 
+import json
 from pathlib import Path, PurePath
 
 import pandas as pd
 
+from analysis.comparisons.audits.measure import SWEPT_PROBES
+from cipherassay.assay import sweep
 from cipherassay.assay.audit import DEFAULT_EFFORT
 from cipherassay.assay.audit.report import CAVEAT
 from cipherassay.checks.check import Severity
@@ -22,7 +25,7 @@ FAMILIAR = {
 """The tests by which such papers judge a scheme. Every other check counts as a probe."""
 
 
-def draw(exhibits: Exhibits, checks: Path, effort: int) -> None:
+def draw(exhibits: Exhibits, checks: Path, swept: Path, effort: int) -> None:
     rows = files.read_frame(checks).fillna({"flaw": "", "measured": ""})
     planted, others = rows[rows["flaw"] != ""], rows[rows["flaw"] == ""]
     method = f"The audit ran at effort {effort}; the command's default is {DEFAULT_EFFORT}."
@@ -43,6 +46,23 @@ def draw(exhibits: Exhibits, checks: Path, effort: int) -> None:
     )
     table = pd.DataFrame(_summary(scheme) for _, scheme in others.groupby("scheme", sort=False))
     exhibits.add("audit_schemes", table, "The audit of each scheme", caption, [checks])
+    _keccak(exhibits, swept, method)
+
+
+def _keccak(exhibits: Exhibits, swept: Path, method: str) -> None:
+    saved, label = json.loads(swept.read_bytes()), "The audit of SHA3-256 with fewer rounds"
+    if "not_run" in saved:
+        table = pd.DataFrame([{"Not run": saved["not_run"]}])
+        exhibits.add("audit_rounds_table", table, label, "It needs a C compiler.", [swept])
+        return
+    caption = (
+        f"With only its first rounds, SHA3-256 was {saved['headline']} that were tried; the standard has 24. "
+        f"The probes were {', '.join(SWEPT_PROBES)}. "
+        "A bias of 1 is a prediction that held under every fresh key, and one of 0 is chance."
+    )
+    exhibits.add("audit_rounds", sweep.plot(saved), label, f"{caption} {method}", [swept])
+    header, *rows = sweep.table(saved)
+    exhibits.add("audit_rounds_table", pd.DataFrame(rows, columns=header), f"{label}, in numbers", caption, [swept])
 
 
 def _flaw(checks: pd.DataFrame) -> dict[str, str]:

@@ -7,12 +7,15 @@ from analysis.comparisons.audits import flawed
 from cipherassay.assay import sweep
 from cipherassay.assay.audit.report import outcome
 from cipherassay.assay.audit.runner import Auditor
+from cipherassay.checks.probes import PROBES
 from cipherassay.errors import BadInput, unknown
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
 REDUCED_KECCAK = Path(__file__).with_name("keccak")
+SWEPT_PROBES = ("avalanche-matrix", "differential-linear", "cube-sums")
+"""Those that reach furthest into rounds. The others would take most of the time."""
 
 
 def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, seed: int, threads: int) -> None:
@@ -30,7 +33,8 @@ def keccak(swept: Path, rounds: int, effort: int, seed: int, threads: int) -> No
     """Without a C compiler, the file only says so."""
     try:
         span = sweep.Span("ROUNDS", range(1, rounds + 1))
-        fields = sweep.sweep(Auditor(effort, seed, cores=threads), Spec(str(REDUCED_KECCAK)), span).as_json()
+        auditor = Auditor(effort, seed, threads, checks=tuple(probe for probe in PROBES if probe.name in SWEPT_PROBES))
+        fields = sweep.sweep(auditor, Spec(str(REDUCED_KECCAK)), span).as_json()
         files.write_json(swept, fields | {"scheme": "analysis/comparisons/audits/keccak"})
     except BadInput as error:
         files.write_json(swept, {"not_run": str(error)})

@@ -93,11 +93,12 @@ def sweep(auditor: Auditor, spec: Spec, span: Span, progress: Callable[..., obje
     if span.name in spec.parameters:
         raise BadInput(f"{span.name} is swept, so it cannot be given as a parameter too")
     steps: dict[int, Audit] = {}
+    attacks = tuple(check for check in auditor.checks if check in ATTACKS)
 
     def broken(value: int, effort: int, share: float) -> bool:
         if value not in steps or steps[value].effort < effort:
             try:
-                (steps[value],) = replace(auditor, effort=effort, checks=ATTACKS).audit(
+                (steps[value],) = replace(auditor, effort=effort, checks=attacks).audit(
                     [spec.with_parameter(span.name, value)], lambda _: progress(share, f"{span.name}={value}")
                 )
             except BadInput as error:

@@ -16,7 +16,7 @@ from cipherassay.checks.check import Severity
 from cipherassay.checks.probes.fields import Field, fields
 from cipherassay.checks.probes.oracle import Oracle, Query
 from cipherassay.checks.probes.relation import Parity, Relation
-from cipherassay.checks.probes.search import Lead, Search
+from cipherassay.checks.probes.search import Lead, NotRun, Search
 from cipherassay.checks.probes.witness import surprise
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
@@ -29,6 +29,7 @@ _STREAM_BYTES = 8  # the start of a stream has had the least mixing
 _BATCH_DIMENSION = 14
 _MOST_CUBES = 128  # of one dimension
 _LEAST_SUMS = 24  # a dimension is tried if the budget allows so many
+_JUDGING = 1 << 20  # the steps that it takes to judge a sum
 _MOST_KEYS = 64
 _LEAD_NATS = 9  # beyond what the best of one cube's bits reaches by chance
 
@@ -118,9 +119,11 @@ def cube_sums(search: Search) -> Iterator[Lead]:
     if not varied:
         return
     size = max(len(each.base.message) for each in varied) or _STREAM_BYTES
-    prices = {dimension: search.cost.of_batch(1 << dimension, size) for dimension in _DIMENSIONS}
+    prices = {dimension: search.cost.of_batch(1 << dimension, size) + _JUDGING for dimension in _DIMENSIONS}
     bits = max(8 * each.size for each in varied)
     dimensions = [each for each in prices if each < bits and prices[each] * _LEAST_SUMS <= steps // 2]
+    if not dimensions:
+        raise NotRun("it needs more effort, at this scheme's cost")
     for index, dimension in enumerate(dimensions):
         affordable = (steps >> min(len(dimensions) - 1 - index, 1 + (len(dimensions) - index) // 2)) // prices[
             dimension

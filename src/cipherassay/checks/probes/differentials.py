@@ -19,7 +19,7 @@ from cipherassay import _native
 from cipherassay.checks.probes.fields import fields
 from cipherassay.checks.probes.oracle import Query
 from cipherassay.checks.probes.relation import Parity, Relation
-from cipherassay.checks.probes.search import Lead, Search
+from cipherassay.checks.probes.search import Lead, NotRun, Search
 from cipherassay.checks.probes.witness import drawn_keys
 from cipherassay.support.buffers import ByteArray
 
@@ -35,7 +35,7 @@ _WIDEST, _MOST_FLIPS = 64, 256
 _MOST_MASKS, _MOST_PAIR_MASKS, _MASKS_PER_STEP = 45_000, 9_000, 96
 _BLOCK, _PAIR_STEPS, _PAIR_BYTES = 4096, 1 << 17, 1 << 26  # rows counted at once; Python's part; memory for answers
 _DRAWN_BYTE = 16  # steps for a byte of a random key
-_LEAST_KEYS = 32
+_LEAST_KEYS, _WORTHWHILE_KEYS = 32, 64  # for a stage, and for the search
 _LEAD_NATS, _CLEAR_NATS = 8, 20  # beyond what the best of all counts reaches by chance
 
 
@@ -91,6 +91,9 @@ class _Candidate:
 
 def differential_linear(search: Search) -> Iterator[Lead]:
     families, slack = list(_families(search)), search.oracle.slack
+    affordable = [family for family in families if _keys_for(search, family, len(families)) >= _WORTHWHILE_KEYS]
+    if families and not (families := affordable):
+        raise NotRun("it needs more effort, at this scheme's cost")
     candidates = [candidate for family in families for candidate in _first_candidates(family)]
     entered = len(candidates)
     for stage, (share, kept) in enumerate(STAGES if candidates else ()):
@@ -117,6 +120,12 @@ def _families(search: Search) -> Iterator[_Family]:
             yield _Family(field.base, width, neighbours)
         if later and not oracle.nonce_size:
             yield _Family(Query(b""), width, {Query(b"", offset=each): f"the offset {each}" for each in later})
+
+
+def _keys_for(search: Search, family: _Family, sharing: int) -> int:
+    """About how many keys the largest stage can afford."""
+    calls = sum(_price(search, query, family.width) for query in family.neighbours)
+    return int(search.steps * max(share for share, _ in STAGES)) // sharing // calls
 
 
 def _first_candidates(family: _Family) -> Iterator[_Candidate]:

@@ -20,7 +20,7 @@ from cipherassay.schemes.loaders.compiled import Compiled
 from cipherassay.support.locations import PACKAGE
 from cipherassay.support.trials import draw
 
-INTERPRETED = Cost(1 << 16, 16)
+INTERPRETED = Cost(3 << 14, 16)
 """The least for any scheme that is reached through Python. It is also taken for the built-in ones, on any backend."""
 
 _UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
