@@ -102,9 +102,14 @@ private:
     Reader seeds_, block_seeds_, rotations_;
 };
 
+// All ones in the words of vector number `vector` that are among the first `count` words.
+KERNEL_INLINE Vec among_first(size_t count, size_t vector) { return -((iota() + vector * vec_words - count) >> 63); }
+
 template <bool listing>
 size_t absorb_tiles(const Tables& key, const Byte* data, size_t blocks, Word first, Word* sum) {
-    if (blocks < row_words) return 0;
+    // A whole tile in vectors costs about as much as eight blocks one by one.
+    const size_t rest = vec_words > 1 && blocks % row_words >= 8 ? blocks % row_words : 0;
+    if (blocks < row_words && !rest) return 0;
     Compressor<listing> compressor(key, first);
     constexpr size_t sums = max_words / vec_words;  // word k of these belongs to word k mod `words` of Sum
     Vec w_sum[sums] = {}, t_sum = {};
@@ -114,6 +119,18 @@ size_t absorb_tiles(const Tables& key, const Byte* data, size_t blocks, Word fir
                              [&](size_t, const Row& w) { EACH_VECTOR(i) w_sum[i % sums] ^= w[i]; }, t);
         EACH_VECTOR(i) t_sum ^= t[i];
     }
+    if (rest) {
+        const size_t present = rest * key.words;
+        Row padded[max_words], t;
+        std::memcpy(padded, data, 8 * present);
+        std::memset(reinterpret_cast<Byte*>(padded) + 8 * present, 0, key.words * sizeof(Row) - 8 * present);
+        compressor.next_tile([&](size_t r, size_t i) { return padded[r][i]; },
+                             [&](size_t r, const Row& w) {
+                                 EACH_VECTOR(i) w_sum[i % sums] ^= w[i] & among_first(present, r * in_flight + i);
+                             },
+                             t);
+        EACH_VECTOR(i) t_sum ^= t[i] & among_first(rest, i);
+    }
 
     Word w[max_words], t[vec_words], all_t = 0;
     UNROLLED for (size_t i = 0; i < sums; ++i) store_le(w + i * vec_words, splitmix_tail(w_sum[i]));
@@ -121,7 +138,7 @@ size_t absorb_tiles(const Tables& key, const Byte* data, size_t blocks, Word fir
     for (Word word : t) all_t ^= word;
     for (size_t k = 0; k < max_words; ++k) sum[k & (key.words - 1)] ^= w[k];
     for (size_t j = 0; j < key.words; ++j) sum[j] ^= all_t;
-    return blocks - blocks % row_words;
+    return blocks - blocks % row_words + rest;
 }
 
 size_t keystream(const Tables& key, Stream stream, size_t blocks, Word first) {

@@ -52,22 +52,19 @@ void tag_batch(const DynamicKeys& dks, const Bytes& data, const Array<const Word
                size_t seeds, bool listing, const Rows& tags, unsigned threads) {
     const size_t count = dks.shape(0);
     require(bounds.size() == count + 1 && tags.shape(0) == count && tags.shape(1) == 8 * words, "one tag for each key");
-    parallel_for(count, threads, [&](size_t i, size_t end) {
-        for (; i < end; ++i) {
-            require(bounds(i) <= bounds(i + 1) && bounds(i + 1) <= data.size(), "a message lies outside the data");
-            make_key(&dks(i, 0), words, seeds, listing)
-                .tag(data.data() + bounds(i), bounds(i + 1) - bounds(i), &tags(i, 0), threads / count);
-        }
+    parallel_each(count, threads, [&](size_t i) {
+        require(bounds(i) <= bounds(i + 1) && bounds(i + 1) <= data.size(), "a message lies outside the data");
+        make_key(&dks(i, 0), words, seeds, listing)
+            .tag(data.data() + bounds(i), bounds(i + 1) - bounds(i), &tags(i, 0), threads / count);
     });
 }
 
 void keystream_batch(const DynamicKeys& dks, size_t words, size_t seeds, const Rows& streams, unsigned threads) {
     const size_t count = dks.shape(0), length = streams.shape(1);
     require(streams.shape(0) == count, "one row for each key");
-    parallel_for(count, threads, [&](size_t i, size_t end) {
-        for (; i < end; ++i)
-            make_key(&dks(i, 0), words, seeds, false)
-                .apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
+    parallel_each(count, threads, [&](size_t i) {
+        make_key(&dks(i, 0), words, seeds, false)
+            .apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
     });
 }
 

@@ -31,10 +31,9 @@ void keystream_batch(const DynamicKeys& dks, size_t lanes, size_t pboxes, const 
     require(streams.shape(0) == count, "one row for each key");
     // A lane's seeds do not depend on later lanes, so a short keystream needs only the groups that it reaches.
     if (length < 8 * lanes) lanes = (length / group_bytes + 1) * group_lanes;
-    parallel_for(count, threads, [&](size_t i, size_t end) {
-        for (; i < end; ++i)
-            Key(&dks(i, 0), lanes, pboxes)
-                .apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
+    parallel_each(count, threads, [&](size_t i) {
+        Key(&dks(i, 0), lanes, pboxes)
+            .apply_keystream({nullptr, streams.data() + i * length}, length, 0, threads / count);
     });
 }
 

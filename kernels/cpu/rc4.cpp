@@ -1,6 +1,7 @@
 #include "rc4.hpp"
 
 #include <algorithm>
+#include <type_traits>
 #include <vector>
 
 namespace cipherassay {
@@ -9,11 +10,13 @@ namespace {
 template <size_t ways>
 void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
     // Local copies: a store through a byte pointer could change anything else, as far as the compiler knows.
-    Byte table[ways][256], j[ways], *out[ways];
+    using Entry = std::conditional_t<ways == 1, unsigned, Byte>;  // whichever is faster on both Intel's and AMD's cores
+    Entry table[ways][256];
+    Byte j[ways], *out[ways];
     unsigned next[ways];
     size_t i = Byte(streams[0].i + 1);
     for (size_t w = 0; w < ways; ++w) {
-        std::memcpy(table[w], streams[w].table, 256);
+        std::copy_n(streams[w].table, 256, table[w]);
         j[w] = streams[w].j, next[w] = table[w][i], out[w] = given[w];
     }
     const auto step = [&](size_t here, size_t following, size_t at) __attribute__((always_inline)) {
@@ -25,7 +28,7 @@ void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
             next[w] = table[w][following];
             table[w][here] = b, table[w][there] = a;
             if (__builtin_expect(there == following, 0))  // volatile keeps this a branch, off the critical path
-                next[w] = *static_cast<volatile Byte*>(&table[w][following]);
+                next[w] = *static_cast<volatile Entry*>(&table[w][following]);
             out[w][at] = table[w][Byte(a + b)];
         }
     };
@@ -40,7 +43,7 @@ void interleaved_prga(Rc4* streams, Byte* const (&given)[ways], size_t length) {
         }
     }
     for (size_t w = 0; w < ways; ++w) {
-        std::memcpy(streams[w].table, table[w], 256);
+        std::copy_n(table[w], 256, streams[w].table);
         streams[w].i = i - 1, streams[w].j = j[w];
     }
 }

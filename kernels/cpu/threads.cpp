@@ -1,6 +1,7 @@
 #include "threads.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <system_error>
 #include <thread>
@@ -38,6 +39,15 @@ void parallel_for(size_t count, unsigned threads, const std::function<void(size_
     for (auto& worker : workers) worker.join();
     for (auto& failure : failures)
         if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_each(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
+    const size_t few = 1 + count / (size_t{32} * std::max(threads, 1u));
+    std::atomic<size_t> next{0};
+    parallel_for(count, threads, [&](size_t, size_t) {
+        for (size_t first; (first = next.fetch_add(few)) < count;)
+            for (size_t i = first; i < std::min(first + few, count); ++i) work(i);
+    });
 }
 
 }  // namespace cipherassay

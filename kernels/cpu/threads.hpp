@@ -10,4 +10,7 @@ namespace cipherassay {
 // side. Rethrows an exception from any of them. No thread outlives the call, so a process may fork afterwards.
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t, std::size_t)>& work);
 
+// Calls work(i) for each i below `count`. A thread takes a few more whenever it is free, so items may differ in cost.
+void parallel_each(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
 }  // namespace cipherassay

@@ -3,6 +3,7 @@
 // A thread takes OWN neighbouring words at a time, and strides by a multiple of 256 words. So its rotations never
 // change, and nor do its seeds if their number divides the stride. Neighbouring lanes share a longer block.
 #include "batch.cuh"
+#include "deliver.cuh"
 #include "dkema.cuh"
 #include "sbox.cuh"
 
@@ -178,10 +179,11 @@ __device__ void seal(const DkemaKey& key, u32 seed_count, u64 counter, u64* tota
 }
 
 // Absorbs `size` bytes that stand at `position` of a message; or, given `spans`, the messages at (offset, size) of
-// `data`. A message's state is Sum and then a count of arrivals, all zero at first. If `last`, Sum becomes the tag.
+// `data`. A message's state is Sum and then a count of arrivals, all zero at first. If `last`, Sum becomes the tag,
+// and goes to the mailbox if there is one.
 template <Reading READING, u32 WORDS, bool SEEDS_CHANGE>
 __device__ void tag(Batch batch, const u8* data, u64 size, const ulonglong2* spans, u64 position, u64* states,
-                    u32 last) {
+                    Mailbox* mailbox, u32 last) {
     constexpr u32 OWN = WORDS < 4 ? WORDS : 4;
     if (spans) data += spans[batch.item()].x, size = spans[batch.item()].y;
     const DkemaKey& key = batch.key<DkemaKey>();
@@ -196,8 +198,9 @@ __device__ void tag(Batch batch, const u8* data, u64 size, const ulonglong2* spa
 
     u64* state = states + u64(batch.item()) * (WORDS + 1);
     add_up<WORDS>(sum, state);
-    if (last && threadIdx.x < WARP && arrives_last(state + WORDS, batch.blocks_each))
-        seal<READING, WORDS, OWN>(key, seed_count, (position + size + 8 * WORDS - 1) / (8 * WORDS) * WORDS, state);
+    if (!last || threadIdx.x >= WARP || !arrives_last(state + WORDS, batch.blocks_each)) return;
+    seal<READING, WORDS, OWN>(key, seed_count, (position + size + 8 * WORDS - 1) / (8 * WORDS) * WORDS, state);
+    if (mailbox) deliver_state(reinterpret_cast<u32*>(state), 2 * (WORDS + 1), mailbox);
 }
 
 // `size` bytes of each key's stream from `position` on, XORed with `source` if there is one. Two words to a thread
@@ -229,10 +232,11 @@ __device__ void stream(Batch batch, const u8* source, u8* target, u64 target_pit
 }  // namespace
 
 // Launch with a multiple of 128 threads, and 256 * ROW_BYTES of shared memory.
-#define TAG_KERNEL(NAME, ...)                                                                                       \
-    extern "C" __global__ void __launch_bounds__(1024, 1)                                                           \
-        NAME(Batch batch, const u8* data, u64 size, const ulonglong2* spans, u64 position, u64* states, u32 last) { \
-        tag<__VA_ARGS__>(batch, data, size, spans, position, states, last);                                         \
+#define TAG_KERNEL(NAME, ...)                                                                             \
+    extern "C" __global__ void __launch_bounds__(1024, 1)                                                 \
+        NAME(Batch batch, const u8* data, u64 size, const ulonglong2* spans, u64 position, u64* states,   \
+             Mailbox* mailbox, u32 last) {                                                                \
+        tag<__VA_ARGS__>(batch, data, size, spans, position, states, mailbox, last);                      \
     }
 
 #define STREAM_KERNEL(NAME, WORDS)                                                                  \

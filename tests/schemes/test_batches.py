@@ -6,6 +6,7 @@ import pytest
 import cipherassay
 from cipherassay import BadInput
 from cipherassay.backends.cpu import dkema, essence
+from cipherassay.backends.cuda import aes_keys
 from cipherassay.backends.cuda import dkema as cuda_dkema
 from cipherassay.backends.cuda import essence as cuda_essence
 from cipherassay.support.trials import Trials, draw
@@ -68,3 +69,9 @@ def test_essence_keys_for_the_gpu(pboxes):
     parts = tables.sbox, tables.pboxes[:, :16], tables.pboxes[:, pboxes - 16 : pboxes], tables.states.swapaxes(1, 2)
     expected = [b"".join(part[key].tobytes() for part in parts) for key in range(len(DYNAMIC_KEYS))]
     assert list(map(bytes, laid_out(cuda_essence._layout(96, pboxes)))) == expected
+
+
+@pytest.mark.parametrize("size", [16, 24, 32])
+def test_round_keys_for_the_gpu(size):
+    keys = DYNAMIC_KEYS[:, :size]
+    assert list(map(bytes, aes_keys.forward_many(keys))) == [aes_keys.forward(key.tobytes()) for key in keys]

@@ -1,5 +1,6 @@
 """ESSENCE on the CPU. The work is done by kernels/cpu/essence*."""
 
+import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class CpuEssence(KeyedCipher):
 
     def lane(self, lane: int, count: int, first_step: int = 0) -> NDArray[np.uint64]:
         """One lane's output in `count` steps: keystream words `lane + step * lanes`."""
+        lane, count, first_step = map(operator.index, (lane, count, first_step))
         if not 0 <= lane < self._lanes:
             raise BadInput(f"the lane must be from 0 to {self._lanes - 1}, not {lane}")
         if count < 0 or not 0 <= first_step < 2**64 - count:

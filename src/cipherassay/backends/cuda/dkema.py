@@ -22,7 +22,7 @@ _PLAIN_GATHER = Kernel("dkema_plain", "dkema_plain_gather", "PPPII", threads=1)
 
 @functools.cache
 def _kernel(name: str) -> Kernel:
-    signature = BATCH + ("PPQQQ" if "stream" in name else "PQPQPI")
+    signature = BATCH + ("PPQQQ" if "stream" in name else "PQPQPPI")
     return Kernel("dkema", name, signature, threads=1024, shared=TABLE_BYTES)
 
 
@@ -50,7 +50,14 @@ class _CudaReading(CudaMac):
         self.state_size = 8 * (words + 1)
 
     def _launch(
-        self, states: DeviceArray, data: DeviceArray, spans: DeviceArray | None, longest: int, position: int, last: bool
+        self,
+        states: DeviceArray,
+        data: DeviceArray,
+        spans: DeviceArray | None,
+        longest: int,
+        position: int,
+        last: bool,
+        mailbox: int = 0,
     ) -> None:
         kernel, items = _kernel(self._name), states.size // self.state_size
         own = min(self._words, _MOST_OWN_WORDS)
@@ -58,10 +65,13 @@ class _CudaReading(CudaMac):
         if blocks * threads * own % self._keys.seed_count:
             kernel = _kernel(f"{self._name}_drifting")
         keys = self._keys.batch(blocks)
-        kernel.launch(items * blocks, keys, data, data.size, spans, position, states, last, threads=threads)
+        kernel.launch(items * blocks, keys, data, data.size, spans, position, states, mailbox, last, threads=threads)
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         self._launch(state, piece, None, piece.size, position, last)
+
+    def _deliver(self, state: DeviceArray, message: DeviceArray, mailbox: int) -> None:
+        self._launch(state, message, None, message.size, 0, True, mailbox)
 
     def _tag_many(self, messages: Rows) -> ByteArray:
         return _tag_batch(lambda _: self, messages, self.tag_size, 0)

@@ -12,10 +12,14 @@ from typing import Any
 import numpy as np
 
 from cipherassay.backends.cuda import batch, device, memory, pipeline
+from cipherassay.backends.cuda.kernel import WARP, Kernel
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
 from cipherassay.backends.cuda.replay import Replay
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
 from cipherassay.support.buffers import ByteArray, Data, Rows
+
+_DELIVER = Kernel("deliver", "deliver", "PIP", threads=WARP)
+_MOST_REPLAYS = 16
 
 
 class CudaMac(KeyedMac):
@@ -28,9 +32,6 @@ class CudaMac(KeyedMac):
     _cpu_twin: Callable[[], KeyedMac]
     """Prepares the same key on the CPU."""
 
-    _replay: Replay | None = None
-    """For the size of the last message on the device."""
-
     @abstractmethod
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         """Enqueue the kernels for the message's bytes from `position` on. The `last` piece, alone, may be empty."""
@@ -38,6 +39,16 @@ class CudaMac(KeyedMac):
     def _finish(self, state: bytes, length: int) -> bytes:
         """The tag of a message of `length` bytes, from the state that its last piece has left."""
         return state[: self.tag_size]
+
+    def _deliver(self, state: DeviceArray, message: DeviceArray, mailbox: int) -> None:
+        """Enqueue the kernels for a whole message, the last of which calls `deliver_state` of deliver.cuh."""
+        self._absorb(state, message, 0, True)
+        _DELIVER.launch(1, state, state.size // 4, mailbox)
+
+    @functools.cached_property
+    def _replays(self) -> dict[int, Replay]:
+        """By the size of the message."""
+        return {}
 
     def enqueue(self, message: DeviceArray) -> DeviceArray:
         """All the GPU's work for an aligned message, with no waiting, for a benchmark. Returns the final state."""
@@ -51,9 +62,10 @@ class CudaMac(KeyedMac):
     def tag(self, message: Data | DeviceArray) -> bytes:
         array, stream = memory.in_flight(message, "the message")
         if array is not None and array.size and array.aligned:
-            if (replay := self._replay) is None or replay.size != array.size:
-                replay = Replay(lambda state, whole: self._absorb(state, whole, 0, True), self.state_size, array.size)
-                self._replay = replay
+            if (replay := self._replays.get(array.size)) is None:
+                if len(self._replays) >= _MOST_REPLAYS:
+                    self._replays.clear()
+                replay = self._replays[array.size] = Replay(self._deliver, self.state_size, array.size)
             if (state := replay(array, stream)) is not None:
                 return self._finish(state, array.size)
         with device.current():
@@ -132,14 +144,14 @@ class CudaCipher(KeyedCipher):
         pipeline.stream(source, target, launch, self.granule, offset)
 
     def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Any:
-        check_span(length, offset, self.end)
+        length, offset = check_span(length, offset, self.end)
         target = memory.output(out, length)
-        self._apply(None, target, int(offset))
+        self._apply(None, target, offset)
         return memory.result(target, out)
 
     def encrypt(self, data: Data, offset: int = 0, *, out: Data | None = None) -> Any:
         source = memory.view(data)
-        check_span(source.size, offset, self.end)
+        _, offset = check_span(source.size, offset, self.end)
         target = memory.output(out, source.size, beside=source)
-        self._apply(memory.safe_beside(source, target), target, int(offset))
+        self._apply(memory.safe_beside(source, target), target, offset)
         return memory.result(target, out)

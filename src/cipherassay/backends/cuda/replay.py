@@ -9,31 +9,29 @@ from collections.abc import Callable
 
 from cipherassay import _native
 from cipherassay.backends.cuda import device, driver, memory
-from cipherassay.backends.cuda.kernel import WARP, Kernel, Launch, noted_launches
+from cipherassay.backends.cuda.kernel import Launch, noted_launches
 from cipherassay.backends.cuda.memory import DeviceArray
 from cipherassay.support.buffers import ByteArray
 
-_LARGEST_STATE = 256
-_DELIVER = Kernel("deliver", "deliver", "PPPI", threads=WARP)
+_LARGEST_STATE = 256  # as in `Mailbox`
 
 
 @functools.cache
 def _shared() -> tuple[DeviceArray, ByteArray]:
-    """The state, which is zero between calls; and the mailbox, whose last word is the flag."""
+    """The state, which is zero between calls; and the `Mailbox` of kernels/cuda/deliver.cuh."""
     return memory.zeros(_LARGEST_STATE), memory.pinned(_LARGEST_STATE + 4)
 
 
 class Replay:
-    def __init__(self, absorb: Callable[[DeviceArray, DeviceArray], None], state_size: int, size: int) -> None:
-        """`absorb(state, message)` makes the launches for a whole message, and may do nothing else on the GPU."""
+    def __init__(self, deliver: Callable[[DeviceArray, DeviceArray, int], None], state_size: int, size: int) -> None:
+        """`deliver` is a MAC's `_deliver`, which may do nothing on the GPU but launch kernels."""
         assert state_size <= _LARGEST_STATE and state_size % 4 == 0
-        self.size, self._gpu = size, device.current()
+        self._gpu = device.current()
         with self._gpu as gpu:
             state, mailbox = _shared()
             address, message = mailbox.ctypes.data, DeviceArray(0, size, None)  # the GPU sees it at the same address
             with noted_launches() as launches:
-                absorb(state[:state_size], message)
-                _DELIVER.launch(1, state, address, address + _LARGEST_STATE, state_size // 4)
+                deliver(state[:state_size], message, address)
             self._native = _native.Launches(driver.for_replays(), gpu.handle, device.ORDINAL, address + _LARGEST_STATE)
             for launch in launches:
                 self._native.add(*launch.for_driver(message))

@@ -76,7 +76,8 @@ def _batch_call(workload: Workload, messages: Any) -> Callable[[], Any]:
 def device_calls(workloads: Sequence[Workload], size: int, effort: Effort, host: Host) -> list[Timing]:
     """A prepared key's whole `tag` call, on an array of each library that is installed."""
     resident, rows, samplers = memory.upload(host.source(size)), [], []
-    arrays, hardware = dict(_as_each_library(resident)), device.current().describe()["device"]
+    with device.current() as gpu:  # PyCUDA makes an array only within a context
+        arrays, hardware = dict(_as_each_library(resident)), gpu.describe()["device"]
     row = functools.partial(Timing, backend="cuda", mode=CALL, bytes=size, operation="tag", hardware=hardware)
     for workload in workloads:
         keyed, expected = workload.prepare(), host.expected(workload, size)

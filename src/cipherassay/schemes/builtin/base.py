@@ -17,6 +17,7 @@ from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
 BACKENDS = ("cpu", "cuda")
+_WHOLE_IV = 16  # a nonce of this size includes the first counter
 
 
 Words: TypeAlias = Callable[[int, int], NDArray[np.uint64]]
@@ -81,7 +82,7 @@ class BuiltinCipher(Builtin, StreamCipher):
 
     def keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
         """The result is in host memory, so it is made on the CPU on any backend."""
-        check_span(length, 0)
+        length, _ = check_span(length, 0)
         return self._on_cpu()._keystream_many(keys, nonces, length)
 
     def _keystream_many(self, keys: Rows, nonces: Rows, length: int) -> ByteArray:
@@ -95,9 +96,11 @@ class BuiltinCipher(Builtin, StreamCipher):
 
         `target` is aligned, and key i's stream starts at i times `backends.cuda.batch.aligned(length)`.
         """
-        if len(keys) and length:
-            self._checked(keys[0], nonces[0])
-            self._engine.enqueue_many(keys, nonces, length, target)
+        if not (len(keys) and length):
+            return
+        if len(self._checked(keys[0], nonces[0])[1]) == _WHOLE_IV:
+            raise BadInput(f"a batch of {self.name} on the GPU counts from 0, so it takes no {_WHOLE_IV}-byte nonce")
+        self._engine.enqueue_many(keys, nonces, length, target)
 
 
 class DynamicKeyed(Builtin):
