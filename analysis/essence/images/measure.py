@@ -9,6 +9,7 @@ import numpy as np
 
 from analysis.essence.images.results import LENA_BYTES, NOISE, PAIRS, PLAIN, SUBKEYS
 from analysis.shared.spread import Task, spread
+from cipherassay import StreamCipher
 from cipherassay.checks.statistics import changes, ciphertexts, pixels
 from cipherassay.checks.statistics.ciphertexts import METRICS, ImageExperiment
 from cipherassay.inputs import images
@@ -97,15 +98,15 @@ def _trials(experiment: ImageExperiment, schemes: list[str], backend: str, cores
 
 
 def tasks_of(experiment: ImageExperiment, schemes: list[str], backend: str) -> dict[str, Task]:
-    """A table of trials for random bytes, with SSIM as its one column, and a table of the `METRICS` for each cipher.
-
-    Only the first cipher runs on `backend`. The baselines have no kernel for batches, and gain nothing from a GPU.
-    """
-    specs = [Spec(schemes[0]).preferring(backend), *map(Spec, schemes[1:])]
-    noise = Spec(schemes[0]), experiment.trials, lambda _, trials: experiment.ideal_similarity(trials)[:, None]
-    return {NOISE: noise} | {
-        name: (spec, experiment.trials, experiment.table) for name, spec in zip(schemes, specs, strict=True)
+    """A table of trials for random bytes, with SSIM as its one column, and a table of the `METRICS` for each cipher."""
+    tasks: dict[str, Task] = {
+        NOISE: (Spec(schemes[0]), experiment.trials, lambda _, trials: experiment.ideal_similarity(trials)[:, None])
     }
+    for name in schemes:
+        builtin = Spec(name).builtin
+        stays_on_device = builtin and issubclass(builtin, StreamCipher)  # other ciphertexts would have to travel
+        tasks[name] = Spec(name).preferring(backend if stays_on_device else "cpu"), experiment.trials, experiment.table
+    return tasks
 
 
 def _by_nonce(name: str, trials: Iterable[dict[str, float]]) -> Iterator[list[object]]:
