@@ -10,6 +10,7 @@ import cipherassay
 from analysis.essence.attacks import essence_bias
 from analysis.essence.distinguisher import attack, judge, measure, results, sbox
 from analysis.essence.distinguisher.results import Attacked
+from cipherassay.report import records
 
 SEED = 5
 TRUTH = essence_bias.byte_signs(results.true_sbox(SEED))
@@ -76,8 +77,24 @@ def test_the_files_of_a_run_read_back(tmp_path):
     table = planted(TRUTH[7], 2**20, np.random.default_rng(3))
     results.write_pairs(tmp_path / "pairs.csv", {7: table})
     assert np.array_equal(results.read_pairs(tmp_path / "pairs.csv")[7], table)
-    Attacked(SEED, {"stored": 1, "later": 2}, 3, attack.Outcome([2.5], -TRUTH, TRUTH, 8, 5)).write(
+    Attacked(SEED, {"stored": 1, "later": 2}, 3, attack.FoundSigns([2.5], -TRUTH, TRUTH, 8, 5)).write(
         tmp_path / "run.json"
     )
     run = Attacked.read(tmp_path / "run.json")
     assert run.words == 3 and np.array_equal(run.outcome.guessed, -TRUTH) and np.array_equal(run.outcome.signs, TRUTH)
+
+
+@pytest.mark.parametrize(("found", "verdict"), [(True, "contradicted"), (False, "consistent")])
+def test_a_record_is_judged_by_what_it_holds(tmp_path, monkeypatch, found, verdict):
+    monkeypatch.setattr(measure, "PIECES", 32 if found else 1)
+    model, finish, pairs, run = (tmp_path / name for name in ("model.csv", "finish.csv", "pairs.csv", "run.json"))
+    signs, random = TRUTH if found else np.roll(TRUTH, 1, axis=1), np.random.default_rng(4)
+    results.write_pairs(pairs, {place: planted(TRUTH[place] * found, 2**25, random) for place in (5, 6, 7)})
+    outcome = attack.FoundSigns([2.0] * 8, signs, signs, 2**20, 2**19 + found * 2**15)
+    Attacked(SEED, {"looked_up": 2**47}, 1, outcome).write(run)
+    for record in (pairs, run):
+        records.stamp(record, command="none")
+    measure.measure(model, finish, [run], SEED, [])
+    rows = [row for row in judge.judge(model, finish, [pairs], [run]) if row.scheme == "essence"]
+    assert [row.verdict for row in rows] == [verdict] * 4
+    assert [row.verdict for row in judge.judge(model, finish, [], [])] == ["not-run"]

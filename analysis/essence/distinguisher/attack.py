@@ -32,7 +32,7 @@ SWEEPS = 2
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FoundSigns:
     eigenvalues: list[float]
     """The greatest of each place's table. Noise alone gives about 2 if pairs agree in two bytes or more."""
     guessed: Signs
@@ -45,10 +45,10 @@ class Outcome:
     """How many of those have the product +1. For random words this is a fair coin's count."""
 
 
-def recover(sample: Sample, places: int, counted: Mapping[int, Table]) -> Outcome:
+def recover(sample: Sample, places: int, counted: Mapping[int, Table]) -> FoundSigns:
     """Find the signs, from the last place to the first. `counted` has the tables that were made elsewhere.
 
-    Pairs may differ at places whose signs are known, so each place takes 256 times fewer pairs of words than the last.
+    Pairs may differ at places whose signs are known, so each known place makes them 256 times as common.
     """
     guessed, eigenvalues = np.ones((places, 256), np.int8), [0.0] * places
     for place in reversed(range(places)):
@@ -57,7 +57,7 @@ def recover(sample: Sample, places: int, counted: Mapping[int, Table]) -> Outcom
         eigenvalues[place] = float(values[-1])
         guessed[place] = _halved(vectors[:, -1] * np.sign(vectors[0, -1]))
     signs, held_out = polish(sample(0), guessed), sample(0)
-    return Outcome(eigenvalues, guessed, signs, held_out.shape[1], positive(held_out, signs))
+    return FoundSigns(eigenvalues, guessed, signs, held_out.shape[1], positive(held_out, signs))
 
 
 def _zeros(place: int) -> int:

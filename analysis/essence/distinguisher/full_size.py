@@ -24,7 +24,7 @@ SAMPLE = 2**25  # words for each of the five later bytes, for polishing, and for
 
 
 @dataclass
-class Tally:
+class PairsSoFar:
     """The pairs so far. Only this is saved, since the store is the same whenever it is filled."""
 
     identity: str
@@ -33,7 +33,7 @@ class Tally:
     seconds: float = 0
 
     @classmethod
-    def resume(cls, file: Path, identity: str, most_words: int) -> "Tally":
+    def resume(cls, file: Path, identity: str, most_words: int) -> "PairsSoFar":
         if file.exists():
             with np.load(file) as saved:
                 if saved["identity"] == identity and saved["words"] <= most_words:
@@ -62,7 +62,7 @@ def full_size(pairs: Path, outcome: Path, seed: int, words: int, store: int, sec
     deadline = time.monotonic() + (seconds or math.inf)
     gpu, scanner, stored = cuda.describe(), Scanner(dynamic_key(seed)), words_to_fill(store)
     progress, words = pairs.with_name("progress.npz"), words // GRAIN * GRAIN
-    tally = Tally.resume(progress, f"{seed} {store} {sources.digest(sources.matching(KERNELS))}", words)
+    tally = PairsSoFar.resume(progress, f"{seed} {store} {sources.digest(sources.matching(KERNELS))}", words)
     if tally.words < words:
         _count(scanner, tally, progress, store, range(stored + tally.words, stored + words), deadline)
 
@@ -78,7 +78,7 @@ def full_size(pairs: Path, outcome: Path, seed: int, words: int, store: int, sec
         records.stamp(record, command=command, kernels=KERNELS, gpu=gpu, packages=["numpy"])
 
 
-def _count(scanner: Scanner, tally: Tally, progress: Path, size: int, wanted: range, deadline: float) -> None:
+def _count(scanner: Scanner, tally: PairsSoFar, progress: Path, size: int, wanted: range, deadline: float) -> None:
     started, store = time.monotonic() - tally.seconds, memory.zeros(size)
     for stretch in _stretches(range(words_to_fill(size))):
         scanner.check(stretch.start)

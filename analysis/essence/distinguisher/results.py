@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from analysis.essence.attacks.essence_bias import GROUP, byte_signs
-from analysis.essence.distinguisher.attack import Outcome, Signs, Table
+from analysis.essence.distinguisher.attack import FoundSigns, Signs, Table
 from cipherassay.backends.cpu import essence
 from cipherassay.support import files
 from cipherassay.support.buffers import ByteArray
@@ -36,7 +36,7 @@ class Attacked:
     amounts: dict[str, int]
     """The words of keystream that were `stored` from, then `looked_up`, then read for the `later` bytes."""
     seconds: float
-    outcome: Outcome
+    outcome: FoundSigns
 
     @property
     def words(self) -> int:
@@ -66,7 +66,7 @@ class Attacked:
         outcome = fields.pop("outcome")
         for name in _SIGNS:
             outcome[name] = np.array([[1 if sign == "+" else -1 for sign in row] for row in outcome[name]], np.int8)
-        return cls(outcome=Outcome(**outcome), **fields)
+        return cls(outcome=FoundSigns(**outcome), **fields)
 
 
 def write_pairs(file: Path, tables: Mapping[int, Table]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from analysis.shared.leakage.results import COLUMNS, COMMAND, CONTROL, PARTS
 from cipherassay.backends import cpu
-from cipherassay.checks.leakage.memcheck import Entry, Memcheck
+from cipherassay.checks.leakage.memcheck import Memcheck, Watched
 from cipherassay.errors import Unavailable
 from cipherassay.report import records
 from cipherassay.schemes.loaders import compiler
@@ -32,7 +32,7 @@ def measure(sites: Path, seed: int) -> None:
     with Memcheck() as memcheck, tempfile.TemporaryDirectory() as scratch:
         library = _build(Path(scratch))
         for scheme, part in (*parts, (CONTROL, "portable")):
-            found = memcheck.sites(Entry(library, "stream", (f"{scheme}_{part}",), KEY_SIZE), LENGTHS, seed)
+            found = memcheck.sites(Watched(library, "stream", (f"{scheme}_{part}",), KEY_SIZE), LENGTHS, seed)
             lines += [(scheme, part, *site) for site in found] or [(scheme, part, None, None, None, None)]
         versions = {"valgrind": memcheck.version(), "compiler": _compile("--version").splitlines()[0]}
     files.write_rows(sites, COLUMNS, lines)

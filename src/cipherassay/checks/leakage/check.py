@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 
 from cipherassay.checks.check import Check, Result
-from cipherassay.checks.leakage.memcheck import Entry, Memcheck, Site
+from cipherassay.checks.leakage.memcheck import Memcheck, Site, Watched
 from cipherassay.errors import Unavailable
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
@@ -32,7 +32,7 @@ class Leakage(Check):
     def run(self, function: Function, seed: int, effort: int, label: str = "") -> list[Result]:
         scheme, lengths = function.scheme, function.trial_sizes
         entries = [
-            Entry(scheme.library, signature, scheme.symbols, function.key_size, function.nonce_size)
+            Watched(scheme.library, signature, scheme.symbols, function.key_size, function.nonce_size)
             for signature in _SIGNATURES[scheme.operation]
         ]
         try:

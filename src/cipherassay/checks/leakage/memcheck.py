@@ -31,7 +31,7 @@ class Site(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class Watched:
     """A function of a library. `signature` is auth, stream, encrypt or decrypt; the last needs both of an AEAD's."""
 
     library: Path
@@ -72,7 +72,7 @@ class Memcheck:
     def version(self) -> str:
         return subprocess.check_output([self._valgrind, "--version"], text=True).strip().removeprefix("valgrind-")
 
-    def sites(self, entry: Entry, lengths: Sequence[int], seed: int) -> list[Site]:
+    def sites(self, entry: Watched, lengths: Sequence[int], seed: int) -> list[Site]:
         """Call the function once for each length of message, each time under another key."""
         report = self._driver.with_name("report.xml")
         report.unlink(missing_ok=True)
