@@ -53,8 +53,10 @@ public:
 
     int run(Word message, Handle stream, bool after_all_streams) {
         if (const int status = driver_.cuCtxPushCurrent(context_)) return status;
-        int status = is_ours(message) ? 0 : foreign;
-        if (!status && after_all_streams) status = driver_.cuCtxSynchronize();
+        Handle owner = 0;
+        int status = find_owner(message, owner);
+        if (!status && owner && owner != context_) status = wait_for_context(owner), stream = 0;
+        else if (!status && after_all_streams) status = driver_.cuCtxSynchronize();
         __atomic_store_n(flag_, 0, __ATOMIC_SEQ_CST);
         for (size_t i = 0; !status && i < launches_.size(); ++i) status = enqueue(launches_[i], message, stream);
         if (!status) status = wait(stream);
@@ -64,13 +66,19 @@ public:
     }
 
 private:
-    // Memory from a pool or a mapped range belongs to a device, but to no context.
-    bool is_ours(Word address) const {
-        Handle context = 0;
+    // The context that allocated the memory. Memory from a pool or a mapped range has none.
+    int find_owner(Word address, Handle& owner) const {
         int ordinal = -1, attributes[] = {pointer_context, pointer_device_ordinal};
-        void* answers[] = {&context, &ordinal};
-        if (driver_.cuPointerGetAttributes(2, attributes, answers, address)) return false;
-        return ordinal == ordinal_ && (!context || context == context_);
+        void* answers[] = {&owner, &ordinal};
+        return driver_.cuPointerGetAttributes(2, attributes, answers, address) || ordinal != ordinal_ ? foreign : 0;
+    }
+
+    // Our kernels cannot join the streams of another context, such as the one that pycuda.autoinit makes.
+    int wait_for_context(Handle other) const {
+        if (const int status = driver_.cuCtxPushCurrent(other)) return status;
+        const int status = driver_.cuCtxSynchronize();
+        driver_.cuCtxPopCurrent(&other);
+        return status;
     }
 
     int enqueue(Launch& launch, Word message, Handle stream) const {

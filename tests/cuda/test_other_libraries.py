@@ -1,5 +1,7 @@
 """Device arrays of CuPy, PyTorch and PyCUDA, in and out without a copy."""
 
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 import cipherassay
 from cipherassay import BadInput
-from cipherassay.backends.cuda import build, device, memory
+from cipherassay.backends.cuda import memory
 
 pytestmark = pytest.mark.gpu
 
@@ -77,20 +79,29 @@ def test_pending_work_on_a_stream_is_awaited(library):
             assert library.to_host(late).tobytes() == bytes(keyed("essence", "cpu").keystream(DATA.size))
 
 
-def test_an_array_of_pycuda_with_work_pending():
-    from pycuda import gpuarray
-    from pycuda.compiler import SourceModule
+PYCUDA = """
+import importlib, sys
+import numpy as np, cipherassay
+from cipherassay.backends.cuda import build
+from pycuda import compiler, gpuarray
 
-    late = "__global__ void late(char* p, long long n) { for (long long t = clock64(); clock64() - t < n;) {} ++*p; }"
-    mac, data = keyed("dkema"), DATA.copy()
-    with device.current() as gpu:
-        array, module = gpuarray.to_gpu(data), SourceModule(late, nvcc=str(build.nvcc()))
-        for _ in range(2):
-            module.get_function("late")(array, np.int64(BUSY_CYCLES), block=(1, 1, 1))
-            data[:1] += 1
-            assert mac.tag(array) == keyed("dkema", "cpu").tag(data)
-        gpu.cuda.Context.synchronize()
-        del array, module  # while their context is current
+importlib.import_module(sys.argv[1])
+source = "__global__ void late(char* p, long long n) { for (long long t = clock64(); clock64() - t < n;) {} ++*p; }"
+late = compiler.SourceModule(source, nvcc=str(build.nvcc())).get_function("late")
+data = np.zeros(9999, np.uint8)
+array = gpuarray.to_gpu(data)
+for name, method in 2 * [("dkema", "tag"), ("essence", "encrypt")]:
+    cpu, gpu = (getattr(cipherassay.scheme(name, on).prepare(bytes(32), bytes(16)), method) for on in ("cpu", "cuda"))
+    late(array, np.int64(sys.argv[2]), block=(1, 1, 1))
+    data[0] += 1
+    assert bytes(gpu(array)) == bytes(cpu(data)), name
+"""
+
+
+@pytest.mark.parametrize("start", ["pycuda.autoprimaryctx", "pycuda.autoinit"], ids=["our context", "its own context"])
+def test_pending_work_of_pycuda_is_awaited(start):
+    done = subprocess.run([sys.executable, "-c", PYCUDA, start, str(BUSY_CYCLES)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_scattered_arrays_are_refused(library):

@@ -50,8 +50,8 @@ class Driver:
         )
 
 
-def launch_of(address):
-    return "launch", 0xF0, 3, 128, 64, STREAM, struct.pack("4sIIPP", b"abcd", 1, 2, address, 16)
+def launch_of(address, stream=STREAM):
+    return "launch", 0xF0, 3, 128, 64, stream, struct.pack("4sIIPP", b"abcd", 1, 2, address, 16)
 
 
 def test_each_replay_takes_its_own_address():
@@ -69,7 +69,13 @@ def test_a_kernel_that_never_raises_the_flag_is_left_to_the_driver():
     assert driver.calls[-2:] == [("wait", STREAM), ("pop",)]
 
 
-@pytest.mark.parametrize("place", [{"context": CONTEXT + 1}, {"ordinal": 1}, {"context": 0, "ordinal": -2}])
+def test_the_context_that_owns_the_memory_is_awaited():
+    driver = Driver(context=CONTEXT + 1)
+    assert driver.launches.run(ADDRESS, STREAM, False) == 0
+    assert driver.calls[1:-1] == [("push", CONTEXT + 1), ("wait for all",), ("pop",), launch_of(ADDRESS, stream=0)]
+
+
+@pytest.mark.parametrize("place", [{"ordinal": 1}, {"context": 0, "ordinal": -2}])
 def test_foreign_memory_is_not_touched(place):
     driver = Driver(**place)
     assert driver.launches.run(ADDRESS, STREAM, False) == _native.FOREIGN_MEMORY

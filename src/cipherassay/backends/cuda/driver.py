@@ -17,7 +17,7 @@ _LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
 # From cuda.h.
 _ERROR_NO_DEVICE = 100
-_POINTER_MEMORY_TYPE, _POINTER_DEVICE_ORDINAL = 2, 9
+_POINTER_CONTEXT, _POINTER_MEMORY_TYPE, _POINTER_DEVICE_ORDINAL = 1, 2, 9
 _MEMORY_TYPE_HOST = 1
 _MAX_DYNAMIC_SHARED_SIZE = 8
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
@@ -101,9 +101,9 @@ def _explain(status: int) -> str:
     return text.value.decode() if text.value else "unknown error"
 
 
-def _pointer_attribute(attribute: int, address: int) -> int | None:
+def _pointer_attribute(attribute: int, address: int, kind: Any = ctypes.c_int) -> int | None:
     """None for memory that the driver does not know. The plural call does not count that as an error."""
-    value = ctypes.c_int(-1)
+    value = kind(-1)
     wanted, answers = ctypes.c_int(attribute), ctypes.pointer(value)
     status = _library().cuPointerGetAttributes(1, ctypes.byref(wanted), ctypes.byref(answers), ctypes.c_uint64(address))
     return value.value if status == 0 and value.value >= 0 else None
@@ -118,6 +118,19 @@ def is_pinned(address: int, size: int) -> bool:
 def device_of(address: int) -> int | None:
     """The number of the GPU that holds this memory."""
     return _pointer_attribute(_POINTER_DEVICE_ORDINAL, address)
+
+
+def context_of(address: int) -> int | None:
+    """The context that allocated this memory. Memory from a pool or a mapped range has none."""
+    return _pointer_attribute(_POINTER_CONTEXT, address, ctypes.c_ssize_t) or None
+
+
+def wait_for_context(handle: int) -> None:
+    _call("cuCtxPushCurrent_v2", context := ctypes.c_size_t(handle))
+    try:
+        _call("cuCtxSynchronize")
+    finally:
+        _library().cuCtxPopCurrent_v2(ctypes.byref(context))
 
 
 def wait_for_stream(handle: int) -> None:

@@ -262,7 +262,9 @@ def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
         if (ordinal := driver.device_of(array.address)) != device.ORDINAL:
             place = "no GPU" if ordinal is None else f"GPU {ordinal}"
             raise BadInput(f"{what} is on {place}, but the backend uses GPU {device.ORDINAL} of CUDA_VISIBLE_DEVICES")
-        if (stream := _stream_of(interface)) is None:
+        if (context := driver.context_of(array.address)) and context != gpu.handle:  # as with pycuda.autoinit
+            driver.wait_for_context(context)
+        elif (stream := _stream_of(interface)) is None:
             gpu.cuda.Context.synchronize()
         else:
             driver.wait_for_stream(stream)

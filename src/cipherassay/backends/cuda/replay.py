@@ -42,7 +42,7 @@ class Replay:
     def __call__(self, message: DeviceArray, stream: int | None) -> bytes | None:
         """The final state, computed in line with `stream`, or if that is None, after all streams.
 
-        The result is None for memory of another GPU or context.
+        The result is None for memory that is not on our GPU.
         """
         with self._gpu.turn():
             if not (status := self._native.run(message.address, stream or 0, stream is None)):
