@@ -395,8 +395,12 @@ claims:
     label: Section 1.2, side channels
     says: Primitives that depend on the key resist side-channel attacks better than fixed ones.
     weight: supporting
+    topics: [leakage]
     because:
-      untested: We have measured no power, radiation or cache timing.
+      unsettled: >-
+        The paper names no attack, and we ran none; the listing reads its S-box at secret addresses, which is a known
+        risk, and Valgrind finds {security.side_channels.keys@dkema} such line in our key set-up and
+        {security.side_channels.portable@dkema} in our portable kernel, but {security.side_channels.avx2@dkema} with AVX2.
   security.faults:
     kind: security
     label: Section 1.2, faults

@@ -1,0 +1,1 @@
+"""DKEMA's claim on side channels."""
