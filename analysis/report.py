@@ -24,7 +24,7 @@ def paper_ledger(
     """One paper's rows in the order of its claims file, with a row for every claim; its exhibits; and its settings."""
     stated = all_claims.load(claims.stem)
     rows, shown = _gathered(stated, parts, manifests)
-    for part in parts if stated.main else ():
+    for part in parts:
         _check_topics(stated, part.stem, ledger.read(part))
     ledger.write(merged, rows)
     exhibits.write(index, shown)

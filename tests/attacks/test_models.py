@@ -1,4 +1,4 @@
-"""The narrow models are the real schemes at 64 bits, and behave as the arguments in docs/findings.md predict."""
+"""The narrow models are the real schemes at 64 bits, and behave as the arguments in the docs predict."""
 
 import hashlib
 from collections import Counter

@@ -106,7 +106,7 @@ class Paper:
     title: str
     authors: str
     claims: dict[str, Claim]
-    main: str = ""
+    main: str
     venue: str = ""
 
     def __getitem__(self, claim_id: str) -> Claim:
@@ -132,18 +132,16 @@ def parse(name: str, text: str) -> Paper:
     claims = {}
     for key, stated in fields["claims"].items():
         try:
-            claims[key] = _claim(f"{name}.{key}", stated, weighed="main" in fields)
+            claims[key] = _claim(f"{name}.{key}", stated)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{name}.yaml, {key}: {error}") from None
-    if "main" in fields and not (fields["main"] in claims and claims[fields["main"]].weight is Weight.HEADLINE):
+    if not (fields.get("main") in claims and claims[fields["main"]].weight is Weight.HEADLINE):
         raise ValueError(f"{name}.yaml: `main` must be the key of a headline claim")
     return Paper(name=name, **fields | {"claims": claims})
 
 
-def _claim(claim_id: str, stated: dict[str, Any], weighed: bool) -> Claim:
+def _claim(claim_id: str, stated: dict[str, Any]) -> Claim:
     stakes = stated.get("at_stake", Stake.CONCLUSION)
-    if not weighed and stated.get("kind") not in ILLUSTRATIONS:
-        stated = {"weight": Weight.SUPPORTING} | stated
     typed: dict[str, Any] = {
         "weight": Weight(stated["weight"]) if "weight" in stated else None,
         "at_stake": {row: Stake(word) for row, word in (stakes if isinstance(stakes, dict) else {"": stakes}).items()},
@@ -154,7 +152,7 @@ def _claim(claim_id: str, stated: dict[str, Any], weighed: bool) -> Claim:
         raise ValueError(f"the kind must be one of {KINDS}, not {claim.kind!r}")
     if claim.weight is None and claim.kind not in ILLUSTRATIONS:
         raise ValueError("it needs a `weight`")
-    if weighed and claim.weight and not (claim.topics or claim.excuse):
+    if claim.weight and not (claim.topics or claim.excuse):
         raise ValueError("it needs the `topics` that test it, or a reason why none does")
     return claim
 

@@ -66,7 +66,7 @@ def openings(rows: Sequence[Row]) -> list[Opening]:
 
 def opening(paper: Paper, rows: Sequence[Row]) -> Opening:
     judgements = [judge(paper, claim, rows) for claim in paper.claims.values() if claim.weight]
-    main = next((each for each in judgements if each.claim is paper.claims.get(paper.main)), judgements[0])
+    main = next(each for each in judgements if each.claim is paper.claims[paper.main])
     others = [each for each in judgements if each is not main and each.claim.weight is not Weight.DETAIL]
     others.sort(key=lambda each: (list(Ruling).index(each.finding), each.claim.weight is not Weight.HEADLINE))
     concerns = [each for each in others if each.finding in (Ruling.FAILS, Ruling.UNSETTLED, Ruling.SLIP)]
