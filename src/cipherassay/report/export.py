@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,13 +43,22 @@ def styled(file: Path | None) -> Iterator[None]:
         yield
 
 
-def write(out: Path, sections: Mapping[str, Iterable[Item]], **context: Any) -> None:
+def write(
+    out: Path,
+    sections: Mapping[str, Iterable[Item]],
+    progress: Callable[[float], object] = lambda share: None,
+    **context: Any,
+) -> None:
     """What an earlier export left in `out` is replaced. `context` goes to the page."""
-    saved = {heading: [_save(out, item) for item in items] for heading, items in sections.items()}
-    saved = {heading: shown for heading, shown in saved.items() if shown}
+    saved: dict[str, list[Exhibit]] = {}
+    for number, (heading, items) in enumerate(sections.items()):
+        for item in items:
+            saved.setdefault(heading, []).append(_save(out, item))
+            progress(number / len(sections))
     everything = [exhibit for shown in saved.values() for exhibit in shown]
-    floats = (_float(out, each) + "\\clearpage\n" * (n % _FLOATS_AT_ONCE == 0) for n, each in enumerate(everything, 1))
-    files.write(out / LATEX, "\n".join([_FLOATS, *floats]))
+    floats = [_float(out, exhibit) for exhibit in everything]
+    pages = ("\n".join(floats[first : first + _FLOATS_AT_ONCE]) for first in range(0, len(floats), _FLOATS_AT_ONCE))
+    files.write(out / LATEX, _FLOATS + "\\clearpage\n".join(pages))
     html.write(out / PAGE, "export.html", sections=saved, **context)
     _remove_earlier(out, {Path(file).relative_to(out).as_posix() for each in everything for file in each.files})
 

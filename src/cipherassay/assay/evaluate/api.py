@@ -46,9 +46,8 @@ def evaluate(
     list of them, or a dict of labelled ones. Files are written only if `out` is given. The other arguments are the
     options of `cipherassay evaluate`.
     """
-    settings = Settings(
-        keys, minutes, tuple(_listed(skip)), ssim, seed, cpu.threads() if cores is None else cores, timeout
-    )
+    cores = cpu.threads() if cores is None else cores
+    settings = Settings(keys, minutes, tuple(_listed(skip)), ssim, seed, cores, timeout)
     specs = named(_specs([*_listed(scheme), *more]), _listed(name))
     if not specs:
         raise BadInput("name at least one scheme")

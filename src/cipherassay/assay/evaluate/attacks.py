@@ -19,7 +19,7 @@ _LEAST_SECONDS = 60
 def measure(
     subject: Participant, effort: int, settings: Settings, progress: Callable[[float], object]
 ) -> dict[str, Any]:
-    """Empty if it was stopped. Its cost can only be estimated, so it may take at most as long as all should."""
+    """Empty if it was stopped. Its cost is only an estimate, so it gets no longer than the whole evaluation has."""
     deadline = time.monotonic() + max(_LEAST_SECONDS, plan.budget(settings) / min(2, settings.cores))
 
     def watch(share: float) -> None:
@@ -45,6 +45,5 @@ def measure(
 def entry(subject: Participant, audit: dict[str, Any]) -> ResultRow:
     """Its value is the number of breaks and weaknesses."""
     count = float(sum(Severity(finding["severity"]).fails for finding in audit["findings"]))
-    return ResultRow(
-        subject.name, "audit", value=count, n=audit["queries"], ideal=0.0, verdict="fail" if count else "pass"
-    )
+    verdict = "fail" if count else "pass"
+    return ResultRow(subject.name, "audit", value=count, n=audit["queries"], ideal=0.0, verdict=verdict)

@@ -81,6 +81,6 @@ def columns(name: str, battery: str, outcomes: Sequence[dict[str, Any]]) -> dict
         if lines := [each for each in group if each["verdict"]]:
             line = min(lines, key=lambda each: (each["proportion"], each["p"]))
             uniformity = "" if line["uniformity"] is None else f" ({line['uniformity']:.3f})"
-            cell = f"{line['passed']}/{line['sequences']}{uniformity}{' *' * bool(line['stars'])}"
+            cell = f"{line['passed']}/{line['sequences']}{uniformity}{' *' if line['stars'] else ''}"
             cells[line["name"].split()[0].strip(",")] = cell
     return {name: cells}

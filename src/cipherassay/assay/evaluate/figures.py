@@ -98,7 +98,7 @@ def _recoveries(stem: str, label: str, outcomes: dict[Participant, list[Any]]) -
             axes[0, 0].set_ylabel("ciphertext")
             axes[1, 0].set_ylabel("decrypted")
             caption = f"What {subject.name} recovers of {label}: with the right key, a wrong one, and after damage."
-            name = f"recovery-{stem}" + f"-{number}" * (len(outcomes) > 1)
+            name = f"recovery-{stem}-{number}" if len(outcomes) > 1 else f"recovery-{stem}"
             yield Item(name, f"Recovery of {label}", caption, figure)
 
 

@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from cipherassay.assay.evaluate import figures, tables
+from cipherassay.assay.evaluate import figures, progress, tables
 from cipherassay.assay.evaluate.result import CAVEAT, Outcomes
 from cipherassay.assay.evaluate.rows import COLUMNS
 from cipherassay.report import export, speed_exhibits
@@ -27,12 +27,14 @@ def write(out: Path, result: Outcomes) -> None:
         f"scheme's checks, so most are 1. A check is suspect below {SUSPECT:g}, and fails below {FAIL:g}. "
         f"The seed is {result.settings.seed}. {CAVEAT}"
     )
-    export.write(
-        out,
-        sections,
-        title=f"Evaluation of {', '.join(subject.name for subject in result.own)}",
-        verdicts=result.conclusions(),
-        findings=result.findings,
-        notes=result.notes,
-        method=method,
-    )
+    with progress.shown("Drawing") as advance:
+        export.write(
+            out,
+            sections,
+            advance,
+            title=f"Evaluation of {', '.join(subject.name for subject in result.own)}",
+            verdicts=result.conclusions(),
+            findings=result.findings,
+            notes=result.notes,
+            method=method,
+        )

@@ -64,13 +64,8 @@ class Picture:
             for index, (channel, part) in enumerate(list(channels.channels(self.image).items())[: table.shape[1]]):
                 if (values := table[~np.isnan(table[:, index]), index]).size:
                     law = _law(metric, self.image[part], subject, reference, index)
-                    yield from _judged(
-                        ResultRow(subject.name, metric, self.label, channel),
-                        values,
-                        law,
-                        subject,
-                        self.image[part].size,
-                    )
+                    row = ResultRow(subject.name, metric, self.label, channel)
+                    yield from _judged(row, values, law, subject, self.image[part].size)
 
     def _experiment(self) -> ChannelExperiment:
         return ChannelExperiment(self.image, self._settings.seed, self._settings.ssim)

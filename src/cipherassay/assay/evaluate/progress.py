@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from cipherassay.support import terminal
 
-_QUIET_SECONDS = 10
+_QUIET_SECONDS = 5
 
 
 def say(text: str) -> None:

@@ -42,7 +42,9 @@ class Evaluator:
             progress.say("resuming: steps that are already in the output folder are reused; --fresh measures anew")
         for note in result.notes:
             progress.say(note)
-        entries = self._measure(result)
+        shots = [Picture(label, image, settings) for label, image in chosen.items()]
+        self._measure(result, shots)
+        entries = self._rows(result, shots)
         for subject in everyone:
             if effort := result.allowances[subject.name].effort:
                 entries[subject.name] += self._audit(result, subject, effort)
@@ -80,10 +82,9 @@ class Evaluator:
         steps = [Step(each, key, functools.partial(subjects.time_calls, each, versions, longest)) for each in everyone]
         return [replace(each, costs=costs) for each, costs in zip(everyone, self._run("Timing", steps), strict=True)]
 
-    def _measure(self, result: Outcomes) -> dict[str, list[ResultRow]]:
+    def _measure(self, result: Outcomes, shots: Sequence[Picture]) -> None:
         """All but the audit and the speeds, which need the cores to themselves."""
         seed, groups = self._settings.seed, defaultdict[tuple[str, ...], list[Step]](list)
-        shots = [Picture(label, image, self._settings) for label, image in result.images.items()]
         for picture in shots:
             groups["plain", picture.label].append(picture.reference(result.subjects[-1]))
         for subject in result.subjects:
@@ -96,13 +97,14 @@ class Evaluator:
             for step in batteries.steps(subject, allowance, seed):
                 groups[step.key[0], subject.name].append(step)
         outcomes = iter(self._run("Measuring", [step for steps in groups.values() for step in steps]))
-        found = result.measured
-        found |= {group: [next(outcomes) for _ in steps] for group, steps in groups.items() if steps}
+        result.measured |= {group: [next(outcomes) for _ in steps] for group, steps in groups.items() if steps}
 
-        entries = defaultdict[str, list[ResultRow]](list)
+    def _rows(self, result: Outcomes, shots: Sequence[Picture]) -> dict[str, list[ResultRow]]:
+        found, entries = result.measured, defaultdict[str, list[ResultRow]](list)
         for subject in result.subjects:
             name = subject.name
-            entries[name] += tags.entries(subject, found.get(("tags", name), []), beside_images=bool(shots))
+            both = bool(shots) and subject.encrypts
+            entries[name] += tags.entries(subject, found.get(("tags", name), []), beside_images=both)
             for picture in shots:
                 (reference,) = found["plain", picture.label]
                 entries[name] += picture.entries(subject, found.get(("images", name, picture.label), []), reference)
@@ -127,14 +129,13 @@ class Evaluator:
         keys = [_journal_key(step.subject, step.key) for step in steps]
         outcomes = [self._journal.recall(key) for key in keys]
         pending = sorted((i for i, outcome in enumerate(outcomes) if outcome is None), key=lambda i: -steps[i].seconds)
+        total = sum(steps[i].seconds for i in pending)
 
         def finished(number: int, outcome: Any) -> None:
             outcomes[pending[number]] = self._journal.keep(keys[pending[number]], outcome)
 
         def done() -> float:
-            return sum(steps[i].seconds for i in pending if outcomes[i] is not None) / sum(
-                steps[i].seconds for i in pending
-            )
+            return sum(steps[i].seconds for i in pending if outcomes[i] is not None) / total
 
         jobs = [Job(steps[i].subject.spec, steps[i].task, checked=False) for i in pending]
         with progress.shown(title) as advance:

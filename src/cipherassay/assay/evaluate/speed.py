@@ -47,11 +47,16 @@ def entries(name: str, rows: Sequence[Timing]) -> Iterator[ResultRow]:
 def _measure(subjects: Sequence[Participant], seconds: float, _: Function) -> dict[str, Any]:
     """Each scheme's sizes end where the next would take it over `seconds` in all."""
     backend = "cuda" if any(each.on_gpu and not each.baseline for each in subjects) else "cpu"
-    specs = {each.name: each.spec.preferring(backend) if each.baseline else each.spec for each in subjects}
-    left = {each.name: Workload.of(specs[each.name], each.name, checked=False) for each in subjects}
-    notes = [f"{name}: left out its speed, since it does not run on the {backend} backend." for name in left]
-    notes = [note for note, each in zip(notes, left.values(), strict=True) if each.function.scheme.backend != backend]
-    left = {name: each for name, each in left.items() if each.function.scheme.backend == backend}
+    left, notes = {}, []
+    for subject in subjects:
+        spec = subject.spec.preferring(backend) if subject.baseline else subject.spec
+        workload = Workload.of(spec, subject.name, checked=False)
+        if workload.function.scheme.backend != backend:
+            notes.append(f"{subject.name}: left out its speed, since it does not run on the {backend} backend.")
+            continue
+        if workload.record_size:
+            notes.append(f"{subject.name}: its speed is for many messages of {format_size(workload.record_size)}.")
+        left[subject.name] = workload
     scale = max(each.function.planes for each in left.values())
     measure = _bench(backend, whole_calls=not all(each.function.builtin for each in left.values()))
     rows: list[Timing] = []

@@ -8,7 +8,7 @@ import pandas as pd
 from cipherassay.assay.evaluate import batteries, images, pictures, plan
 from cipherassay.assay.evaluate.result import Outcomes
 from cipherassay.assay.evaluate.rows import ResultRow
-from cipherassay.assay.evaluate.subjects import MESSAGE_BYTES
+from cipherassay.assay.evaluate.subjects import MESSAGE_BYTES, Participant
 from cipherassay.checks.statistics import channels, pixels, recovery
 from cipherassay.report.export import Item
 
@@ -111,11 +111,12 @@ def overview(result: Outcomes) -> Iterator[Item]:
 
 def of_tags(result: Outcomes) -> Iterator[Item]:
     """Ideals depend on a tag's length, so here each scheme has a row of its own."""
-    inputs = [f"Messages have {MESSAGE_BYTES} bytes"] if any(each.tag_size for each in result.subjects) else []
-    inputs += ["an AEAD takes them as associated data"] * any(
-        each.tag_size and each.encrypts for each in result.subjects
-    )
-    blocks = " A block cipher encrypts one block." * any(each.in_blocks for each in result.subjects)
+    inputs = {
+        f"Messages have {MESSAGE_BYTES} bytes.": any(each.tag_size for each in result.subjects),
+        "An AEAD takes them as associated data.": any(each.tag_size and each.encrypts for each in result.subjects),
+        "A block cipher encrypts one block.": any(each.in_blocks for each in result.subjects),
+    }
+    how = " ".join(sentence for sentence, applies in inputs.items() if applies)
     for name, (title, caption, checks) in _TAG_TABLES.items():
         chosen = [entry for check in checks for entry in result.entries if entry.check == check and not entry.input]
         lines = [
@@ -124,18 +125,16 @@ def of_tags(result: Outcomes) -> Iterator[Item]:
         ]
         if lines:
             frame = pd.DataFrame(lines, columns=["Check", "Scheme", "Mean ± sd", "Ideal", "p", "Verdict"])
-            how = f"{', and '.join(inputs)}." * bool(inputs) + blocks
-            yield Item(name, title, f"{caption}. {how.strip()} {_trials(chosen)}", _without_repeats(frame, 1))
+            yield Item(name, title, f"{caption}. {how} {_trials(chosen)}", _without_repeats(frame, 1))
 
 
 def of_images(result: Outcomes) -> Iterator[Item]:
     if not result.images:
         return
     lines = [[label, pictures.size(image), len(image)] for label, image in result.images.items()]
-    mode = " Block ciphers encrypt them in counter mode." * any(each.in_blocks for each in result.subjects)
-    yield Item(
-        "images", "Sizes", f"The test images.{mode}", pd.DataFrame(lines, columns=["Image", "Pixels", "Channels"])
-    )
+    mode = " Block ciphers encrypt them in counter mode." if any(each.in_blocks for each in result.subjects) else ""
+    frame = pd.DataFrame(lines, columns=["Image", "Pixels", "Channels"])
+    yield Item("images", "Sizes", f"The test images.{mode}", frame)
     for name, (title, caption, checks) in _IMAGE_TABLES.items():
         if chosen := [entry for entry in result.entries if entry.check in checks and entry.input]:
             text = f"{caption.format(window=_WINDOWS[result.settings.ssim])}. {_trials(chosen)}"
@@ -156,17 +155,9 @@ def of_batteries(result: Outcomes) -> Iterator[Item]:
         verdicts = "; ".join(f"{entry.scheme}: {entry.verdict or 'none'}, p = {_p(entry.p)}" for entry in ran)
         counts = sorted({result.allowances[entry.scheme].sequences for entry in ran})
         caption = batteries.CAPTIONS[battery].format(sequences=" or ".join(map(str, counts)))
-        streams = " ".join(
-            batteries.stream(entry.scheme, result.measured[battery, entry.scheme])
-            for entry in ran
-            if entry.scheme in own
-        )
-        yield Item(
-            battery,
-            title,
-            f"{caption} {streams} Verdicts: {verdicts}.",
-            pd.DataFrame(lines, columns=["Test", *columns]),
-        )
+        read = [batteries.stream(name, result.measured[battery, name]) for name in columns if name in own]
+        text = " ".join([caption, *read, f"Verdicts: {verdicts}."])
+        yield Item(battery, title, text, pd.DataFrame(lines, columns=["Test", *columns]))
 
 
 def of_audits(result: Outcomes) -> Iterator[Item]:
@@ -192,15 +183,13 @@ def _image_table(result: Outcomes, name: str, checks: Sequence[str], chosen: Seq
                 row = [cells.get((label, channel, check, each.name)) for each in subjects]
                 if not (first := next(filter(None, row), None)):
                     continue
-                line = [("Image", label), ("Channel", channel), *[("Check", labels[check])] * (len(checks) > 1)]
+                line = [("Image", label), ("Channel", channel)]
+                if len(checks) > 1:
+                    line.append(("Check", labels[check]))
                 if name in _PLAIN:
                     line.append(("Plain", _fixed(result.measured["plain", label][0]["plain"][check][index], digits)))
                 for subject, entry in zip(subjects, row, strict=True):
-                    spread = not subject.baseline
-                    line.append(
-                        (subject.name, _value(entry, digits, spread) + _MARKS.get(entry.verdict, "") if entry else "")
-                    )
-                    line += [("p", _p(entry.p) if entry else "")] * (not subject.baseline)
+                    line += _cells(subject, entry or ResultRow(subject.name, check), digits)
                 line.append(("Ideal", _fixed(first.ideal, digits)))
                 if name in ("npcr", "uaci"):
                     low, high = images.critical(name, image[part].size)
@@ -208,6 +197,14 @@ def _image_table(result: Outcomes, name: str, checks: Sequence[str], chosen: Seq
                 lines.append(line)
     frame = pd.DataFrame([[cell for _, cell in line] for line in lines], columns=[title for title, _ in lines[0]])
     return _without_repeats(frame.loc[:, (frame != "").any().to_numpy()], 2)
+
+
+def _cells(subject: Participant, entry: ResultRow, digits: int) -> list[tuple[str, str]]:
+    """With their columns' titles. To keep a table narrow, a baseline has only its mean."""
+    mark = _MARKS.get(entry.verdict, "")
+    if subject.baseline:
+        return [(subject.name, _fixed(entry.value, digits) + mark)]
+    return [(subject.name, _value(entry, digits) + mark), ("p", _p(entry.p))]
 
 
 def _short_names(checks: Sequence[str]) -> Mapping[str, str]:
@@ -230,14 +227,14 @@ def _trials(entries: Sequence[ResultRow]) -> str:
     if len(set(counts.values())) == 1:
         over = f"{(n := min(counts.values())):,} trial{'s' * (n != 1)}"
     else:
-        over = f"{', '.join(f'{n:,} trials for {name}' for name, n in counts.items())}"
+        over = ", ".join(f"{n:,} trials for {name}" for name, n in counts.items())
     tested = any(not math.isnan(entry.p) for entry in entries)
-    return f"Mean ± standard deviation over {over}{'; p is corrected for the number of checks' * tested}."
+    correction = "; p is corrected for the number of checks" if tested else ""
+    return f"Mean ± standard deviation over {over}{correction}."
 
 
-def _value(entry: ResultRow, digits: int, spread: bool = True) -> str:
-    shown = spread and digits and not math.isnan(entry.sd)
-    return _fixed(entry.value, digits) + (f" ± {entry.sd:.{digits}f}" if shown else "")
+def _value(entry: ResultRow, digits: int) -> str:
+    return _fixed(entry.value, digits) + (f" ± {entry.sd:.{digits}f}" if digits and not math.isnan(entry.sd) else "")
 
 
 def _fixed(value: float, digits: int) -> str:

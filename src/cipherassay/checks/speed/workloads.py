@@ -38,7 +38,7 @@ class Workload:
             brackets = f"{brackets[:-1] + ',' if brackets else '['}record_size={_USUAL_RECORD}]"
         self.name = function.name + brackets
         self.operation = "digest_many" if self.record_size else function.operation
-        self._direct = getattr(function.scheme, "direct", None)
+        self._direct = getattr(function.scheme, "_on_device", None)
         # Where the XOR would be ours and the keystream theirs, only their part is timed.
         foreign = (self._direct or isinstance(function.scheme, Compiled)) and function.has_keystream
         if self._choice(variant, "output", "keystream", function.has_keystream) or (
