@@ -26,6 +26,7 @@ _DIMENSIONS = range(3, LARGEST, 2)
 _MESSAGE_SIZES = (64, 15)
 _STRIDES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16, 32, 64)
 _STREAM_BYTES = 8  # the start of a stream has had the least mixing
+_BLOCK_SIZES, _LONGEST_STREAM = (4, 8, 16, 32, 64), 1 << 26  # for a counter that makes one block after another
 _BATCH_DIMENSION = 14
 _MOST_CUBES = 128  # of one dimension
 _LEAST_SUMS = 24  # a dimension is tried if the budget allows so many
@@ -36,7 +37,7 @@ _LEAD_NATS = 9  # beyond what the best of one cube's bits reaches by chance
 
 @dataclass(frozen=True)
 class Cube(Relation):
-    """Its one query stands for all that differ from it in these bits of its `part`."""
+    """Its one query stands for all that differ from it in these bits of its nonce, message or offset."""
 
     part: str = "message"
     varied: tuple[int, ...] = ()
@@ -45,20 +46,32 @@ class Cube(Relation):
         return Severity.MISUSE if oracle.nonce_is_once and self.part == "message" else Severity.BREAK
 
     def is_fair(self, oracle: Oracle) -> bool:
-        """Any permutation sums to zero over all its blocks."""
-        if not (super().is_fair(oracle) and self.part in ("nonce", "message")[: 1 + oracle.reads_message]):
+        if not (super().is_fair(oracle) and self.part in ("nonce", "message" if oracle.reads_message else "offset")):
             return False
-        (query, *others), size = self.queries, len(getattr(self.queries[0], self.part))
-        return (
-            (others, self.windows, query) == ([], 1, Query(query.nonce, query.message))
-            and 0 < len(self.varied) == len(set(self.varied) & set(range(8 * size))) <= LARGEST
-            and not (oracle.slack and self.part == "message" and len(self.varied) == 8 * size)
-        )
+        (query, *others), count = self.queries, len(self.varied)
+        if (others, self.windows, query) != ([], 1, Query(query.nonce, query.message)) or not 0 < count <= LARGEST:
+            return False
+        if self.part == "offset":
+            return self.varied == _counting_bits(self.length, count) and self.length << count <= _LONGEST_STREAM
+        bits = 8 * len(getattr(query, self.part))
+        whole_permutation = oracle.slack and self.part == "message" and count == bits  # any such sums to zero
+        return count == len(set(self.varied) & set(range(bits))) and not whole_permutation
 
     def _sums(self, oracle: Oracle, keys: ByteArray) -> ByteArray:
         return np.array([self.sum(oracle, key.tobytes()) for key in keys])
 
     def sum(self, oracle: Oracle, key: bytes) -> ByteArray:
+        if self.part == "offset":
+            rows = oracle.batch(key, self.queries[0].nonce, b"", self.length << len(self.varied)).reshape(
+                -1, self.length
+            )
+        else:
+            rows = self._partial_sums(oracle, key)
+        while len(rows) > 1:
+            rows = rows[: len(rows) // 2] ^ rows[len(rows) // 2 :]
+        return np.asarray(rows[0])
+
+    def _partial_sums(self, oracle: Oracle, key: bytes) -> ByteArray:
         """The first bits vary within a batch. The others go through a Gray code, one flip between two batches."""
         query, inner, outer = self.queries[0], self.varied[:_BATCH_DIMENSION], self.varied[_BATCH_DIMENSION:]
         rows = np.tile(buffers.view(getattr(query, self.part)), (1 << len(inner), 1))
@@ -70,9 +83,7 @@ class Cube(Relation):
             bit = outer[(step & -step).bit_length() - 1]
             rows[:, bit // 8] ^= 1 << bit % 8
             total ^= oracle.batch(key, nonces, messages, self.length)
-        while len(total) > 1:
-            total = total[: len(total) // 2] ^ total[len(total) // 2 :]
-        return np.asarray(total[0])
+        return total
 
     def as_json(self) -> dict[str, Any]:
         return super().as_json() | {"cube": {"part": self.part, "bits": self.varied}}
@@ -116,11 +127,12 @@ class _Candidate:
 def cube_sums(search: Search) -> Iterator[Lead]:
     """What a small dimension does not need of its share goes to the larger ones."""
     varied, steps = fields(search.oracle, _MESSAGE_SIZES), search.steps
-    if not varied:
+    counts = search.oracle.output == "keystream"
+    if not (varied or counts):
         return
-    size = max(len(each.base.message) for each in varied) or _STREAM_BYTES
+    size = max((len(each.base.message) for each in varied), default=0) or _STREAM_BYTES
     prices = {dimension: search.cost.of_batch(1 << dimension, size) + _JUDGING for dimension in _DIMENSIONS}
-    bits = max(8 * each.size for each in varied)
+    bits = max([0, *(8 * each.size for each in varied), (_LONGEST_STREAM.bit_length() - 2) * counts])
     dimensions = [each for each in prices if each < bits and prices[each] * _LEAST_SUMS <= steps // 2]
     if not dimensions:
         raise NotRun("it needs more effort, at this scheme's cost")
@@ -131,6 +143,7 @@ def cube_sums(search: Search) -> Iterator[Lead]:
         candidates = list(
             itertools.islice(_candidates(search, varied, dimension), min(affordable // 4 + 1, _MOST_CUBES))
         )
+        candidates += _of_counter(search, dimension, 2 * prices[dimension]) if counts else []
         search.covered = f"cubes of up to {dimension} bits"
         best, spent = _race(search, candidates, min(affordable, 3 * len(candidates) + 2 * _MOST_KEYS))
         steps -= spent * prices[dimension]
@@ -149,7 +162,21 @@ def _candidates(search: Search, varied: list[Field], dimension: int) -> Iterator
     for _, stride, each, start in sorted(listed, key=lambda entry: entry[:2]):
         bits = range(start, start + dimension * stride, stride)
         cube = Cube((each.base,), length, part=each.part, varied=tuple(bits))
-        yield _Candidate(cube, f"the {dimension} bits {bits[0]}, {bits[1]}, ..., {bits[-1]} of {each}")
+        yield _Candidate(cube, f"all settings of the {dimension} bits {bits[0]}, {bits[1]}, ..., {bits[-1]} of {each}")
+
+
+def _of_counter(search: Search, dimension: int, most_steps: int) -> Iterator[_Candidate]:
+    """The first blocks of a keystream in counter mode are a cube in the counter."""
+    base = Query(bytes(search.oracle.nonce_size))
+    for size in _BLOCK_SIZES:
+        if size << dimension <= _LONGEST_STREAM and search.cost.of(size << dimension) <= most_steps:
+            cube = Cube((base,), size, part="offset", varied=_counting_bits(size, dimension))
+            yield _Candidate(cube, f"the first {1 << dimension:,} blocks of {size} bytes")
+
+
+def _counting_bits(block_size: int, count: int) -> tuple[int, ...]:
+    """The bits of an offset that number the first 2^count blocks."""
+    return tuple(range(first := block_size.bit_length() - 1, first + count))
 
 
 def _race(search: Search, candidates: list[_Candidate], sums: int) -> tuple[_Candidate | None, int]:
@@ -170,12 +197,11 @@ def _race(search: Search, candidates: list[_Candidate], sums: int) -> tuple[_Can
 
 
 def _lead(search: Search, best: _Candidate) -> Lead:
-    zeros, output = best.zeros, search.oracle.output
-    over = f"Over all settings of {best.says}, with the rest zero,"
+    zeros, over = best.zeros, f"Over {best.says}, the XOR of the {search.oracle.output}s is zero"
     if zeros.min() == 1:
-        return Lead(f"{over} the {output}s XOR to zero.", replace(best.cube, keys=max(4, 12 // best.cube.length)))
+        return Lead(f"{over}.", replace(best.cube, keys=max(4, 12 // best.cube.length)))
     bit = int(zeros.argmax())
     cube = replace(best.cube, parities=(Parity((bit,), 0),))
     rate = zeros[bit] - 1 / len(best.sums) / 2  # the winner looks a little better than it is
     often = "" if zeros[bit] == 1 else " more often than not"
-    return Lead(f"{over} bit {bit} of the {output}s XORs to zero{often}.", cube.sized_for(rate, margin=2))
+    return Lead(f"{over} in bit {bit}{often}.", cube.sized_for(rate, margin=2))
