@@ -92,7 +92,7 @@ def test_a_comparison_in_the_c_library_is_blamed_on_its_caller(checked):
         pytest.param(
             '__asm__ volatile(".byte 0x62, 0xf1, 0x7d, 0x48, 0xef, 0xc0");',  # vpxord zmm0, zmm0, zmm0
             "instructions that Valgrind lacks",
-            marks=pytest.mark.skipif(platform.machine() != "x86_64", reason="an instruction of x86"),
+            marks=pytest.mark.skipif(platform.machine() != "x86_64", reason="this processor is no x86"),
         ),
     ],
 )

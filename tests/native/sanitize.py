@@ -16,10 +16,10 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 KERNELS = HERE.parents[1] / "kernels" / "cpu"
-COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", "-pthread"]
+STANDARD = ["-std=c++17", "-pthread"]
+COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), *STANDARD]
 ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
 
-FAMILIES = ["dkema", "essence", "keccak", "pixels"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vbmi"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"]
@@ -30,25 +30,37 @@ def has_simde():
     return subprocess.run(probe, input=b"#include <simde/simde-common.h>\n", capture_output=True).returncode == 0
 
 
-def build(folder, flags=(), emulate_avx512=False):
+def build(folder, flags=(), emulate_avx512=False, cross_compiler=None):
     """Returns the program's path. The suffixes of the sources mean what they do in kernels/cpu/CMakeLists.txt."""
+    compiler, on_x86 = ([cross_compiler, *STANDARD], False) if cross_compiler else (COMPILER, ON_X86)
     by_suffix = {"avx2": AVX2, "avx512": [*AVX2, "-Wno-psabi"] if emulate_avx512 else AVX512}
-    defines = ["-DCIPHERASSAY_X86"] * ON_X86 + ["-DCIPHERASSAY_EMULATE_AVX512"] * emulate_avx512
-    paths = ["portable", *by_suffix] if ON_X86 else ["portable"]
-    names = ["dispatch", "rc4", "threads", "mac611", *FAMILIES]
-    names += [f"{family}_{path}" for path in paths for family in FAMILIES]
+    defines = ["-DCIPHERASSAY_X86"] * on_x86 + ["-DCIPHERASSAY_EMULATE_AVX512"] * emulate_avx512
+    left_out = ("python",) if on_x86 else ("python", *by_suffix)
+    sources = [source for source in KERNELS.glob("*.cpp") if not source.stem.endswith(left_out)]
 
     def compile_one(source):
         target = Path(folder) / f"{source.stem}.o"
         options = [*flags, *defines, *by_suffix.get(source.stem.rpartition("_")[2], []), f"-I{KERNELS}"]
-        subprocess.run([*COMPILER, *options, "-c", source, "-o", target], check=True)
+        subprocess.run([*compiler, *options, "-c", source, "-o", target], check=True)
         return target
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        objects = list(pool.map(compile_one, [HERE / "check.cpp", *(KERNELS / f"{name}.cpp" for name in names)]))
+        objects = list(pool.map(compile_one, [HERE / "check.cpp", *sources]))
     program = Path(folder) / "check"
-    subprocess.run([*COMPILER, *flags, *objects, "-o", program], check=True)
+    subprocess.run([*compiler, *flags, *objects, "-o", program], check=True)
     return program
+
+
+def check_known_answer(command, name, case):
+    from reference.rc4 import dynamic_key
+
+    numbers = [*(case.params.values() or (0, 0)), case.length]
+    given = dynamic_key(case.key, case.nonce) + (case.message if case.tag else b"")
+    answer = subprocess.check_output([*command, name, *map(str, numbers)], input=given)
+    if case.tag:
+        assert answer == case.tag
+    else:
+        case.check_keystream(answer)
 
 
 if __name__ == "__main__":
