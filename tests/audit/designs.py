@@ -49,7 +49,7 @@ class InTheClear(SoundAead):
 
 class ClearTail(SoundAead):
     def crypt(self, key, nonce, data):
-        return xor(data, prf(len(data) // 8 * 8, key, nonce))
+        return xor(data, prf(len(data) - (len(data) == 7), key, nonce))
 
 
 class NoNonce(SoundAead):
@@ -186,3 +186,98 @@ class ChannelByChannel(SoundImages):
 class FloatKey(SoundImages):
     def encrypt(self, key, nonce, image):
         return super().encrypt(float(int.from_bytes(key)).hex().encode(), nonce, image)
+
+
+def rotated(words, by):
+    return words << by | words >> 8 * words.itemsize - by
+
+
+class Arx(cipherassay.Mac):
+    """A keyed permutation of the last 16 bytes, by additions, rotations and XORs, after a sound hash of the rest."""
+
+    key_size, tag_size = 16, 16
+
+    def __init__(self, rounds):
+        self.rounds = rounds
+
+    def tag(self, key, nonce, message):
+        return self.tag_many(*(np.frombuffer(each, np.uint8)[None] for each in (key, nonce, message))).tobytes()
+
+    def tag_many(self, keys, nonces, messages):
+        last = np.zeros((len(keys), 16), np.uint8)
+        last[:, : messages.shape[1]] = messages[:, :16]
+        a, b = (keys ^ last).view("<u8").T.copy()
+        for _ in range(self.rounds):
+            a = rotated(a, 53) + b
+            b = rotated(b, 5) ^ a
+        return np.column_stack([a, b]).view(np.uint8) ^ keys
+
+
+class Quartic(cipherassay.StreamCipher):
+    """Its first bit has the degree 4 in the nonce, or with `counter` in the number of each 8-byte block."""
+
+    key_size = 16
+
+    def __init__(self, counter=0):
+        self.nonce_size = 0 if counter else 1
+
+    def keystream(self, key, nonce, length, offset=0):
+        blocks = noise((-(-(offset + length) // 8), 8), key, nonce).copy()
+        inputs = np.frombuffer(nonce, np.uint8) if nonce else np.arange(len(blocks)).astype(np.uint8)
+        monomials = np.flatnonzero((np.bitwise_count(np.arange(256)) <= 4) & (noise(256, key) < 128))
+        blocks[: len(inputs), 0] = (
+            blocks[: len(inputs), 0] & 254 | (inputs[:, None] & monomials == monomials).sum(1) & 1
+        )
+        return blocks.ravel()[offset : offset + length].tobytes()
+
+
+class Multiplies(cipherassay.Mac):
+    """It multiplies two words, of which the first is masked only by a constant."""
+
+    key_size, tag_size = 16, 8
+
+    def tag(self, key, nonce, message):
+        first, second = (int.from_bytes(message[at : at + 8], "little") for at in (0, 8))
+        product = (first ^ 0xD1342543DE82EF95) * (second ^ int.from_bytes(key))
+        return prf(8, key, b"%d %d" % (product, len(message)), message[16:])
+
+
+class CancelsFourBits(Multiplies):
+    """Under half of the keys, four bits of a message can be flipped together."""
+
+    def tag(self, key, nonce, message):
+        return prf(
+            8, key, min(message, xor(message, b"\x01\x00\x24\x00\x00\x80"[: len(message)])) if key[0] & 1 else message
+        )
+
+
+class NarrowPipe(cipherassay.Mac):
+    key_size, tag_size = 16, 2
+
+    def tag(self, key, nonce, message):
+        state = b""
+        for at in range(0, len(message) + 1, 16):
+            state = prf(2, key, state, message[at : at + 16])
+        return state
+
+
+class ShiftRegister(cipherassay.StreamCipher):
+    """The lowest bit of each 64-bit word follows a recurrence of length 1,279."""
+
+    key_size = 16
+
+    def keystream(self, key, nonce, length, offset=0):
+        words = noise((-(-(offset + length) // 8), 8), key).copy()
+        for at in range(1279, len(words)):
+            words[at, 0] = words[at, 0] & 254 | (words[at - 1279, 0] ^ words[at - 418, 0]) & 1
+        return words.ravel()[offset : offset + length].tobytes()
+
+
+class Congruential(cipherassay.StreamCipher):
+    """The top 32 bits of a generator modulo 2^40."""
+
+    key_size = 16
+
+    def keystream(self, key, nonce, length, offset=0):
+        states = np.cumprod(np.full(-(-(offset + length) // 4), 0x915F77F5, np.uint64)) * np.uint64(key[0] * 256 + 1)
+        return (states >> np.uint64(8)).astype("<u4").tobytes()[offset : offset + length]

@@ -122,8 +122,10 @@ def test_results_do_not_depend_on_the_cores(listing):
 def test_the_workflows_tables(tmp_path):
     checks = tmp_path / "audit.csv"
     measure.measure(checks, ["absent.py:Mine"], ["NonceAsCounter"], effort=1, seed=0, threads=1)
+    files.write_json(swept := tmp_path / "swept.json", {"not_run": "no compiler"})
     with Exhibits(tmp_path / "audit.json") as saved:
-        draw.draw(saved, checks, effort=1)
+        draw.draw(saved, checks, swept, effort=1)
+    assert list(files.read_frame(tmp_path / "audit_rounds_table.csv")["Not run"]) == ["no compiler"]
     flaw, total = files.read_frame(tmp_path / "audit_flaws.csv").fillna("").to_dict("records")
     assert (flaw["PSNR"], flaw["TestU01"], flaw["Probes that catch it"]) == ("–", "", "nonce-overlap")
     assert (total["Entropy"], total["Probes that catch it"]) == ("0 of 1", "1 of 1")

@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -120,3 +121,26 @@ def test_what_cannot_be_audited(run):
         Path("bad.json").write_text(text)
         result = run("audit", "aes-ctr", "--replay", "bad.json")
         assert result.status == 2 and "not the JSON of an audit" in result.err
+
+
+def test_an_aead_in_the_clear_has_neither_secrecy_nor_integrity(run):
+    result = run("audit", f"{Path(__file__).parents[1]}/audit/designs.py:InTheClear", "--effort", 1, "--json")
+    broken = {each["probe"] for each in json.loads(result.out)["findings"] if each["severity"] == "break"}
+    assert result.status == 1 and broken >= {"secrecy", "changed-bits"}
+
+
+def test_an_image_cipher_gets_a_page(run):
+    assert run("audit", f"{Path(__file__).parents[1]}/audit/designs.py:Scrambles", "--effort", 1).status == 1
+    page = Path("figures/audit/designs.py-Scrambles.html").read_text()
+    assert "pixels are only moved" in page and "Avalanche" not in page
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux signals a parent's death")
+def test_a_killed_audit_takes_its_workers_with_it(tmp_path):
+    """The worker holds the pipe of standard error, so that closes only when the worker has ended."""
+    (tmp_path / "my.py").write_text(MAC.format("print('busy', flush=True), time.sleep(100)"))
+    command = [sys.executable, "-m", "cipherassay", "audit", "my.py:Mine", "--timeout", "100"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        assert process.stderr.readline() == b"busy\n"
+        process.kill()
+        assert process.communicate(timeout=50)[1] == b""

@@ -46,10 +46,10 @@ def draw(exhibits: Exhibits, checks: Path, swept: Path, effort: int) -> None:
     )
     table = pd.DataFrame(_summary(scheme) for _, scheme in others.groupby("scheme", sort=False))
     exhibits.add("audit_schemes", table, "The audit of each scheme", caption, [checks])
-    _keccak(exhibits, swept, method)
+    keccak(exhibits, swept, method)
 
 
-def _keccak(exhibits: Exhibits, swept: Path, method: str) -> None:
+def keccak(exhibits: Exhibits, swept: Path, method: str) -> None:
     saved, label = json.loads(swept.read_bytes()), "The audit of SHA3-256 with fewer rounds"
     if "not_run" in saved:
         table = pd.DataFrame([{"Not run": saved["not_run"]}])

@@ -43,7 +43,7 @@ def replay(auditor: Auditor, spec: Spec, path: Path) -> list[Replayed]:
             where = f" at {saved['swept']}={int(step['value'])}" if step is not saved else ""
             specs.append(spec.with_parameter(saved["swept"], int(step["value"])) if where else spec)
             for each in step.get("findings", [step]):
-                test = functools.partial(_test, f"{each['probe']}{where}", *_witness(each["witness"]), auditor.seed)
+                test = functools.partial(tested, f"{each['probe']}{where}", *parsed(each["witness"]), auditor.seed)
                 jobs.append(Job(specs[-1], test))
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise BadInput(f"{path} is not the JSON of an audit ({type(error).__name__}: {error})") from None
@@ -51,7 +51,7 @@ def replay(auditor: Auditor, spec: Spec, path: Path) -> list[Replayed]:
     return auditor.workers.run(jobs)
 
 
-def _witness(fields: dict[str, Any]) -> tuple[Witness | Rerun, str]:
+def parsed(fields: dict[str, Any]) -> tuple[Witness | Rerun, str]:
     """With the output that it concerns, if it names one."""
     if "survey" not in fields:
         witness = next((kind for field, kind in _KINDS.items() if field in fields), Relation).from_json(fields)
@@ -63,7 +63,7 @@ def _witness(fields: dict[str, Any]) -> tuple[Witness | Rerun, str]:
     return Rerun(fields["survey"], str(fields["measurement"]), int(fields["effort"]), int(fields["test"])), ""
 
 
-def _test(probe: str, witness: Witness | Rerun, output: str, seed: int, function: Function) -> Replayed:
+def tested(probe: str, witness: Witness | Rerun, output: str, seed: int, function: Function) -> Replayed:
     label = f"audit/replay/{probe}"
     misfit = BadInput(f"the witness of {probe} is malformed, or is not for the kind and sizes of {function.name}")
     if isinstance(witness, Witness):

@@ -44,6 +44,7 @@ PROBES = [
     Probe("own-constants", sparse.own_constants, "a constant of the code that makes a word drop out", _TAGS, 1 / 64),
     Probe("secrecy", secrecy.secrecy, "a ciphertext that does not look random", _AEAD),
     Probe("changed-bits", integrity.changed, "a flipped bit that decrypt accepts", _AEAD, 1 / 64),
+    Probe("wrong-tags", integrity.wrong_tags, "a wrong tag that decrypt accepts under some keys", _AEAD, 1 / 64),
     Probe("changed-lengths", integrity.resized, "cut, extended or moved bytes that decrypt accepts", _AEAD, 1 / 64),
     Probe("periodic-changes", integrity.periodic, "a change in every word that decrypt accepts", _AEAD, 1 / 64),
     Probe("paired-changes", integrity.paired, "two words changed by one, which decrypt accepts", _AEAD, 1 / 16),

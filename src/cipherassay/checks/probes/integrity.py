@@ -51,6 +51,11 @@ def changed(search: Search) -> Iterator[Lead]:
     return _leads(search, _single_bits, [(17, 17), (0, 0), (1, 0), (0, 1), (32, 32), (131, 67)])
 
 
+def wrong_tags(search: Search) -> Iterator[Lead]:
+    """Few changes, and so many keys for each: a careless comparison may fail only for some tags."""
+    return _leads(search, _ends_of_tag, [(16, 0)])
+
+
 def resized(search: Search) -> Iterator[Lead]:
     return _leads(search, _other_lengths, [(0, 0), (1, 1), (15, 15), (16, 16), (33, 0), (0, 33), (64, 64)])
 
@@ -68,6 +73,11 @@ def _single_bits(layout: Layout) -> Changes:
     for byte in range(layout.end):
         for bit in range(8) if layout.end < 128 else [byte % 8]:
             yield f"bit {bit} of {layout.place(byte)} flipped", layout.flipping({byte: 1 << bit})
+
+
+def _ends_of_tag(layout: Layout) -> Changes:
+    for byte in (layout.tag, layout.end - 1) if layout.tag < layout.end else ():
+        yield f"{layout.place(byte)} complemented", layout.flipping({byte: 0xFF})
     yield "a tag of zeros", layout.change((0, layout.tag), bytes(layout.end - layout.tag))
 
 

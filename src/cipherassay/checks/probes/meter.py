@@ -5,6 +5,7 @@ Compiled code is stepped through, one instruction at a time. Of a Python scheme,
 
 import copy
 import functools
+import itertools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -18,11 +19,12 @@ from cipherassay.checks.probes.budget import Cost
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
 from cipherassay.support.locations import PACKAGE
-from cipherassay.support.trials import draw
+from cipherassay.support.trials import Trials
 
 INTERPRETED = Cost(3 << 14, 16)
 """The least for any scheme that is reached through Python. It is also taken for the built-in ones, on any backend."""
 
+_BATCH_METHODS, _BATCH_ROWS, _BATCHED = ("tag_many", "keystream_many", "digest_many"), 64, Cost(1 << 12, 16)
 _UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
 _MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 22, 1 << 16)  # stepping takes microseconds for each
 _FEW_INSTRUCTIONS = 1 << 15  # with more, the long call is not stepped, but taken to cost three times as much
@@ -37,9 +39,11 @@ def cost(function: Function) -> Cost:
     any_length = function.trial_sizes == Function.trial_sizes
     short, long = (_SHORT, _LONG) if any_length else (function.trial_sizes[0], function.trial_sizes[-1])
     if not isinstance(function.scheme, Compiled):
-        first, second = (_python_steps(function, size) for size in (short, long))
+        batches = any(hasattr(function.scheme, name) and function.scheme._defines(name) for name in _BATCH_METHODS)
+        least, rows = (_BATCHED, _BATCH_ROWS) if batches else (INTERPRETED, 1)
+        first, second = (_python_steps(function, size, rows) // rows for size in (short, long))
         line = _through(short, first, long, second)
-        return Cost(INTERPRETED.call + line.call, INTERPRETED.byte + line.byte)
+        return Cost(least.call + line.call, least.byte + line.byte)
     if not (first := _instructions(function, short)):
         return _UNMEASURED
     if first >= _MOST_INSTRUCTIONS:
@@ -53,9 +57,10 @@ def _through(short: int, first: int, long: int, second: int) -> Cost:
     return Cost(max(0, first - short * byte), byte)
 
 
-def _call(function: Function, size: int, trial: int) -> Callable[[], object]:
+def _call(function: Function, size: int, trial: int, rows: int = 1) -> Callable[[], object]:
     sizes = {"key": function.key_size, "nonce": function.nonce_size, "message": size}
-    return functools.partial(function, *(draw(0, f"meter/{what}", each, trial) for what, each in sizes.items()))
+    trials = Trials(0, "meter", rows, trial * rows)
+    return functools.partial(function, *itertools.starmap(trials.rows, sizes.items()))
 
 
 def _instructions(function: Function, size: int) -> int:
@@ -68,7 +73,7 @@ def _instructions(function: Function, size: int) -> int:
     return _native.steps_taken()
 
 
-def _python_steps(function: Function, size: int) -> int:
+def _python_steps(function: Function, size: int, rows: int) -> int:
     """Our own lines are left out, so that a change to them changes no budget."""
     total = 0
 
@@ -88,7 +93,7 @@ def _python_steps(function: Function, size: int) -> int:
         return line
 
     _call(function, size, 0)()  # the first call also imports modules and fills caches
-    call, before = _call(function, size, 1), sys.gettrace()
+    call, before = _call(function, size, 1, rows), sys.gettrace()
     sys.settrace(entered)
     try:
         call()

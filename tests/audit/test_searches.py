@@ -1,0 +1,95 @@
+"""The searches that grow with the budget, their native counts, and the cost that sets the budget."""
+
+import itertools
+import platform
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from audit import designs
+from strategies import noise
+
+from analysis.comparisons.audits.measure import REDUCED_KECCAK
+from cipherassay import _native
+from cipherassay.assay.audit.report import outcome
+from cipherassay.checks.probes import meter
+from cipherassay.checks.probes.budget import LONGEST_REACH, Cost
+from cipherassay.checks.probes.cubes import Cube
+from cipherassay.checks.probes.differentials import all_masks
+from cipherassay.checks.probes.oracle import Query, oracles
+from cipherassay.schemes.spec import Spec
+from cipherassay.stats.gf2 import dependencies, linear_complexity
+
+
+@pytest.mark.parametrize(
+    ("design", "check", "effort", "says"),
+    [
+        ("Arx[rounds=8]", "differential-linear", 2, "too often"),
+        ("Quartic", "cube-sums", 2, "the 5 bits"),
+        ("Quartic[counter=1]", "cube-sums", 2, "the first 32 blocks of"),
+        ("CancelsFourBits", "sparse-collisions", 4, "differ in bits 0, 18, 21, 47"),
+        ("Multiplies", "own-constants", 2, "95ef82de432534d1"),
+        ("NarrowPipe", "inner-collisions", 1, "survive a suffix"),
+        ("ShiftRegister", "linear-complexity", 1, "length 1,279"),
+        ("Congruential", "birthday-spacings", 1, "equal gaps"),
+    ],
+)
+def test_a_flaw_is_a_break(attack, design, check, effort, says):
+    (finding,) = attack(design, check, effort=effort)[check].findings
+    assert finding.severity == "break" and says in finding.evidence
+
+
+def test_enough_rounds_pass_and_too_little_effort_says_so(attack):
+    assert outcome(attack("Arx[rounds=20]", "differential-linear", effort=2)["differential-linear"]) == "pass"
+    assert outcome(attack("Feistel", "differential-linear")["differential-linear"]) == "not-run"
+
+
+@pytest.mark.parametrize(("rows", "width", "weight"), [(1, 1, 4), (4097, 2, 4), (300, 3, 3), (5000, 9, 2), (70, 64, 1)])
+def test_native_parities(cpu_path, rows, width, weight):
+    first, second = np.frombuffer(noise(2 * rows * width), np.uint8).reshape(2, rows, width)
+    bits, masks = np.unpackbits(first ^ second, axis=1, bitorder="little").T.copy(), list(all_masks(8 * width, weight))
+    counts = np.ones(len(masks), np.uint32)
+    _native.count_parities(first, second, weight, counts)
+    assert counts.tolist() == [1 + np.bitwise_xor.reduce(bits[list(mask)]).sum() for mask in masks]
+    with pytest.raises(ValueError, match="one count for each mask"):
+        _native.count_parities(first, second, weight, counts[1:])
+
+
+def test_linear_complexity_is_that_of_the_shortest_recurrence():
+    def has_recurrence(sequence, order):
+        """Whether the bits from `order` on are a sum of their shifts."""
+        shifts = [sequence >> shift & (1 << 9 - order) - 1 for shift in range(order + 1)]
+        return any(subset >> order for subset in dependencies(shifts))
+
+    for sequence in range(1 << 9):
+        assert linear_complexity(sequence, 9) == next(order for order in range(10) if has_recurrence(sequence, order))
+
+
+def test_a_cube_larger_than_a_batch_is_summed_whole():
+    (oracle,), key = oracles(Spec(designs.Arx(20)).open()), noise(16)
+    messages = np.array(list(itertools.product(range(256), [7], range(256))), np.uint8)
+    cube = Cube((Query(b"", b"\0\7\0"),), 16, varied=(*range(8), *range(16, 24)))
+    assert (cube.sum(oracle, key) == np.bitwise_xor.reduce(oracle.function(key, b"", messages))).all()
+
+
+def test_a_cube_of_every_block_is_refused():
+    (oracle,) = oracles(Spec(designs.ShuffledBytes).open())
+    assert [Cube((Query(b"", b"\0"),), 1, varied=tuple(range(n))).is_fair(oracle) for n in (7, 8)] == [True, False]
+
+
+def test_the_cost_of_python_follows_its_lines():
+    few, again, many = (meter.cost(Spec(designs.Feistel(rounds)).open()) for rounds in (4, 4, 40))
+    assert few == again and 5 * few.byte < many.byte < 11 * few.byte
+
+
+@pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="only x86-64 Linux is stepped")
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_the_cost_of_compiled_code_follows_its_instructions():
+    few, again, many = (meter.cost(Spec(f"{REDUCED_KECCAK}[ROUNDS={rounds}]").open()) for rounds in (2, 2, 24))
+    assert few == again and 3 * few.call < many.call
+
+
+def test_only_a_very_slow_scheme_gets_fewer_fixed_samples():
+    assert (meter.INTERPRETED.affordable(256), meter.INTERPRETED.reach(2)) == (256, LONGEST_REACH)
+    assert (Cost(1 << 30, 0).affordable(16), Cost(0, 1 << 20).reach(16)) == (1, 512)
