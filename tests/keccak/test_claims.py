@@ -58,7 +58,7 @@ def test_every_claim_has_a_finding_and_every_row_its_exhibit(on_cpu, tmp_path, r
         "untested",
         "slip",
         "fails",
-        "unsettled",
+        "unsettled" if recorded else "untested",
     ]
     if recorded:
         assert found["text.batches"].finding == "holds" and all(each.explained for each in found.values())
