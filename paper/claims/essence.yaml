@@ -223,6 +223,7 @@ claims:
     note: The paper gives no threshold for passing, although an ideal generator raises some flags in 100 runs.
     weight: headline
     topics: [batteries]
+    alone: {batteries: {smallcrush: [essence]}}
     at_stake: {text.bigcrush@essence: conclusion, "text.bigcrush.*crush*@essence": conclusion}
     because:
       holds: >-
