@@ -1,7 +1,5 @@
 """What spans the papers: the benchmarks, and the audit of the built-in schemes, the user's and the planted flaws."""
 
-from cipherassay import Mac, StreamCipher
-
 BENCH_SOURCES = ["src/cipherassay/schemes/builtin/*.py", "src/cipherassay/backends/cpu/*.py", "kernels/cpu/*"]
 TIMED_KERNELS = ["kernels/cpu/*", "kernels/cuda/*"]  # a change in these marks a record as outdated
 GPU_TIMINGS = plan.record("bench-cuda.json", measure=ON_GPU)
@@ -82,7 +80,7 @@ rule audit_schemes:
     params:
         call(
             "analysis.comparisons.audits.measure",
-            schemes=[*config["audit"]["schemes"], *plan.users_schemes(Mac, StreamCipher)],
+            schemes=[*config["audit"]["schemes"], *config["schemes"]],
             flaws=config["audit"]["flaws"],
             effort=config["audit"]["effort"],
             seed=config["seed"],

@@ -111,9 +111,9 @@ class Audit:
 
     @property
     def findings(self) -> list[Finding]:
-        """The gravest first."""
+        """The gravest first, and of those the attacks before the statistics."""
         found = (finding for check in self.checks for finding in check.findings)
-        return sorted(found, key=lambda finding: list(Severity).index(finding.severity))
+        return sorted(found, key=lambda finding: (list(Severity).index(finding.severity), finding.bias is None))
 
     @property
     def notes(self) -> list[str]:

@@ -7,6 +7,7 @@ STEPS = 1 << 37
 """What the searches share at the default effort. A processor of today does that in 10 to 20 seconds."""
 
 _OVERHEAD, _BYTE_OVERHEAD = 128, 2  # what batching a call adds to it
+_JOINED_BYTE = 64
 _BATCH_STEPS = 1 << 20  # what Python adds to a batch
 
 # The probes with a fixed list of queries, at the default effort and the greatest reach:
@@ -23,8 +24,12 @@ class Cost(NamedTuple):
     def of(self, size: int) -> int:
         return self.call + _OVERHEAD + size * (self.byte + _BYTE_OVERHEAD)
 
-    def of_batch(self, count: int, size: int) -> int:
-        return _BATCH_STEPS + count * self.of(size)
+    def of_many(self, count: int, size: int, joined: bool) -> int:
+        """Code that treats all the `joined` blocks of a call at once runs no more lines for them, but takes longer."""
+        return self.of(count * size) + count * size * _JOINED_BYTE if joined else count * self.of(size)
+
+    def of_batch(self, count: int, size: int, joined: bool = False) -> int:
+        return _BATCH_STEPS + self.of_many(count, size, joined)
 
     def affordable(self, effort: int) -> int:
         """The effort of the checks whose samples are fixed: less than was asked for, if the scheme is very slow."""

@@ -131,11 +131,14 @@ def cube_sums(search: Search) -> Iterator[Lead]:
     if not (varied or counts):
         return
     size = max((len(each.base.message) for each in varied), default=0) or _STREAM_BYTES
-    prices = {dimension: search.cost.of_batch(1 << dimension, size) + _JUDGING for dimension in _DIMENSIONS}
+    prices = {
+        dimension: search.cost.of_batch(1 << dimension, size, search.oracle.joins) + _JUDGING
+        for dimension in _DIMENSIONS
+    }
     bits = max([0, *(8 * each.size for each in varied), (_LONGEST_STREAM.bit_length() - 2) * counts])
     dimensions = [each for each in prices if each < bits and prices[each] * _LEAST_SUMS <= steps // 2]
     if not dimensions:
-        raise NotRun("it needs more effort, at this scheme's cost")
+        raise NotRun
     for index, dimension in enumerate(dimensions):
         affordable = (steps >> min(len(dimensions) - 1 - index, 1 + (len(dimensions) - index) // 2)) // prices[
             dimension

@@ -9,7 +9,7 @@ import heapq
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ def differential_linear(search: Search) -> Iterator[Lead]:
     families, slack = list(_families(search)), search.oracle.slack
     affordable = [family for family in families if _keys_for(search, family, len(families)) >= _WORTHWHILE_KEYS]
     if families and not (families := affordable):
-        raise NotRun("it needs more effort, at this scheme's cost")
+        raise NotRun
     candidates = [candidate for family in families for candidate in _first_candidates(family)]
     entered = len(candidates)
     for stage, (share, kept) in enumerate(STAGES if candidates else ()):
@@ -124,7 +124,7 @@ def _families(search: Search) -> Iterator[_Family]:
 
 def _keys_for(search: Search, family: _Family, sharing: int) -> int:
     """About how many keys the largest stage can afford."""
-    calls = sum(_price(search, query, family.width) for query in family.neighbours)
+    calls = _price(search, family.neighbours, family.width)
     return int(search.steps * max(share for share, _ in STAGES)) // sharing // calls
 
 
@@ -147,12 +147,12 @@ def _best_pairs(search: Search, family: _Family, steps: int) -> list[_Candidate]
     counting = pairs * (masks.size // _MASKS_PER_STEP + 2 * width)
     if not pairs:
         return []
-    calls = sum(_price(search, query, width) for query in neighbours)
+    calls = _price(search, neighbours, width)
     count = (steps - pairs * _PAIR_STEPS - counting * _BLOCK // 2) // (calls + counting)
     if (count := min(count, _PAIR_BYTES // width // len(neighbours), search.most_keys)) < 8 * _LEAST_KEYS:
         return []
     keys = search.keys(count)
-    answers = {query: _answers(search, keys, query, width) for query in neighbours}
+    answers = _answers(search, keys, neighbours, width)
     counted = (
         _Candidate(first, second, f"{neighbours[first]} and {neighbours[second]}", masks).add(
             answers[first], answers[second]
@@ -169,23 +169,29 @@ def _count(search: Search, candidates: list[_Candidate], steps: int, stage: int)
     for candidate in candidates:
         groups[candidate.masks, len(candidate.first.message)].append(candidate)
     for (masks, _), members in groups.items():
-        queries = {query for candidate in members for query in (candidate.first, candidate.second)}
-        calls = sum(_price(search, query, masks.width) for query in queries)
+        queries = dict.fromkeys(query for candidate in members for query in (candidate.first, candidate.second))
+        calls = _price(search, queries, masks.width)
         each_key = calls + len(members) * masks.size // _MASKS_PER_STEP + _DRAWN_BYTE * search.oracle.key_size
         if (count := min(steps // len(groups) // each_key, search.most_keys // len(STAGES))) < _LEAST_KEYS:
             continue
         for keys in drawn_keys(search.oracle, search.seed, f"{search.label}/{stage}", count, 2 * masks.width):
-            answers = {query: _answers(search, keys, query, masks.width) for query in queries}
+            answers = _answers(search, keys, queries, masks.width)
             for candidate in members:
                 candidate.add(answers[candidate.first], answers[candidate.second])
 
 
-def _price(search: Search, query: Query, width: int) -> int:
-    return search.cost.of(len(query.message) or query.offset + width)
+def _price(search: Search, queries: Collection[Query], width: int) -> int:
+    """Of asking them all under one key."""
+    if search.oracle.joins:
+        return search.cost.of_many(len(queries), search.oracle.answer_size, joined=True)
+    return sum(search.cost.of(len(query.message) or query.offset + width) for query in queries)
 
 
-def _answers(search: Search, keys: ByteArray, query: Query, width: int) -> ByteArray:
-    return np.ascontiguousarray(search.oracle.under_each(keys, query, width)[:, :width])
+def _answers(search: Search, keys: ByteArray, queries: Collection[Query], width: int) -> dict[Query, ByteArray]:
+    oracle = search.oracle
+    joined = oracle.table(keys, list(queries), width).swapaxes(0, 1) if oracle.joins else None
+    answers = (oracle.under_each(keys, query, width) for query in queries) if joined is None else joined
+    return {query: np.ascontiguousarray(each[:, :width]) for query, each in zip(queries, answers, strict=True)}
 
 
 def _lead(search: Search, best: _Candidate) -> Lead:

@@ -50,6 +50,8 @@ class Oracle:
     """Whether an answer is a function of a message. If not, it is a piece of a stream."""
     any_length = True
     """Whether the attacker chooses the message's length. If not, it is `answer_size`."""
+    joins = False
+    """Whether many messages under one key and nonce take only one call."""
     slack = 0.0
     """How far the ideal may be from a random function, in the probability of any one relation."""
 
@@ -127,6 +129,15 @@ class _Blocks(Oracle):
         super().__init__(function)
         self.answer_size, self.nonce_is_once = function.block_size, False
         self.slack = 1 / (2 ** min(8 * function.block_size, 512) - 1)
+        self.joins = not function.nonce_size
+
+    def table(self, keys: ByteArray, queries: Sequence[Query], length: int) -> ByteArray:
+        if not self.joins or any(query != Query(b"", query.message) for query in queries):
+            return super().table(keys, queries, length)
+        self.function.calls["forward"] += len(keys) * (len(queries) - 1)
+        return self.function(keys, b"", b"".join(query.message for query in queries)).reshape(
+            len(keys), len(queries), -1
+        )
 
 
 class _Images(Oracle):

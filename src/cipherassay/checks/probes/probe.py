@@ -34,18 +34,24 @@ class Probe(Check):
         cost, chosen, label = self.cost or meter.cost(function), self._oracles(function), label or "audit"
         sizes = cost.affordable(effort), cost.reach(effort), cost, int(budget.steps(effort) * self.share / len(chosen))
         searches = [Search(oracle, seed, f"{label}/search/{self.name}", *sizes) for oracle in chosen]
-        try:
-            result = self._confirmed(searches, seed, label)
-        except NotRun as reason:
-            return [Result(self.name, self.looks_for, str(reason), p=math.nan)]
+        result = self._confirmed(searches, seed, label)
+        if all(search.lacks for search in searches):
+            return [Result(self.name, self.looks_for, searches[-1].lacks, p=math.nan)]
         summary = "; ".join(dict.fromkeys(search.covered for search in searches if search.covered))
         return [replace(result, summary=summary, detail=searches[0].matrices)]
+
+    def _all_leads(self, searches: list[Search]) -> Iterator[tuple[Oracle, Lead]]:
+        for search in searches:
+            try:
+                yield from ((search.oracle, lead) for lead in self.leads(search))
+            except NotRun as reason:
+                search.lacks = str(reason)
 
     def _confirmed(self, searches: list[Search], seed: int, label: str) -> Result:
         """The first lead of each severity that fresh keys confirm. After a break, the lesser ones say nothing new."""
         found: dict[Severity, Finding] = {}
         tried = Counter[Severity]()
-        for oracle, (says, witness) in ((search.oracle, lead) for search in searches for lead in self.leads(search)):
+        for oracle, (says, witness) in self._all_leads(searches):
             severity = witness.severity(oracle)
             if severity in found or tried[severity] == ATTEMPTS or not witness.is_fair(oracle):
                 continue

@@ -38,6 +38,9 @@ class Lead(NamedTuple):
 class NotRun(Exception):
     """The scheme lacks what a probe needs. The message says what."""
 
+    def __init__(self, reason: str = "it needs more effort, at this scheme's cost") -> None:
+        super().__init__(reason)
+
 
 class Flip(NamedTuple):
     """One bit of the key, the nonce or the message."""
@@ -62,6 +65,8 @@ class Search:
     """The budget, for a search that has one."""
     covered: str = ""
     """How far such a search got, in words."""
+    lacks: str = ""
+    """Why it could not be run, if so."""
     answers: dict[Query, ByteArray] = field(default_factory=dict)
     """What a probe keeps, so as not to ask again."""
     matrices: dict[str, NDArray[np.float64]] = field(default_factory=dict)

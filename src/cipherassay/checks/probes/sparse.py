@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cipherassay.checks.probes.constants import constants
 from cipherassay.checks.probes.oracle import Query
 from cipherassay.checks.probes.relation import Relation
-from cipherassay.checks.probes.search import Lead, Search
+from cipherassay.checks.probes.search import Lead, NotRun, Search
 from cipherassay.checks.probes.witness import surprise
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
@@ -26,6 +26,8 @@ def sparse_collisions(search: Search) -> Iterator[Lead]:
     for index, size in enumerate(_SIZES):
         price = search.cost.of_batch(together * (1 + 4 * size * (8 * size + 1)), size)
         if not (rounds := min(steps // min(2, len(_SIZES) - index) // price, _MOST_ROUNDS >> 3 - index)):
+            if not index:
+                raise NotRun
             return
         steps, changes = steps - rounds * price, _within_two_bits(size)
         search.covered = f"messages of up to {size} bytes"
