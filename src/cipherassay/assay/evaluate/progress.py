@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from cipherassay.support import terminal
 
-_QUIET_SECONDS = 5
+_FIRST_SECONDS, _LATER_SECONDS = 5, 15  # between lines
 
 
 def say(text: str) -> None:
@@ -26,7 +26,7 @@ def shown(title: str) -> Iterator[Callable[[float], None]]:
 
     def report(share: float) -> None:
         nonlocal last
-        if time.monotonic() - last >= _QUIET_SECONDS:
+        if time.monotonic() - last >= (_FIRST_SECONDS if last == start else _LATER_SECONDS):
             last = time.monotonic()
             say(f"{title}: {share:.0%} after {last - start:.0f} s")
 
