@@ -9,7 +9,9 @@
 #else
 #define EXPORTED __attribute__((visibility("default")))
 #endif
-#define SIZE(name) EXPORTED int cipherassay_size_##name(void) { return CRYPTO_##name; }
+/* The enum compiles only if the size is a constant integer. */
+#define SIZE(name) \
+    EXPORTED long long cipherassay_size_##name(void) { enum { odd = (CRYPTO_##name) % 2 }; return CRYPTO_##name; }
 
 #ifdef CRYPTO_BYTES
 SIZE(BYTES)

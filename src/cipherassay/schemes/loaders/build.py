@@ -1,6 +1,7 @@
 """Building one implementation into a shared library, as SUPERCOP would."""
 
 import contextlib
+import ctypes
 import hashlib
 import os
 import re
@@ -39,7 +40,10 @@ def supplied() -> Path:
 def size(library: Path, macro: str) -> int | None:
     """The value that api.h gave a macro such as CRYPTO_KEYBYTES, if it defined it."""
     function = getattr(symbols.opened(library), f"cipherassay_size_{macro.removeprefix('CRYPTO_')}", None)
-    return int(function()) if function else None
+    if not function:
+        return None
+    function.restype = ctypes.c_longlong
+    return int(function())
 
 
 def entry(library: Path, operation: str) -> tuple[str, tuple[str, ...]] | None:

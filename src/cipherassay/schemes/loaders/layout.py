@@ -16,7 +16,7 @@ _DEEPEST = 5  # folders between the one that is named and an api.h
 _OPERATION = re.compile(r"(crypto_(?:aead|auth|core|hashblocks|hash|onetimeauth|stream))(?:_hash)?")
 _PORTABLE = re.compile(r"(ref|reference|portable|generic|src|opt|optimi[sz]ed)(\d.*|[_-].*)?")
 _SPECIAL = re.compile(r"(avx|ss+e|neon|arm|aesni|amd64|x86|asm)(v?\d.*|[_-].*)?")
-_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|/\*.*?\*/|//[^\n]*', re.DOTALL)
+_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*"?)|/\*.*?(?:\*/|\Z)|//[^\n]*', re.DOTALL)
 
 
 @dataclass(frozen=True)
