@@ -1,5 +1,6 @@
 """A user's class on the GPU, of each kind that takes data."""
 
+import gc
 import hashlib
 
 import numpy as np
@@ -63,6 +64,22 @@ class DeviceImage(cipherassay.ImageCipher):
 
     def encrypt(self, key, nonce, image):
         return to_gpu(image.get()[::-1].copy())
+
+
+def test_an_error_beside_pooled_memory_costs_one_line():
+    class Failing(DeviceMac):
+        def __init__(self):
+            from pycuda import tools
+
+            self.pool = tools.DeviceMemoryPool()
+
+        def tag(self, key, nonce, message):
+            scratch = self.pool.allocate(16)
+            raise ValueError(len(scratch))
+
+    with pytest.raises(cipherassay.BadInput, match="raised ValueError"):
+        Spec(Failing).open()
+    gc.collect()
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,14 @@ from cipherassay.assay.evaluate.subjects import Participant
 from cipherassay.checks.check import Severity
 from cipherassay.errors import BadInput
 
-_LEAST_SECONDS = 60
+_LEAST_SECONDS = 90
 
 
 def measure(
-    subject: Participant, effort: int, settings: Settings, progress: Callable[[float], object]
+    subject: Participant, effort: int, settings: Settings, started: float, progress: Callable[[float], object]
 ) -> dict[str, Any]:
-    """Empty if it was stopped. Its cost is only an estimate, so it gets no longer than the whole evaluation has."""
-    deadline = time.monotonic() + max(_LEAST_SECONDS, plan.budget(settings) / min(2, settings.cores))
+    """Empty if it was stopped. Its cost is only an estimate, so it must end with the time of the whole evaluation."""
+    deadline = max(time.monotonic() + _LEAST_SECONDS, started + plan.budget(settings) / min(2, settings.cores))
 
     def watch(share: float) -> None:
         progress(share)

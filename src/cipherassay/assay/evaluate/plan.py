@@ -26,7 +26,8 @@ _CORES = 2
 _SHARES = {"tags": 0.15, "images": 0.45, "nist": 0.1, "smallcrush": 0.12, "audit": 0.2}
 """Of a scheme's time. Few schemes have every part, and the rest is for timing them and for drawing."""
 _PIXEL_SECONDS = {"uniform": 1e-8, "gaussian": 8e-8}  # for the metrics of one trial
-_AUDIT_CALLS, _AUDIT_IMAGES = 1 << 15, 100  # for each unit of effort
+_AUDIT_CALLS, _AUDIT_IMAGES = 1 << 15, 25  # for each unit of effort
+_FIXED_IMAGES = 120
 _SMALLCRUSH_BYTES, _SMALLCRUSH_SECONDS, _RUNNING_UP = 910_000_000, 8, 5
 _LEAST_BLOCK = {"nist": 4, "smallcrush": 8}
 
@@ -100,20 +101,25 @@ class _Planner:
             if self._suits("smallcrush"):
                 plan.smallcrush = self._fit("smallcrush", 1, smallcrush_seconds(subject), TITLES["smallcrush"])
             if self._suits("audit"):
-                each = (_AUDIT_IMAGES if subject.kind == "image cipher" else _AUDIT_CALLS) * costs["call"]
-                plan.effort = self._fit("audit", DEFAULT_EFFORT, each, "the audit", "units of effort")
+                calls, fixed = _AUDIT_CALLS, 0
+                if subject.kind == "image cipher":  # most of its attacks take a fixed number of images
+                    calls, fixed = _AUDIT_IMAGES, 8 * subject.key_size + _FIXED_IMAGES
+                each, start = calls * costs["call"], fixed * costs["call"]
+                plan.effort = self._fit("audit", DEFAULT_EFFORT, each, "the audit", "units of effort", start=start)
         return plan
 
     def _keys(self, part: str, name: str, usual: int, each: float) -> int:
         wanted = self.most[name] if self.most else self.settings.keys or usual
         return wanted if self.settings.keys else self._fit(part, wanted, each, f"the statistics of {part}", "keys", 1)
 
-    def _fit(self, part: str, wanted: int, each: float, title: str, unit: str = "", least: int = 0) -> int:
-        """As many of `wanted` as the part has time for."""
-        available = _SHARES[part] * self.seconds
-        if wanted * each <= available or (count := max(least, _round_down(available / each))) == wanted:
+    def _fit(
+        self, part: str, wanted: int, each: float, title: str, unit: str = "", least: int = 0, start: float = 0
+    ) -> int:
+        """As many of `wanted` as the part has time for, after the `start` that any number of them takes."""
+        available, needed = _SHARES[part] * self.seconds, start + wanted * each
+        if needed <= available or (count := max(least, _round_down((available - start) / each))) == wanted:
             return wanted
-        minutes = _round_up(1.25 * self.settings.minutes * wanted * each / available)
+        minutes = _round_up(1.25 * self.settings.minutes * needed / available)
         done = f"cut {title} to {count:,} of {wanted:,} {unit}" if count else f"left out {title}"
         remedy = f"--keys {wanted} or --minutes {minutes}" if least else f"--minutes {minutes}"
         self.notes.append(f"{self.subject.name}: {done}, to save time. {remedy} asks for all of it.")

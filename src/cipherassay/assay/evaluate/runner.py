@@ -1,6 +1,7 @@
 """An evaluation from start to end: open, time, plan, measure and judge."""
 
 import functools
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,7 +26,7 @@ _LONGEST_CALL, _SPEED_SHARE = 0.01, 0.04  # of the time for all
 
 class Evaluator:
     def __init__(self, settings: Settings, journal: Steps) -> None:
-        self._settings, self._journal = settings, journal
+        self._settings, self._journal, self._started = settings, journal, time.monotonic()
 
     def evaluate(self, specs: Sequence[Spec], against: Sequence[Spec] | None, images: pictures.Versions) -> Outcomes:
         """Without `against` or `images`, the usual ones are taken."""
@@ -117,7 +118,9 @@ class Evaluator:
         key = _journal_key(subject, ("audit", effort, self._settings.seed, self._settings.minutes))
         if (audit := self._journal.recall(key)) is None:
             with progress.shown(f"Auditing {subject.name}") as advance:
-                audit = self._journal.keep(key, attacks.measure(subject, effort, self._settings, advance))
+                audit = self._journal.keep(
+                    key, attacks.measure(subject, effort, self._settings, self._started, advance)
+                )
         if not audit:
             result.notes.append(f"{subject.name}: stopped the audit, to save time. `cipherassay audit` runs it whole.")
             return []

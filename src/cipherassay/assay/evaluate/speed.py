@@ -17,6 +17,7 @@ from cipherassay.support.parsing import format_size
 
 _SIZES = {"cpu": [64 << 2 * step for step in range(8)], "cuda": [4096 << 2 * step for step in range(9)]}
 _EFFORT = Effort(samples=9, seconds=0.1)
+_LEAST_IMAGE = 64 * 64
 _CALLS = 6  # the fewest for one size: three to check the output, and three samples
 _NOISY = 0.2  # between the quartiles, as a share of the median
 
@@ -60,7 +61,8 @@ def _measure(subjects: Sequence[Participant], seconds: float, _: Function) -> di
     scale = max(each.function.planes for each in left.values())
     measure = _bench(backend, whole_calls=not all(each.function.builtin for each in left.values()))
     rows: list[Timing] = []
-    for size in (scale * size for size in _SIZES[backend]):
+    least = _LEAST_IMAGE if subjects[0].kind == "image cipher" else 0
+    for size in (scale * size for size in _SIZES[backend] if size >= least):
         for name in list(left):
             own = [row.seconds for row in rows if row.scheme == name]
             growth = min(4, own[-1] / own[-2]) if len(own) > 1 else 1

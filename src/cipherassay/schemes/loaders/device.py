@@ -2,6 +2,7 @@
 
 import functools
 import math
+import traceback
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -69,13 +70,32 @@ def _from_host(scheme: Scheme, method: str) -> Callable[..., Any]:
     return call
 
 
+class _Returned:
+    """Keeps what a user's method returned. PyCUDA aborts if pooled memory is released with no context current."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __del__(self) -> None:
+        with device.current():
+            self.value = None
+
+
 def _call(scheme: Scheme, method: str, *arguments: Any) -> Memory:
     """The user's kernels may run on any stream, so all work is waited for, before and after."""
     with device.current() as gpu:
         gpu.synchronize()
-        result = getattr(scheme, method)(*arguments)
-        gpu.cuda.Context.synchronize()
-        return memory.view(result, f"what {scheme.name}.{method} returned")
+        try:
+            returned = _Returned(getattr(scheme, method)(*arguments))
+            gpu.cuda.Context.synchronize()
+            return _owned_by(returned, memory.view(returned.value, f"what {scheme.name}.{method} returned"))
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)  # its frames hold the user's arrays too
+            raise
+
+
+def _owned_by(owner: _Returned, view: Memory) -> Memory:
+    return DeviceArray(view.address, view.size, owner) if isinstance(view, DeviceArray) else view
 
 
 def _array(data: Any, shape: tuple[int, ...] | None = None) -> Any:
