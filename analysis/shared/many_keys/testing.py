@@ -10,7 +10,7 @@ from cipherassay.stats import significance
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support import files
 
-COMMAND = "cipherassay reproduce {paper} --set {paper}.many_keys={keys}"
+COMMAND = "cipherassay reproduce {paper}.many_keys --set {paper}.many_keys={keys}"
 FEW = 1000
 """The papers' own number of keys. The first so many are also tested alone, to show what they would have missed."""
 
