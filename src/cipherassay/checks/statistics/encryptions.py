@@ -39,17 +39,23 @@ class Encryptions(Protocol):
 
 def for_cipher(cipher: Function, image: ByteArray, trials: int) -> Encryptions:
     """On the GPU if that is where the cipher makes its keystreams."""
-    on_device = cipher.builtin and cipher.has_keystream and cipher.scheme.backend == "cuda"
-    return OnDevice(image, trials) if on_device else OnHost(image)
+    if not (cipher.builtin and cipher.has_keystream) or cipher.scheme._defines("encrypt", "decrypt"):
+        return OnHost(image)
+    return OnDevice(image, trials) if cipher.scheme.backend == "cuda" else InPlace(image)
 
 
 class OnHost:
+    """For any cipher."""
+
+    _inputs: tuple[object, ...] = (None, None, None)
+    """The cipher, keys and nonces of the ciphertexts that are kept."""
+
     def __init__(self, image: ByteArray) -> None:
         self._image = image
         self.keys = max(1, min(MOST_KEYS, HOST_BYTES * threads() // image.size))
 
     def encrypt(self, cipher: Function, keys: ByteArray, nonces: ByteArray) -> None:
-        self._kept = cipher.ciphertexts(keys, nonces, self._image.ravel())
+        self._inputs, self._kept = (cipher, keys, nonces), self._encrypted(cipher, keys, nonces, None)
 
     def sums(self, neighbours: Neighbours) -> ImageSums:
         images = self._kept.reshape(-1, *self._image.shape)
@@ -58,15 +64,29 @@ class OnHost:
     def against(
         self, cipher: Function, keys: ByteArray, nonces: ByteArray, flips: Integers | None = None
     ) -> Differences:
-        messages = self._image.ravel()
-        if flips is not None:
-            messages = np.tile(messages, (len(flips), 1))
-            messages[np.arange(len(flips)), flips] ^= 1
-        return kernels.differences(self._kept, cipher.ciphertexts(keys, nonces, messages))
+        return kernels.differences(self._kept, self._encrypted(cipher, keys, nonces, flips))
+
+    def _encrypted(self, cipher: Function, keys: ByteArray, nonces: ByteArray, flips: Integers | None) -> ByteArray:
+        image = self._image.ravel()
+        return cipher.ciphertexts(
+            keys, nonces, image if flips is None else _flip(np.tile(image, (len(flips), 1)), flips)
+        )
+
+
+class InPlace(OnHost):
+    """For the built-in stream ciphers, whose ciphertext is the image XOR the keystream. It saves most of the copies."""
+
+    def _encrypted(self, cipher: Function, keys: ByteArray, nonces: ByteArray, flips: Integers | None) -> ByteArray:
+        if _same((cipher, keys, nonces), self._inputs):
+            rows = self._kept.copy()
+        else:
+            rows = cipher.scheme.keystream_many(keys, nonces, self._image.size)
+            rows ^= self._image.ravel()
+        return rows if flips is None else _flip(rows, flips)
 
 
 class OnDevice:
-    """For the built-in stream ciphers, whose ciphertext is the image XOR the keystream."""
+    """As `InPlace`, on the GPU."""
 
     def __init__(self, image: ByteArray, trials: int) -> None:
         self.keys = max(1, min(MOST_KEYS, trials, DEVICE_BYTES // image.size))
@@ -82,7 +102,7 @@ class OnDevice:
     def against(
         self, cipher: Function, keys: ByteArray, nonces: ByteArray, flips: Integers | None = None
     ) -> Differences:
-        same_keystreams = all(map(operator.is_, (cipher, keys, nonces), self._inputs))
+        same_keystreams = _same((cipher, keys, nonces), self._inputs)
         others = self._kept if same_keystreams else self._encrypted(cipher, keys, nonces, self._second)
         if flips is not None:
             self._images.flip(others, flipped := self._second[: others.size], flips)
@@ -94,3 +114,13 @@ class OnDevice:
         cipher.scheme._enqueue_keystreams(keys, nonces, self._size, batch)
         self._images.encrypt(batch)
         return batch
+
+
+def _same(inputs: tuple[object, ...], kept: tuple[object, ...]) -> bool:
+    """Whether these are the very inputs of the kept ciphertexts, so that their keystreams need not be made again."""
+    return all(map(operator.is_, inputs, kept))
+
+
+def _flip(rows: ByteArray, places: Integers) -> ByteArray:
+    rows[np.arange(len(rows)), places] ^= 1
+    return rows
