@@ -36,6 +36,7 @@ rule dkema_attacks:
         image=f"{RESULTS}/dkema/forged_image.npz",
     log:
         f"{LOGS}/dkema_attacks.log",
+    priority: 2  # it runs longest on one core, so it starts first
     resources:
         mem_mb=2000,
         runtime=60,
