@@ -23,7 +23,7 @@ TAG_CALLS = 9
 """For each key, in all the experiments on tags."""
 
 _CORES = 2
-_SHARES = {"tags": 0.15, "images": 0.45, "nist": 0.1, "smallcrush": 0.12, "audit": 0.2}
+_SHARES = {"tags": 0.15, "images": 0.45, "nist": 0.1, "smallcrush": 0.15, "audit": 0.2}
 """Of a scheme's time. Few schemes have every part, and the rest is for timing them and for drawing."""
 _PIXEL_SECONDS = {"uniform": 1e-8, "gaussian": 8e-8}  # for the metrics of one trial
 _AUDIT_CALLS, _AUDIT_IMAGES = 1 << 15, 25  # for each unit of effort

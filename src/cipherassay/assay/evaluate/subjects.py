@@ -5,6 +5,7 @@ import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ MESSAGE_BYTES = 64
 LEAST_NONCE = 8
 """A battery's stream counts through the nonces if they have so many bytes."""
 
-_LONG_ENOUGH = 0.02  # seconds, for a timing
+_LONG_ENOUGH, _SLOW = 0.02, 0.5  # seconds: for a timing, and for one that is not repeated
 _RUN_UP = 0.1  # seconds of keystream, which a cipher that really seeks skips
 
 
@@ -142,6 +143,7 @@ def time_calls(
     def read(count: int, offset: int = 0) -> None:
         stream().read(np.empty(count, np.uint8), offset)  # a new stream, which has kept nothing
 
+    calls(1)  # a scheme may compile itself, or fill its tables, on first use
     least = min(1 << 14 if function.has_keystream else function.output_size(function.usual_size), end)
     costs: dict[str, Any] = {"call": _seconds_each(calls, 1, 1 << 16)}
     costs["byte"] = _seconds_each(read, least, min(end, 1 << 24))
@@ -167,13 +169,26 @@ def _time_image(subject: Participant, cipher: Function, image: ByteArray) -> flo
 
 
 def _seconds_each(work: Callable[[int], object], count: int, most: int) -> float:
-    """The count grows until the work can be timed. Quick work gets the best of three, since the machine may be busy."""
+    """The count grows until the work can be timed. Unless it is slow, the best of three timings counts."""
 
     def timed() -> float:
-        start = time.perf_counter()
+        start = _own_clock()
         work(count)
-        return time.perf_counter() - start
+        return max(_own_clock() - start, 1e-7)
 
-    while (seconds := timed()) < _LONG_ENOUGH and count < most:
+    while True:
+        seconds = timed()
+        if seconds < _SLOW and (seconds >= _LONG_ENOUGH or count == most):
+            seconds = min(seconds, timed(), timed())
+        if seconds >= _LONG_ENOUGH or count == most:
+            return seconds / count
         count = min(4 * count, most)
-    return min(seconds, *(timed() if seconds < 10 * _LONG_ENOUGH else seconds for _ in range(2))) / count
+
+
+def _own_clock() -> float:
+    """Where Linux tells, it leaves out the time spent waiting for a core, so that a busy machine changes no plan."""
+    try:
+        waited = int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+    except OSError:
+        waited = 0
+    return time.perf_counter() - waited
