@@ -48,7 +48,7 @@ PROBES = [
     Probe("changed-lengths", integrity.resized, "cut, extended or moved bytes that decrypt accepts", _AEAD, 1 / 64),
     Probe("periodic-changes", integrity.periodic, "a change in every word that decrypt accepts", _AEAD, 1 / 64),
     Probe("paired-changes", integrity.paired, "two words changed by one, which decrypt accepts", _AEAD, 1 / 16),
-    Probe("moved-boundary", boundary.equal_tags, "one tag for two plaintexts and associated data", _AEAD, 1 / 4),
+    Probe("moved-boundary", boundary.equal_tags, "one tag for two plaintexts and associated data", _AEAD, 3 / 8),
     Probe("permutation-only", pictures.permutation_only, "a ciphertext that keeps the image's histogram", _IMAGE),
     Probe("reused-keystream", pictures.reused_keystream, "one keystream for every plaintext", (*_IMAGE, *_AEAD)),
     Probe("affine", pictures.affine, "a cipher that is affine over XOR or modulo 256", _IMAGE),

@@ -12,8 +12,8 @@ from cipherassay.checks.probes.integrity import fewest_keys, is_lead, require_de
 from cipherassay.checks.probes.search import Lead, Search
 from cipherassay.support.buffers import ByteArray, xor
 
-_LENGTHS = ((0, 1, 2, 4, 7, 8, 15, 16, 17, 32), (0, 1, 2), (0, 1))
-"""Many inputs under few keys, then few under many."""
+_LENGTHS = {(0, 1, 2, 4, 7, 8, 15, 16, 17, 32): 1 / 8, (0, 1, 2): 3 / 8, (0, 1): 1 / 2}
+"""With their shares of the budget: many inputs under few keys, then few under many."""
 _MOST_KEYS = 1 << 14
 _MOST_PAIRS = 32
 _COMPARED = 8  # bytes of a tag
@@ -22,10 +22,10 @@ _COMPARED = 8  # bytes of a tag
 def equal_tags(search: Search) -> Iterator[Lead]:
     require_decryption(search)
     oracle, nonce = search.oracle, search.query().nonce
-    for lengths in _LENGTHS:
+    for lengths, share in _LENGTHS.items():
         strings = _strings(lengths)
         inputs = [Sealed(nonce, *pair) for pair in itertools.product(strings, strings)]
-        calls = search.steps // len(_LENGTHS) // search.cost.of(lengths[-1])
+        calls = int(search.steps * share) // search.cost.of(lengths[-1])
         keys = search.keys(min(max(calls // len(inputs), fewest_keys(search)), _MOST_KEYS, search.most_keys))
         search.covered = f"the shortest inputs under {len(keys):,} keys"
         for first, second in _colliding(_tags(search, inputs, keys)):
