@@ -52,12 +52,12 @@ class Auditor:
     def workers(self) -> Workers:
         return Workers(self.cores, self.patience)
 
-    def subjects(self, specs: Sequence[Spec]) -> list[Subject]:
+    def subjects(self, specs: Sequence[Spec], waiting: Callable[[], object] = lambda: None) -> list[Subject]:
         """What the schemes are. Raises `BadInput` unless they keep their contract, and can be audited."""
-        return self.workers.run([Job(spec, Subject.of, thorough=True) for spec in specs])
+        return self.workers.run([Job(spec, Subject.of, thorough=True) for spec in specs], lambda _: waiting())
 
     def audit(self, specs: Sequence[Spec], progress: Callable[[float], object] = lambda share: None) -> list[Audit]:
-        subjects = self.subjects(specs)
+        subjects = self.subjects(specs, lambda: progress(0))
         # The searches with the greatest budgets start first, so that no core is left with one at the end.
         order = sorted(self.checks, key=lambda check: -check.share if isinstance(check, Probe) else 0)
         jobs = [
