@@ -65,13 +65,13 @@ def script(trials, neighbours, tile_entropy):
         ]
 
 
-def report(name, keys, run):
-    """The median of five runs, after one to warm up."""
+def report(name, keys, run, clock=time.process_time):
+    """The median of five runs, after one to warm up. By default it is CPU time, which other work hardly changes."""
     times = []
     for _ in range(6):
-        start = time.perf_counter()
+        start = clock()
         result = run()
-        times.append((time.perf_counter() - start) / keys)
+        times.append((clock() - start) / keys)
     seconds = statistics.median(times[1:])
     print(f"{name:<58} {1000 * seconds:8.3f} ms a key {1 / seconds:9,.0f} keys a second", flush=True)
     return np.array(result)
@@ -94,7 +94,12 @@ def main():
     del os.environ["CIPHERASSAY_THREADS"]
     if cuda.available():
         on_gpu, many = Spec("essence", backend="cuda").open(), experiment(8192)
-        rows = report(f"{cuda.describe()['device']}, with {cpu.cores()} cores", 8192, lambda: many.table(on_gpu))
+        rows = report(
+            f"{cuda.describe()['device']}, with {cpu.cores()} cores",
+            8192,
+            lambda: many.table(on_gpu),
+            time.perf_counter,
+        )
         assert rows[:64].tobytes() == table.tobytes()
 
 
