@@ -1,10 +1,11 @@
+import json
 import math
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from cipherassay.checks.batteries import catalog, verdicts
+from cipherassay.checks.batteries import calibration, catalog, verdicts
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.checks.batteries.report import Report
 
@@ -61,12 +62,46 @@ def test_a_hundred_ideal_bigcrush_runs_pass_despite_their_flags():
     assert report.verdict == "pass"
 
 
+def across_keys(battery, size, test, name, p_values):
+    runs = (Run(battery, size, test, 0, key, 0, 4, "", 0, 0, (Statistic(name, p),)) for key, p in enumerate(p_values))
+    return Report(catalog.battery(battery, size or None), runs)
+
+
 def test_a_skew_that_no_single_key_shows_fails_across_keys():
-    random = np.random.default_rng(1)
-    report = campaign(lambda test: random.uniform(0.01, 0.5 if test == 3 else 0.99), tests=5)
-    assert not report.flagged
-    assert [each.test for each in report.uniformity if each.verdict == "fail"] == [3]
-    assert report.verdict == "fail"
+    report = across_keys("alphabit", 1 << 16, 7, "HammingCorr, L = 32", np.linspace(0.01, 0.5, 100))
+    assert not report.flagged and [each.verdict for each in report.uniformity] == ["fail"] == [report.verdict]
+
+
+@pytest.mark.parametrize(
+    ("battery", "size", "test", "name"),
+    [
+        ("rabbit", 1 << 16, 8, "Fourier3"),
+        ("dieharder", 0, 1, "diehard_birthdays"),
+        ("alphabit", 1 << 30, 7, "HammingCorr, L = 32"),
+    ],
+)
+def test_only_what_was_shown_to_be_uniform_is_held_to_it(battery, size, test, name):
+    report = across_keys(battery, size, test, name, np.linspace(0.3, 0.99, 1000))
+    assert (report.uniformity, report.verdict) == ([], "pass")
+
+
+def test_a_long_run_is_not_blamed_for_a_flaw_that_the_calibration_could_not_see():
+    p_values = np.linspace(0.06, 0.999, 5000)
+    assert stats.kstest(p_values, "uniform").pvalue < 1e-12
+    assert calibration.distance(p_values) == pytest.approx(stats.kstest(p_values, "uniform").statistic)
+    report = across_keys("alphabit", 1 << 16, 7, "HammingCorr, L = 32", p_values)
+    assert report.uniformity and report.verdict == "pass"
+
+
+def test_a_statistic_that_was_not_calibrated_is_trusted_less():
+    known, unknown = (across_keys("alphabit", size, 7, "HammingCorr, L = 32", [1e-5]) for size in (1 << 16, 1 << 30))
+    assert unknown.p == pytest.approx(verdicts.MARGIN * known.p)
+
+
+def test_the_calibration_bears_out_the_rate_of_false_alarms():
+    counts = [run["verdicts"] for run in json.loads(calibration.RECORD.read_text())]
+    runs, suspect, failed = (sum(each[word] for each in counts) for word in verdicts.VERDICTS)
+    assert runs > 1000 and not failed and stats.binom.sf(suspect - 1, runs, 1e-3) > 0.05
 
 
 def test_a_count_is_not_held_to_uniformity():

@@ -12,8 +12,8 @@ import numpy as np
 from scipy import special
 
 RECORD = Path(__file__).with_name("calibration.json")
-ENOUGH = 1000
-"""A statistic counts as calibrated once it has been seen on so many good samples."""
+ENOUGH_FOR_TAILS, ENOUGH_FOR_UNIFORMITY = 1000, 250
+"""The good samples on which a statistic must have been seen. The fewer, the more slack its uniformity gets."""
 FLAG = 1e-3
 """TestU01 flags a p-value this close to 0 or 1. Such a test is repeated."""
 _DOUBT = 1e-3
@@ -35,7 +35,7 @@ class Behaviour:
 
     @property
     def uniform(self) -> bool:
-        return self.samples >= ENOUGH and 2 * special.smirnov(self.samples, self.distance) >= _DOUBT
+        return self.samples >= ENOUGH_FOR_UNIFORMITY and 2 * special.smirnov(self.samples, self.distance) >= _DOUBT
 
     @property
     def flags_too_often(self) -> bool:
@@ -47,17 +47,21 @@ class Behaviour:
         return self.distance + math.sqrt(math.log(2 / _DOUBT) / (2 * self.samples))
 
 
-def known(battery: str, size: int, test: int, name: str) -> list[Behaviour]:
+def label(test: int, place: int, name: str) -> str:
+    """A statistic's key in the record. It has its place in the test, since two may have the same name."""
+    return f"{test}.{place} {name}"
+
+
+def known(battery: str, size: int, statistic: str) -> list[Behaviour]:
     """The statistic at this size, or at the nearest sizes on both sides. Empty if it was not calibrated there."""
-    sizes = _by_size(battery, f"{test} {name}")
+    sizes = _by_size(battery, statistic)
     below, above = [each for each in sizes if each <= size], [each for each in sizes if each >= size]
-    found = [sizes[each] for each in {max(below), min(above)}] if below and above else []
-    return found if all(each.samples >= ENOUGH for each in found) else []
+    return [sizes[each] for each in {max(below), min(above)}] if below and above else []
 
 
-def flags_too_often(battery: str, test: int, name: str) -> bool:
+def flags_too_often(battery: str, statistic: str) -> bool:
     """Whether it did at any size."""
-    return any(each.flags_too_often for each in _by_size(battery, f"{test} {name}").values())
+    return any(each.flags_too_often for each in _by_size(battery, statistic).values())
 
 
 def uniformity(p_values: Sequence[float], behaviours: Sequence[Behaviour]) -> float | None:

@@ -1,5 +1,9 @@
-"""From p-values to `pass`, `suspect` or `fail`, with a known rate of false alarms. docs/batteries.md gives the rule."""
+"""From p-values to `pass`, `suspect` or `fail`, with a known rate of false alarms.
 
+docs/battery-methods.md has the rule.
+"""
+
+import functools
 import math
 import re
 from collections import defaultdict
@@ -7,19 +11,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from cipherassay.checks.batteries import calibration
+from cipherassay.checks.batteries.calibration import FLAG, label
 from cipherassay.checks.batteries.catalog import ATTEMPTS
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.stats.significance import fisher, verdict_of
 
-FLAG = 1e-3
-"""TestU01 flags a p-value this close to 0 or 1. Such a test is repeated."""
 EXTREME = 1e-10
 """A p-value this close to 0 or 1 fails at once, as in TestU01's paper."""
+MARGIN = 10
+"""Where a statistic was not calibrated, its program's p-values are trusted only to within this factor."""
+_HEAVY_TAIL = 0.5
 LEAST_KEYS = 10
 VERDICTS = ("pass", "suspect", "fail")
 
-# Counts, and statistics whose law TestU01 only approximates: their p-values are not uniform even on random data.
-_NOT_UNIFORM = re.compile(
+# Their p-values come in steps whose size depends on the data's length, so no calibration makes them uniform.
+_COUNTS = re.compile(
     "BirthdaySpacings|Collision|MultinomialBitsOver, rescaled|ClosePairsBitMatch|ClosePairs NJumps|LongestHeadRun"
     "|LinearComp|LempelZiv|Fourier1"
 )
@@ -56,30 +63,35 @@ def combined(values: Sequence[float]) -> float:
 
 
 def judge(runs: Iterable[Run]) -> tuple[list[Judged], list[Judged]]:
-    """Every statistic; and, given enough keys, the uniformity of each continuous one across them."""
+    """Every statistic; and, given enough keys, the uniformity across them of each that is known to be uniform."""
     attempts: dict[tuple[int, int | None], list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: (run.key or 0, run.test, run.attempt)):
         attempts[run.test, run.key].append(run)
-    series = [(*job, place, each) for job, group in attempts.items() for place, each in enumerate(_series(group))]
-    across: dict[tuple[int, int, str], list[float]] = defaultdict(list)
-    for test, _, place, (first, *_) in series:
-        if not _NOT_UNIFORM.match(first.name):
-            across[test, place, first.name].append(first.p)
-    across = {statistic: values for statistic, values in across.items() if len(values) >= LEAST_KEYS}
+    series = [(group[0], place, each) for group in attempts.values() for place, each in enumerate(_series(group))]
+    across: dict[tuple[str, int, int, int, str], list[float]] = defaultdict(list)
+    for run, place, (first, *_) in series:
+        if not _COUNTS.match(first.name):
+            across[run.battery, run.size, run.test, place, first.name].append(first.p)
+    spreads = [
+        (test, name, calibration.uniformity(values, calibration.known(battery, size, label(test, place, name))))
+        for (battery, size, test, place, name), values in across.items()
+        if len(values) >= LEAST_KEYS
+    ]
+    tested = [(test, name, p) for test, name, p in spreads if p is not None]
 
     # Bonferroni's correction holds however the statistics depend on each other. Each has a chance at every attempt.
-    chances = ATTEMPTS * len(series) + len(across)
+    chances = ATTEMPTS * len(series) + len(tested)
     statistics = []
-    for test, key, _, each in series:
-        values = [statistic.p for statistic in each]
-        corrected = min(1.0, chances * combined(values))
-        verdict = "fail" if min(map(tail, values)) < EXTREME else verdict_of(corrected)
-        statistics.append(Judged(test, each[0].name, key, values[0], (*values[1:],), corrected, verdict, each[0].grade))
-    uniformity = []
-    for (test, _, name), values in across.items():
-        corrected = min(1.0, chances * (p := _uniformity(values)))
-        uniformity.append(Judged(test, name, None, p, (), corrected, verdict_of(corrected)))
-    return statistics, uniformity
+    for run, place, each in series:
+        values, name, grade = [statistic.p for statistic in each], each[0].name, each[0].grade
+        power, margin = _caution(run.battery, run.size, label(run.test, place, name))
+        corrected = min(1.0, chances * margin * combined(values) ** power)
+        verdict = "fail" if margin * min(map(tail, values)) ** power < EXTREME else verdict_of(corrected)
+        statistics.append(Judged(run.test, name, run.key, values[0], (*values[1:],), corrected, verdict, grade))
+    corrections = ((test, name, p, min(1.0, chances * p)) for test, name, p in tested)
+    return statistics, [
+        Judged(test, name, None, p, (), least, verdict_of(least)) for test, name, p, least in corrections
+    ]
 
 
 def graded(reports: Iterable[Run]) -> list[Judged]:
@@ -101,11 +113,11 @@ def _series(attempts: Sequence[Run]) -> list[list[Statistic]]:
     found: dict[tuple[int, str], list[Statistic]] = defaultdict(list)
     for run in attempts:
         for place, statistic in enumerate(run.statistics):
-            found[place, statistic.name].append(_calibrated(statistic))
+            found[place, statistic.name].append(rescaled(statistic))
     return list(found.values())
 
 
-def _calibrated(statistic: Statistic) -> Statistic:
+def rescaled(statistic: Statistic) -> Statistic:
     """Rabbit's first test takes the collisions of overlapping windows for a Poisson count, and so flags good data.
 
     Each collision brings the next with a chance of 1/2. Such clumps have a mean of 2 and a mean square of 6, so the
@@ -123,7 +135,9 @@ def _verdict_of_grade(grade: str) -> str:
     return "suspect" if grade.lower() in ("suspicious", "very suspicious") else "pass"
 
 
-def _uniformity(values: Sequence[float]) -> float:
-    from scipy.stats import kstest
-
-    return float(kstest([p if math.isfinite(p) else 0.0 for p in values], "uniform").pvalue)
+@functools.cache
+def _caution(battery: str, size: int, statistic: str) -> tuple[float, float]:
+    """Good data is taken to give a p-value below x with a chance of at most margin * x^power. Returns both."""
+    power = _HEAVY_TAIL if calibration.flags_too_often(battery, statistic) else 1.0
+    samples = min((each.samples for each in calibration.known(battery, size, statistic)), default=0)
+    return power, 1.0 if samples >= calibration.ENOUGH_FOR_TAILS else MARGIN

@@ -1,5 +1,6 @@
 """The tests in the order of NIST's report: their lines, and the lengths at which their p-values can be trusted."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ class NistTest:
     exact_tail: bool = False
     """Whether its law holds far into the tail. The others take small counts for normal, and overstate rare events."""
 
-    @property
+    @functools.cached_property
     def lines(self) -> list[str]:
         return [f"{self.name} {variant}".strip() for variant in self.variants]
 

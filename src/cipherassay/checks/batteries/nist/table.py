@@ -1,5 +1,6 @@
 """NIST's final table, with its stars, and our verdict on all its lines together."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -109,6 +110,11 @@ class NistTable(Assessment):
             raise BadInput(f"none of these tests can be judged: {name} {reason}")
 
     @property
+    def by_test(self) -> dict[str, list[Line]]:
+        groups = itertools.groupby(self.statistics, lambda line: line.name.split()[0])
+        return {name: list(lines) for name, lines in groups}
+
+    @property
     def tests(self) -> int:
         return len({each.test for each in self.statistics if each.verdict})
 
@@ -183,7 +189,8 @@ class NistTable(Assessment):
             f"{rejected} of {count} sequences are rejected": float(special.bdtrc(rejected - 1, count, MOST_REJECTED)),
         }
         if count >= verdicts.LEAST_KEYS and not self.parameters.unusual:
-            known = calibration.known(self.battery.name, self.parameters.length, number, name)
+            label = calibration.label(number, test.lines.index(name), name)
+            known = calibration.known(self.battery.name, self.parameters.length, label)
             if (p := calibration.uniformity(values.tolist(), known)) is not None:
                 evidence["its p-values are not uniform"] = p
         return evidence

@@ -1,0 +1,130 @@
+"""Runs the batteries on good data, and records how each statistic behaves. The verdicts rest on that record.
+
+    python -m analysis.shared.batteries.calibrate FOLDER [--as-they-are]
+
+It takes about two CPU hours, and resumes from what it has kept in FOLDER. With `--as-they-are` it runs nothing, and
+records what is there.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cipherassay.checks.batteries import Journal, Report, calibration, catalog, verdicts
+from cipherassay.checks.batteries.assessment import Assessment
+from cipherassay.checks.batteries.journal import Run
+from cipherassay.checks.batteries.nist.parameters import USUAL_SEQUENCES, NistParameters
+from cipherassay.checks.batteries.nist.table import ALPHA, NistTable
+from cipherassay.support import files
+
+
+@dataclass(frozen=True)
+class Calibration:
+    battery: str
+    size: int
+    """For NIST, the bits of a sequence. Otherwise the bytes that a test reads, or 0 if they are fixed."""
+    keys: int
+    seed: int
+
+    @property
+    def arguments(self) -> list[str]:
+        sizing = f"--length {self.size} --sequences 1" if self.battery == "nist" else f"--bytes {self.size}"
+        words = f"battery {self.battery} aes-ctr --keys {self.keys} --seed {self.seed}".split()
+        return words + sizing.split() if self.size else words
+
+    def file(self, folder: Path) -> Path:
+        return folder / f"{self.battery}-{self.size}.{'json' if self.battery == 'nist' else 'jsonl'}"
+
+    def run(self, folder: Path) -> None:
+        command, file = [sys.executable, "-m", "cipherassay", *self.arguments], self.file(folder)
+        if self.battery != "nist":
+            subprocess.run([*command, "--journal", file], check=False)
+        elif not file.exists():
+            files.write(file, subprocess.run([*command, "--json"], stdout=subprocess.PIPE, check=False).stdout)
+
+
+PLAN = (
+    Calibration("nist", 100_000, 5000, 1),
+    Calibration("nist", 10**6, 10_000, 2),
+    Calibration("nist", 2**20, 1000, 3),
+    Calibration("alphabit", 1 << 16, 1000, 1),
+    Calibration("alphabit", 1 << 20, 1000, 2),
+    Calibration("rabbit", 1 << 16, 1000, 1),
+    Calibration("smallcrush", 0, 1000, 1),
+)
+
+
+def _nist(planned: Calibration, file: Path) -> dict[str, Any]:
+    lines = json.loads(file.read_bytes())["statistics"]
+    judged = [line for line in lines if line["verdict"]]
+    places = Counter[int]()
+    statistics = {}
+    for line in lines:
+        if line["verdict"]:
+            label = calibration.label(line["test"], places[line["test"]], line["name"])
+            statistics[label] = astuple(calibration.Behaviour.of(line["p_values"]))
+        places[line["test"]] += 1
+
+    # The output does not say to which sequences the excursions apply, so theirs are spread evenly.
+    columns = np.full((planned.keys, len(lines)), np.nan)
+    for column, line in zip(columns.T, lines, strict=True):
+        column[np.linspace(0, planned.keys - 1, line["sequences"]).astype(int)] = line["p_values"]
+    battery, parameters = catalog.battery("nist"), NistParameters(planned.size)
+    tables = np.split(columns, planned.keys // USUAL_SEQUENCES)
+    return {
+        "program": "cipherassay",
+        "most_rejected": round(max(float(np.mean(np.less(line["p_values"], ALPHA))) for line in judged), 4),
+        "verdicts": _verdicts(NistTable(battery, parameters, battery.selected(None), each) for each in tables),
+        "statistics": statistics,
+    }
+
+
+def _outside(planned: Calibration, file: Path) -> dict[str, Any]:
+    journal, battery = Journal(file), catalog.battery(planned.battery, planned.size or None)
+    by_key: dict[int | None, list[Run]] = defaultdict(list)
+    p_values: dict[str, list[float]] = defaultdict(list)
+    for run in sorted(journal.runs.values(), key=lambda run: (run.test, run.key or 0, run.attempt)):
+        by_key[run.key].append(run)
+        for place, statistic in enumerate(map(verdicts.rescaled, run.statistics if not run.attempt else ())):
+            p_values[calibration.label(run.test, place, statistic.name)].append(statistic.p)
+    return {
+        "program": journal.sessions[-1]["program"],
+        "verdicts": _verdicts(Report(battery, runs) for runs in by_key.values()),
+        "statistics": {label: astuple(calibration.Behaviour.of(values)) for label, values in p_values.items()},
+    }
+
+
+def _verdicts(assessments: Iterable[Assessment]) -> dict[str, int]:
+    """Of each key alone, or of each 100 of NIST's sequences, as the record before this one has them judged."""
+    counts = Counter(each.verdict for each in assessments)
+    return {verdict: counts[verdict] for verdict in verdicts.VERDICTS}
+
+
+def record(folder: Path) -> str:
+    """JSON with a line for each battery and size. A statistic has its samples, its distance and its flags."""
+    entries = (
+        {"battery": each.battery, "size": each.size, "command": " ".join(["cipherassay", *each.arguments])}
+        | (_nist if each.battery == "nist" else _outside)(each, each.file(folder))
+        for each in PLAN
+        if each.file(folder).exists()
+    )
+    return "[\n" + ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in entries) + "\n]\n"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--as-they-are", action="store_true")
+    given = parser.parse_args()
+    given.folder.mkdir(parents=True, exist_ok=True)
+    for planned in () if given.as_they_are else PLAN:
+        planned.run(given.folder)
+    files.write(calibration.RECORD, record(given.folder))
