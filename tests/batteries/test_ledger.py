@@ -79,10 +79,27 @@ def test_a_wrong_control_voids_the_battery(tmp_path, good, bad, void):
 
 def test_without_testu01_the_row_gives_the_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv(testu01_build.VARIABLE, str(tmp_path / "nowhere"))
-    measure.short_run(tmp_path / "short.csv", tmp_path / "missing", ["essence"], [], 0, "", 1)
+    measure.short_run(tmp_path / "short.csv", tmp_path / "missing", ["essence"], [], [], 0, "", 1)
     row = rows(tmp_path, short=["essence"])[-1]
     assert (row.id, row.verdict) == ("essence.text.bigcrush.smallcrush", "not-run")
     assert testu01_build.VARIABLE in row.note
+
+
+def test_a_record_stands_in_only_for_the_stream_that_it_was_made_of(tmp_path, monkeypatch):
+    monkeypatch.setenv(testu01_build.VARIABLE, str(tmp_path / "nowhere"))
+    outcomes = []
+    for seed in (settings.resolve({})["seed"], 1):
+        measure.short_run(tmp_path / "short.csv", tmp_path / "missing", ["essence"], [], ["essence"], seed, "", 1)
+        outcomes.append(rows(tmp_path, short=["essence"])[-1])
+    assert [(row.verdict, row.source) for row in outcomes] == [("reproduced", "recorded"), ("not-run", None)]
+
+
+def test_nist_is_no_claim_of_the_paper(tmp_path):
+    measure.nist(tmp_path / "nist.npz", ["essence", "aes-ctr", "lcg"], [], 2, 0, 1)
+    found = [row for row in rows(tmp_path, tmp_path / "nist.npz") if row.id == "essence.text.bigcrush.nist"]
+    assert [(row.verdict, row.measured.split()[0]) for row in found] == [
+        *(("consistent", "clean"), ("baseline", "clean"), ("baseline", "fails"))
+    ]
 
 
 def test_the_full_profile_is_the_papers_campaign(tmp_path):

@@ -14,7 +14,13 @@ from cipherassay.support import files
 _TABLE = (
     "The real batteries, with AES-CTR as the good control and a 64-bit LCG as the bad one. TestU01 flags a p-value "
     "outside [0.001, 0.999]; a flagged test is repeated on fresh data, and the result allows for the number of "
-    "statistics. PractRand's flags are its own grades, from 'unusual' up, at the last length."
+    "statistics. NIST's flags are the lines that its program would star. PractRand's flags are its own grades, from "
+    "'unusual' up, at the last length."
+)
+_NIST = (
+    "NIST SP 800-22 on sequences of a million bits: how many pass each test. A test with several lines shows its "
+    "worst. A star marks a proportion that NIST's program would star, as it does for a few of its 188 lines by "
+    "chance. Our verdict allows for all lines, and is given where it is not a pass."
 )
 _FIGURE = (
     "The distribution of TestU01's p-values, with the number of statistics. Random data follows the diagonal; "
@@ -22,7 +28,7 @@ _FIGURE = (
 )
 
 
-def draw(exhibits: Exhibits, paper: str, summary: Path, p_values: Path) -> None:
+def draw(exhibits: Exhibits, paper: str, summary: Path, p_values: Path, nist: Path) -> None:
     table, values = pd.read_csv(summary, dtype=str, keep_default_na=False).map(files.plain), files.read_frame(p_values)
     own = table[table["paper"] == paper].drop(columns="paper")
     source = Source.RECORDED if (own["source"] == Source.RECORDED).any() else Source.MEASURED
@@ -30,6 +36,15 @@ def draw(exhibits: Exhibits, paper: str, summary: Path, p_values: Path) -> None:
     exhibits.add("batteries", shown, "Batteries", _TABLE, [summary], source)
     if not (drawn := values[values["paper"] == paper]).empty:
         exhibits.add("p_values", _distributions(drawn), "p-values", _FIGURE, [p_values], source)
+    lines = files.read_frame(nist)
+    if not (lines := lines[lines["paper"] == paper]).empty:
+        exhibits.add("nist", _proportions(lines), "NIST SP 800-22", _NIST, [nist])
+
+
+def _proportions(lines: pd.DataFrame) -> pd.DataFrame:
+    cells = lines["passed"].fillna("") + (" " + lines["verdict"]).where(lines["verdict"] != "pass", "")
+    columns = {str(scheme): list(own) for scheme, own in cells.groupby(lines["scheme"], sort=False)}
+    return pd.DataFrame({"Test": lines["test"].unique(), **columns})
 
 
 def _distributions(values: pd.DataFrame) -> Figure:

@@ -8,6 +8,9 @@ from cipherassay.report import ledger
 from cipherassay.report.ledger import Row, Verdict
 
 _VERDICTS = {"pass": Verdict.REPRODUCED, "suspect": Verdict.DOUBTFUL, "fail": Verdict.CONTRADICTED}
+_NAMED = {"dkema": ("testu01", "practrand"), "essence": ("testu01",)}
+"""The programs that each paper says its scheme passes."""
+_OUR_OWN = ("dkema-stream",)  # the paper mentions a stream cipher, and does not define it
 
 
 def rows(claim: str, results: list[BatteryOutcome], main: tuple[str, bool], stated_keys: int = 0) -> Iterator[Row]:
@@ -41,20 +44,25 @@ def _row(claim_id: str, result: BatteryOutcome, group: list[BatteryOutcome], sta
         keys, command = stated_keys, f"cipherassay reproduce {claim_id.partition('.')[0]} --profile full"
         notes.append(f"The paper claims all {report.battery.tests} tests on over {keys} keys.")
     if not report.graded:
-        flagged = f"{len(report.flagged)} of {len(report.statistics)} statistics flagged"
+        marked = "lines starred" if entry.battery == "nist" else "statistics flagged"
+        flagged = f"{len(report.flagged)} of {len(report.statistics)} {marked}"
         notes.append(f"{flagged}, where chance gives {report.flags_by_chance:.2g}.")
     if claimed and not {GOOD_CONTROL, BAD_CONTROL} <= outcomes.keys():
         notes.append("The controls were not run beside it.")
     if claimed and report.verdict == "fail" and "nonce fixed" in result.stream:
         notes.append("The paper does not say what it fed the batteries. GMAC fails too under a fixed nonce.")
     verdict = _VERDICTS[report.verdict] if claimed else Verdict.BASELINE
+    asserted = report.battery.program in _NAMED[claim_id.partition(".")[0]] and not entry.scheme.startswith(_OUR_OWN)
+    if claimed and not asserted:  # it can neither bear the paper out nor contradict it
+        verdict = Verdict.CONSISTENT if report.verdict == "pass" else Verdict.DIFFERENT_SETUP
+        notes.append("The paper makes no claim about this battery on this stream.")
     if verdict is Verdict.REPRODUCED and not (report.whole and report.keys >= keys):
         verdict = Verdict.DIFFERENT_SETUP
         notes.append(f"To go on: {command}.")
     return Row(
         id=claim_id,
         scheme=entry.scheme,
-        paper_value="passes" if claimed else None,
+        paper_value="passes" if claimed and asserted else None,
         measured=result.outcome,
         n=len(report.statistics),
         p_ideal=report.p,

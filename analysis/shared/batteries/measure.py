@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from analysis.shared.batteries.plan import Entry
 from cipherassay.checks import batteries
 from cipherassay.checks.batteries import catalog, journal, session
 from cipherassay.checks.batteries.feeds import Part
 from cipherassay.checks.batteries.journal import Journal, Run
+from cipherassay.checks.batteries.nist import sequences
+from cipherassay.checks.batteries.nist.parameters import NistParameters
 from cipherassay.checks.batteries.runner import Runner
 from cipherassay.checks.batteries.testu01 import TestU01
 from cipherassay.errors import Unavailable
@@ -19,11 +23,19 @@ from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.locations import published
 
-COLUMNS = ["scheme", "battery", "size", "test", "attempt", "offset", "bytes", "fingerprint", "statistic", "p"]
+COLUMNS = ["scheme", "battery", "size", "test", "attempt", "offset", "bytes", "fingerprint", "statistic", "p", "record"]
+_ADDED_SEQUENCES = 10
 
 
 def short_run(
-    statistics: Path, missing: Path, schemes: list[str], added: list[str], seed: int, prefix: str, threads: int
+    statistics: Path,
+    missing: Path,
+    schemes: list[str],
+    added: list[str],
+    stand_ins: list[str],
+    seed: int,
+    prefix: str,
+    threads: int,
 ) -> None:
     """SmallCrush under one key. A scheme that the user added may be slow, so it gets Alphabit, on 1% of the data.
 
@@ -32,19 +44,46 @@ def short_run(
     try:
         program, reason = TestU01(), ""
     except Unavailable as error:
-        schemes, reason = [], str(error)
+        program, reason = None, str(error)
     rows = []
     for spec in schemes:
         battery = catalog.battery("alphabit" if spec in added else "smallcrush")
-        keyed = streams.by_key(Spec(spec).open(), seed=seed)
-        runs = Runner(battery, program, Journal()).on_streams(keyed, [0], battery.selected(None), threads)
-        rows += [
-            (spec, run.battery, run.size, run.test, run.attempt, run.offset, run.bytes, run.fingerprint, name, p)
-            for run in runs
-            for name, p, _ in run.statistics
-        ]
+        runs, origin = _recorded(spec, seed) if spec in stand_ins else ([], "")
+        if program and not runs:
+            keyed = streams.by_key(Spec(spec).open(), seed=seed)
+            runs = Runner(battery, program, Journal()).on_streams(keyed, [0], battery.selected(None), threads)
+        for run in runs:
+            place = run.battery, run.size, run.test, run.attempt, run.offset, run.bytes, run.fingerprint
+            rows += [(spec, *place, name, p, origin) for name, p, _ in run.statistics]
     files.write_rows(statistics, COLUMNS, rows)
     files.write(missing, reason)
+
+
+def _recorded(spec: str, seed: int) -> tuple[list[Run], str]:
+    """The published SmallCrush under the first key, and where it was run; or nothing, if it is of another stream."""
+    entry = Entry("smallcrush", spec, spec)
+    held = Journal(published() / entry.record if Spec(spec).builtin else None)
+    runs = sorted((run for run in held.runs.values() if run.key == 0), key=lambda run: (run.test, run.attempt))
+    whole = {run.test for run in runs} == set(entry.sized().selected(None))
+    return (runs, made_with(held)) if whole and list(still_valid(runs, _stream(entry, seed))) == runs else ([], "")
+
+
+def made_with(held: Journal) -> str:
+    programs, last = " and ".join(dict.fromkeys(each["program"] for each in held.sessions)), held.sessions[-1]
+    return f"Run with {programs}, last on {last['date'][:10]} on {last['cpu']}."
+
+
+def nist(p_values: Path, schemes: list[str], added: list[str], count: int, seed: int, threads: int) -> None:
+    """NIST SP 800-22 under one key. The file has the schemes' names, and then an array of p-values for each."""
+    parameters, tests, arrays = NistParameters(), catalog.battery("nist").selected(None), []
+    for spec in schemes:
+        stream = streams.by_key(Spec(spec).open(), seed=seed)(0)
+        bits = sequences.of_streams(
+            [stream], parameters.length, min(count, _ADDED_SEQUENCES) if spec in added else count
+        )
+        arrays.append(sequences.p_values(bits, parameters, tests, threads))
+    with files.writing(p_values) as file:
+        np.savez(file, np.array(schemes, str), *arrays)
 
 
 def campaign_job(

@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.shared.batteries.measure import still_valid
+import numpy as np
+
+from analysis.shared.batteries.measure import made_with, still_valid
 from analysis.shared.batteries.plan import BAD_CONTROL, GOOD_CONTROL, PAPERS, Entry, papers_of
+from cipherassay.checks.batteries import catalog, verdicts
+from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.journal import Journal, Run, Statistic
+from cipherassay.checks.batteries.nist.parameters import NistParameters
+from cipherassay.checks.batteries.nist.table import NistTable
 from cipherassay.checks.batteries.report import Report
 from cipherassay.inputs import streams
 from cipherassay.report.ledger import Source
@@ -37,7 +43,7 @@ _STREAMS = {
 class BatteryOutcome:
     entry: Entry
     in_campaign: bool
-    report: Report | None = None
+    report: Assessment | None = None
     source: Source | None = None
     remark: str = ""
     """Where the result comes from, or why there is none."""
@@ -57,6 +63,8 @@ class BatteryOutcome:
         """'41 of 106 tests, 1 key'."""
         assert self.report is not None
         report, battery = self.report, self.report.battery
+        if isinstance(report, NistTable):
+            return f"{report.sequences} sequences, 1 key"
         planned = max(self.entry.keys, report.keys)
         keys = f"{report.keys}{f' of {planned}' * (planned > report.keys)} key{'s' * (planned > 1)}"
         if report.graded:
@@ -75,10 +83,14 @@ class BatteryOutcome:
 def load(
     paper: str, statistics: Path, missing: Path, journals: list[Path], campaign: Campaign, short: list[str]
 ) -> list[BatteryOutcome]:
-    """A paper's outcomes. A control stands among them only beside something that it controls."""
+    """A paper's outcomes. A control stands among them only beside something that it controls.
+
+    `journals` are the campaign's records, and NIST's p-values.
+    """
     by_name = {path.stem: path for path in journals}
     entries = [Entry(**each) for each in campaign if paper in papers_of(each["scheme"])]
     results = [*_short_run(statistics, [spec for spec in short if paper in papers_of(spec)], missing.read_text())]
+    results += _nist(by_name.get("nist"), paper)
     results += [_from_record(entry, by_name.get(entry.name)) for entry in entries]
     used = {result.group for result in results if result.entry.scheme not in (GOOD_CONTROL, BAD_CONTROL)}
     return [result for result in results if result.group in used]
@@ -87,6 +99,7 @@ def load(
 def summarise(
     summary: Path,
     p_values: Path,
+    nist: Path,
     statistics: Path,
     missing: Path,
     journals: list[Path],
@@ -98,19 +111,33 @@ def summarise(
     ]
     files.write_rows(summary, SUMMARY, (_summary(*each) for each in shown))
     files.write_rows(p_values, ["paper", "battery", "scheme", "p"], _p_values(shown))
+    files.write_rows(nist, ["paper", "scheme", "test", "passed", "verdict"], _proportions(shown))
 
 
 def _short_run(statistics: Path, schemes: list[str], reason: str) -> Iterator[BatteryOutcome]:
     with statistics.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     for scheme in schemes:
-        own = (row for row in rows if files.plain(row["scheme"]) == scheme)
+        own = [row for row in rows if files.plain(row["scheme"]) == scheme]
         runs = [_run(list(group)) for _, group in itertools.groupby(own, lambda row: (row["test"], row["attempt"]))]
         entry = Entry(runs[0].battery if runs else "smallcrush", scheme, scheme)
         if runs:
-            yield BatteryOutcome(entry, False, Report(entry.sized(), runs), Source.MEASURED)
+            source = Source.RECORDED if own[0]["record"] else Source.MEASURED
+            yield BatteryOutcome(entry, False, Report(entry.sized(), runs), source, own[0]["record"])
         else:
             yield BatteryOutcome(entry, False, remark=f"{reason}, then run this again.")
+
+
+def _nist(path: Path | None, paper: str) -> Iterator[BatteryOutcome]:
+    if path is None:
+        return
+    battery = catalog.battery("nist")
+    with np.load(path) as arrays:
+        schemes, *p_values = arrays.values()
+    for scheme, own in zip(schemes.tolist(), p_values, strict=True):
+        if paper in papers_of(scheme):
+            table = NistTable(battery, NistParameters(), battery.selected(None), own)
+            yield BatteryOutcome(Entry("nist", scheme, scheme), False, table, Source.MEASURED)
 
 
 def _run(rows: list[dict[str, str]]) -> Run:
@@ -133,10 +160,7 @@ def _from_record(entry: Entry, path: Path | None) -> BatteryOutcome:
         )
     record = Record.load(path)
     source = Source.RECORDED if record.provenance.get("carried_over") else record.source()
-    last = journal.sessions[-1]
-    programs = " and ".join(dict.fromkeys(session["program"] for session in journal.sessions))
-    remark = f"Run with {programs}, last on {last['date'][:10]} on {last['cpu']}."
-    return BatteryOutcome(entry, True, Report(entry.sized(), runs), source, remark)
+    return BatteryOutcome(entry, True, Report(entry.sized(), runs), source, made_with(journal))
 
 
 def _summary(paper: str, result: BatteryOutcome) -> list[object]:
@@ -152,6 +176,17 @@ def _p_values(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[str, st
     longest = {
         (paper, report.battery.title, result.entry.scheme): report
         for paper, result in shown
-        if (report := result.report) and not report.graded and len(report.statistics) >= _LEAST_DRAWN
+        if (report := result.report) and report.battery.program == "testu01" and len(report.statistics) >= _LEAST_DRAWN
     }
-    return ((*names, each.p) for names, report in longest.items() for each in report.statistics)
+    return ((*names, p) for names, report in longest.items() for p in report.p_values)
+
+
+def _proportions(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[str, str, str, str, str]]:
+    """For each of NIST's tests, the line that the fewest sequences pass."""
+    for paper, result in shown:
+        if isinstance(table := result.report, NistTable):
+            for name, lines in table.by_test.items():
+                tally = min((line.tally for line in lines), key=lambda tally: tally.passed)
+                passed = f"{tally.passed}/{tally.sequences}{' *' if 'proportion' in tally.stars else ''}"
+                verdict = verdicts.worst(line.verdict for line in lines)
+                yield paper, result.entry.scheme, name, passed if tally.sequences else "", verdict
