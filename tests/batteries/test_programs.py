@@ -117,6 +117,20 @@ def test_practrands_status_is_not_believed(tmp_path):
     assert on_bytes(battery, replaying(tmp_path, "fail"), random_bytes(1 << 20)).headline == "fails at 1 MiB"
 
 
+def test_practrand_093_is_known_and_not_believed_past_its_input(tmp_path):
+    """It words its version differently. When its input ends, it goes on with its own buffer, and that fails."""
+    script = tmp_path / "RNG_test"
+    script.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && exec echo RNG_test version 0.93\n'
+        f"cat > /dev/null; cat {shlex.quote(str(LOGS / 'practrand-fail.txt'))}\n"
+    )
+    script.chmod(0o755)
+    program = practrand.PractRand(str(script))
+    assert program.version == "PractRand 0.93"
+    with pytest.raises(InputEnded):
+        on_bytes(catalog.battery("practrand", 1 << 20), program, random_bytes(1 << 19))
+
+
 def test_the_real_practrand(rng_test):
     battery = catalog.battery("practrand", 1 << 20)
     assert on_bytes(battery, rng_test, random_bytes(1 << 20)).headline == "clean up to 1 MiB"

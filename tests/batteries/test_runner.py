@@ -82,3 +82,26 @@ def test_a_counter_that_wraps_is_noticed():
 
     with pytest.raises(cipherassay.BadInput, match=f"the same at bytes 0 and {2**31}"):
         run(Noting(), scheme=Wrapping())
+
+
+class Unseeking(cipherassay.StreamCipher):
+    key_size, nonce_size = 16, 1
+
+    def keystream(self, key, nonce, length):
+        return AES.keystream(key, nonce.ljust(8, b"\0"), length)
+
+
+def test_a_cipher_that_cannot_seek_feeds_the_longest_battery():
+    battery, keyed = catalog.battery("bigcrush"), streams.by_key(Spec(Unseeking).open())
+    runs = Runner(battery, Noting(), Journal()).on_streams(keyed, [0], [1, 2, 106], 1)
+    assert runs[0].offset == 0 and len({run.fingerprint for run in runs}) == 3
+    assert "nonces that count up" in keyed(0).remark(runs[1].offset) and not keyed(0).remark(1 << 30)
+
+
+def test_such_a_stream_goes_on_under_the_next_nonces_and_then_under_other_keys(monkeypatch):
+    monkeypatch.setattr("cipherassay.schemes.kinds.stream.LONGEST_STREAM", end := 1 << 21)
+    key, step, own = bytes(16), streams.RESTART_BYTES, Unseeking().keystream
+    stream = streams.by_key(Spec(Unseeking).open(), key, b"\xfe")(0)
+    assert stream.take(end - 9, 19).tobytes() == bytes(own(key, b"\xfe", end))[-9:] + bytes(own(key, b"\xff", 10))
+    assert stream.take(end + step, 16).tobytes() == bytes(own(key, b"\0", 16))
+    assert stream.take(end + 255 * step, 16).tobytes() != stream.take(0, 16).tobytes()

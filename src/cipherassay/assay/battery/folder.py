@@ -81,13 +81,12 @@ def _items(trial: Trial, every: pd.DataFrame) -> Iterator[Item]:
 
 def _nist_summary(table: NistTable) -> pd.DataFrame:
     rows = []
-    for _, group in itertools.groupby(table.statistics, lambda line: line.test):
-        lines = list(group)
+    for name, lines in table.by_test.items():
         least_p = min(lines, key=lambda line: line.p)
         least_passed = min(lines, key=lambda line: line.tally.passed)
         rows.append(
             {
-                "Test": lines[0].name.split()[0],
+                "Test": name,
                 "Lines": len(lines),
                 "P-value": terminal.nist_cells(least_p, table.sequences)[-2],
                 "Proportion": terminal.nist_cells(least_passed, table.sequences)[-1],
@@ -134,7 +133,7 @@ def _plot(p_values: Any) -> Figure:
     figure, ((whole, tail),) = style.grid(1, 2)
     count, colour = p_values.size, style.colour("aes-ctr")
     bins = 2 * BINS if count > 1000 else BINS
-    whole.hist(p_values, bins, (0, 1), color=colour, edgecolor="white")
+    whole.hist(p_values, bins, range=(0, 1), color=colour, edgecolor="white")
     whole.axhline(count / bins, label="ideal", **style.IDEAL)
     whole.set(xlabel="p-value", ylabel="count", xlim=(0, 1), title=f"All {count:,} p-values")
 

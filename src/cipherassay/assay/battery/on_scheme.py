@@ -52,6 +52,9 @@ def run(request: Request, subject: SchemeSubject) -> BatteryResults:
 
     def lacks(battery: Battery) -> str:
         need = needs.in_turn(fitted(battery), battery.selected(None))
+        if battery.program == "nist":
+            parameters, count = request.nist_plan(None)
+            need = (count or USUAL_SEQUENCES) * parameters.length // 8
         return f"reads {format_size(need)}; run it by name, or raise --bytes" if need > budget else ""
 
     def one(battery: Battery, program: Program | None) -> Trial:

@@ -39,8 +39,6 @@ def of_test(battery: Battery, test: int) -> int | None:
 
 def in_turn(battery: Battery, tests: Iterable[int]) -> int:
     """What the tests read if each gets data of its own."""
-    if battery.program == "nist":
-        return battery.size
     return sum(of_test(battery, test) or _DIEHARDER_TOTAL // battery.tests for test in tests)
 
 

@@ -197,7 +197,8 @@ def _hex(chunks: Iterator[bytes]) -> Iterator[ByteArray]:
 def _base64(chunks: Iterator[bytes], sample: bytes) -> Iterator[ByteArray]:
     """It may be many encodings end to end, each with its padding."""
     lines = sample.split()[1:-1]
-    if lines and len(lines[0]) % 4 > 1 and len({line[-1] for line in lines}) <= 16 < len(lines) // 8:
+    # A line that ends an encoding has two or four spare bits, so its last character is one of 16 at most.
+    if len(lines) > 50 and len(lines[0]) % 4 > 1 and len({line[-1] for line in lines}) <= 16:
         raise Unreadable("holds base64 lines that have lost their padding; put the = signs back")
     held = b""
     for chunk in itertools.chain(chunks, [b"="]):
