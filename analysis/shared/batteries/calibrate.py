@@ -3,7 +3,7 @@
     python -m analysis.shared.batteries.calibrate FOLDER [--as-they-are]
 
 It takes about two CPU hours, and resumes from what it has kept in FOLDER. With `--as-they-are` it runs nothing, and
-records what is there.
+records what is there. It prints the table for docs/battery-methods.md.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from cipherassay.checks.batteries.journal import Run
 from cipherassay.checks.batteries.nist.parameters import USUAL_SEQUENCES, NistParameters
 from cipherassay.checks.batteries.nist.table import ALPHA, NistTable
 from cipherassay.support import files
+from cipherassay.support.parsing import format_size
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def _nist(planned: Calibration, file: Path) -> dict[str, Any]:
 
 
 def _outside(planned: Calibration, file: Path) -> dict[str, Any]:
-    journal, battery = Journal(file), catalog.battery(planned.battery, planned.size or None)
+    journal, battery = Journal(), catalog.battery(planned.battery, planned.size or None)
+    for part in sorted(file.parent.glob(f"{file.stem}.*jsonl")):  # other processes may have taken some of the tests
+        journal.include(part)
     by_key: dict[int | None, list[Run]] = defaultdict(list)
     p_values: dict[str, list[float]] = defaultdict(list)
     for run in sorted(journal.runs.values(), key=lambda run: (run.test, run.key or 0, run.attempt)):
@@ -119,6 +122,29 @@ def record(folder: Path) -> str:
     return "[\n" + ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in entries) + "\n]\n"
 
 
+def table() -> str:
+    """The record as docs/battery-methods.md shows it."""
+    lines = [
+        "| Battery | Size | Keys for each statistic | Statistics | Uniform | Runs | Suspect | Fail |",
+        "|---" * 8 + "|",
+    ]
+    for entry in json.loads(calibration.RECORD.read_bytes()):
+        behaviours = [calibration.Behaviour(*each) for each in entry["statistics"].values()]
+        least, most = (extreme(each.samples for each in behaviours) for extreme in (min, max))
+        size = f"{entry['size']:,} bits" if entry["battery"] == "nist" else format_size(entry["size"])
+        cells = [
+            *(
+                entry["battery"],
+                size if entry["size"] else "",
+                f"{least:,} to {most:,}" if least < most else f"{most:,}",
+            ),
+            *(len(behaviours), sum(each.uniform for each in behaviours), f"{sum(entry['verdicts'].values()):,}"),
+            *(entry["verdicts"]["suspect"], entry["verdicts"]["fail"]),
+        ]
+        lines.append(f"| {' | '.join(map(str, cells))} |")
+    return "\n".join(lines)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -128,3 +154,4 @@ if __name__ == "__main__":
     for planned in () if given.as_they_are else PLAN:
         planned.run(given.folder)
     files.write(calibration.RECORD, record(given.folder))
+    print(table())

@@ -1,4 +1,4 @@
-"""SmallCrush in every run, and the campaign's batteries that `batteries.run` names. Records stand in for the others."""
+"""SmallCrush and NIST in every run, and the campaign's batteries that `batteries.run` names. Records stand in for the others."""
 
 import atexit
 import dataclasses
@@ -17,6 +17,7 @@ ENTRIES = {entry.name: entry for entry in campaign.entries(config["batteries"], 
 RUNNING = campaign.running(ENTRIES.values(), config["batteries"])
 SHORT = [spec for spec in config["batteries"]["smallcrush"] if plan.selected(*campaign.papers_of(spec))]
 ADDED = [spec for spec in plan.users_schemes(Mac, StreamCipher) if spec not in SHORT]
+NIST_SEQUENCES = config["batteries"]["nist_sequences"]
 
 if workflow.is_main_process:
     campaign.retry_if_obtained(Path(BATTERIES, "testu01-missing.txt"))
@@ -59,11 +60,34 @@ rule smallcrush:
     params:
         call(
             "analysis.shared.batteries.measure:short_run",
-            depends=["kernels/testu01/*"],
+            depends=["kernels/testu01/*", "results/published/batteries/smallcrush-*.jsonl"],
             schemes=SHORT + ADDED,
             added=ADDED,
+            stand_ins=config["batteries"]["stand_ins"] if config["recorded"] else [],
             seed=config["seed"],
             prefix=os.environ.get(testu01_build.VARIABLE, ""),
+        ),
+    script:
+        JOB
+
+
+rule nist:
+    output:
+        p_values=f"{BATTERIES}/nist.npz",
+    log:
+        f"{LOGS}/nist.log",
+    threads: min(8, 1 + len(SHORT) * NIST_SEQUENCES // 1000)
+    resources:
+        mem_mb=2000,
+        runtime=30 + len(SHORT) * NIST_SEQUENCES // 1000,
+    params:
+        call(
+            "analysis.shared.batteries.measure:nist",
+            depends=["kernels/cpu/nist*"],
+            schemes=SHORT + ADDED if NIST_SEQUENCES else [],
+            added=ADDED,
+            count=NIST_SEQUENCES,
+            seed=config["seed"],
         ),
     script:
         JOB
@@ -107,7 +131,10 @@ rule battery_record:
 
 BATTERY_RUNS = {
     **rules.smallcrush.output,
-    "journals": [path for name, entry in ENTRIES.items() for path in plan.record(entry.record, measure=name in GATHERED)],
+    "journals": [
+        *rules.nist.output,
+        *(path for name, entry in ENTRIES.items() for path in plan.record(entry.record, measure=name in GATHERED)),
+    ],
 }
 BATTERY_SETTINGS = {
     "campaign": [dataclasses.asdict(entry) for entry in ENTRIES.values()],
@@ -122,6 +149,7 @@ rule battery_summary:
     output:
         summary=f"{BATTERIES}/summary.csv",
         p_values=f"{BATTERIES}/p_values.csv",
+        nist=f"{BATTERIES}/nist.csv",
     log:
         f"{LOGS}/battery_summary.log",
     resources:
