@@ -164,3 +164,8 @@ def test_a_journal_is_announced_and_never_outlives_its_sources(testu01, capsys):
     assert (first, second, third) == (0, 0, 1)
     assert "journal" not in fresh and "1 of 1 tests were reused from the journal kept" in reused
     assert "were run again" in changed and "reused" not in changed
+
+
+def test_all_on_an_endless_source_says_where_it_stopped(testu01):
+    results = battery("all", np.random.default_rng(1), size=70_000)
+    assert results.verdict == "pass" and repr(results).count("Whatever follows was left unread") >= 3

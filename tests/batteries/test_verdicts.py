@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cipherassay.checks.batteries import calibration, catalog, verdicts
+from cipherassay.checks.batteries import calibration, catalog, dieharder, verdicts
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.checks.batteries.report import Report
 
@@ -131,3 +131,24 @@ def test_no_two_runs_share_a_byte(battery):
     battery = catalog.battery(battery)
     offsets = sorted(battery.offset(test, i) for test in battery.selected(None) for i in range(catalog.ATTEMPTS))
     assert min(np.diff(offsets)) >= battery.part >= max(1, 2 * battery.size)
+
+
+def test_dieharders_least_p_value_fails_a_file_that_has_no_data_for_a_repeat():
+    runs = [
+        Run(
+            "dieharder",
+            0,
+            test,
+            0,
+            None,
+            0,
+            4,
+            "",
+            0,
+            0,
+            (Statistic("any", dieharder.RESOLUTION if test == 1 else 0.5),),
+        )
+        for test in range(1, 77)
+    ]
+    report = Report(catalog.battery("dieharder"), runs)
+    assert report.verdict == "fail" and report.false_alarms["fail"] > 76 * 2 * dieharder.RESOLUTION

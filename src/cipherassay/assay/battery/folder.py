@@ -20,6 +20,7 @@ from cipherassay.report.export import Item
 from cipherassay.support import files
 
 _ROWS_ON_A_PAGE, _MOST_DRAWN = 40, 2000
+_BY_SEQUENCE = "nist-p-values.csv"
 _METHOD = "A pass shows that these tests found nothing. It does not show that a generator is secure."
 _STARS = "A star marks what NIST's program would star."
 
@@ -33,7 +34,8 @@ def write(
         out / "results.csv", cells.map(lambda cell: " ".join(map(str, cell)) if isinstance(cell, list) else cell)
     )
     files.write_json(out / "results.json", as_json)
-    sections, long_tables = {}, ["% Needs \\usepackage{booktabs,longtable}.\n"]
+    (out / _BY_SEQUENCE).unlink(missing_ok=True)  # an earlier run's
+    sections, long_tables = {}, ["% Needs \\usepackage{booktabs,longtable}, and two runs of LaTeX.\n"]
     for trial in trials:
         assessment = trial.assessment
         every = _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
@@ -41,8 +43,8 @@ def write(
         tabular = exhibits.latex(list(every.columns), every.to_numpy().tolist())
         long_tables.append(tabular.replace("{tabular}", "{longtable}").replace(r"\midrule", r"\midrule\endhead"))
         if isinstance(assessment, NistTable):
-            _write_p_values(out / "nist-p-values.csv", assessment)
-    files.write(out / "results.tex", "{\\scriptsize\\setlength{\\tabcolsep}{3pt}\n" + "\n".join(long_tables) + "}\n")
+            _write_p_values(out / _BY_SEQUENCE, assessment)
+    files.write(out / "results.tex", "{\\tiny\\setlength{\\tabcolsep}{3pt}\n" + "\n".join(long_tables) + "}\n")
     export.write(
         out,
         sections,
@@ -70,7 +72,7 @@ def _items(trial: Trial, every: pd.DataFrame) -> Iterator[Item]:
         several = "A test with several lines shows the least P-value and the least proportion among them."
         yield Item(name, "The tests", f"{about} {several} {_STARS}", _nist_summary(assessment))
         about += f" {_STARS}"
-    caption = "The p-values. Random data gives a flat histogram, and follows the diagonal into the tail."
+    caption = f"The p-values of {assessment.battery.title}. Random data is flat, and follows the diagonal."
     yield Item(f"{name}-p-values", "p-values", caption, _plot(np.nan_to_num(assessment.p_values)))
     starts = range(0, len(every), _ROWS_ON_A_PAGE)
     for number, start in enumerate(starts, 1):

@@ -9,6 +9,7 @@ from typing import Any
 from cipherassay.assay.battery import on_capture, on_scheme
 from cipherassay.assay.battery.request import Request
 from cipherassay.assay.battery.results import BatteryResults
+from cipherassay.checks.batteries.nist.parameters import USUAL_SEQUENCES
 from cipherassay.errors import BadInput
 from cipherassay.inputs import streams
 from cipherassay.inputs.captures import capture
@@ -53,8 +54,9 @@ def battery(
         results = on_scheme.run(request, on_scheme.SchemeSubject(spec, keyed, described))
     else:
         refuse({"keys": keys > 1, "stream": stream}, "a scheme, not for captured bits")
+        most = on_capture.PIPED_SEQUENCES if isinstance(source, Path) else USUAL_SEQUENCES
         with capture.opened(source, format, view) as captured:
-            results = on_capture.run(request, captured)
+            results = on_capture.run(request, captured, most)
     if out is not None:
         results.write(out)
     return results

@@ -26,11 +26,11 @@ READ_WHOLE = 1 << 24
 _LISTED = 12
 
 
-def run(request: Request, capture: Capture) -> BatteryResults:
-    if request.keys > 1:
-        raise BadInput("--keys is for a scheme, not for a file or standard input")
+def run(request: Request, capture: Capture, piped_sequences: int = PIPED_SEQUENCES) -> BatteryResults:
+    """`piped_sequences` is where NIST's tests stop on data whose end is not in sight."""
     if request.everything:
         capture.hold(min(MOST_HELD, LOOK_AHEAD if request.size is None else request.size))
+        capture.stop()
     elif request.name.lower() == "nist":
         capture.hold(request.nist_plan(None)[0].length // 8)
     elif request.size is None:
@@ -48,7 +48,7 @@ def run(request: Request, capture: Capture) -> BatteryResults:
         if program:
             assessment, notes = _outside(request, capture, available, battery, program)
         else:
-            assessment, notes = _nist(request, capture, available, battery)
+            assessment, notes = _nist(request, capture, available, battery, piped_sequences)
         unread = capture.size - assessment.bytes if capture.ended else None
         described = {"file": capture.name, "view": capture.view, "format": capture.form, "unread": unread}
         notes = _coverage(capture, assessment, unread) + notes
@@ -60,7 +60,9 @@ def run(request: Request, capture: Capture) -> BatteryResults:
     return results
 
 
-def _nist(request: Request, capture: Capture, available: int | None, battery: Battery) -> tuple[Assessment, list[str]]:
+def _nist(
+    request: Request, capture: Capture, available: int | None, battery: Battery, piped: int
+) -> tuple[Assessment, list[str]]:
     bits = None if available is None else 8 * available + capture.spare_bits.size * (available == capture.size)
     parameters, asked = request.nist_plan(bits)
     need = max(LIMITS["length"][0], (asked or 1) * parameters.length)
@@ -71,7 +73,7 @@ def _nist(request: Request, capture: Capture, available: int | None, battery: Ba
 
     if bits is not None and bits < need:
         raise too_short()
-    count = asked or (PIPED_SEQUENCES if bits is None else min(bits // parameters.length, MOST_SEQUENCES))
+    count = asked or (piped if bits is None else min(bits // parameters.length, MOST_SEQUENCES))
     table, notes = trial.nist(
         request, battery, parameters, sequences.of_capture(capture, parameters.length, count), count
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from cipherassay.assay.battery.trial import Trial
 from cipherassay.checks.batteries import verdicts
 from cipherassay.checks.batteries.assessment import Assessment
-from cipherassay.checks.batteries.nist.table import BINS, Line, NistTable
+from cipherassay.checks.batteries.nist.table import ALPHA, BINS, Line, NistTable
 from cipherassay.checks.batteries.verdicts import Judged
 
 _MOST_LINES = 30
@@ -38,7 +38,13 @@ def heading(trial: Trial) -> list[str]:
 
 def remarks(trial: Trial) -> list[str]:
     assessment, lines = trial.assessment, []
-    if isinstance(assessment, NistTable):
+    if isinstance(assessment, NistTable) and assessment.sequences == 1:
+        p_values = assessment.p_values
+        lines.append(
+            f"{sum(p < ALPHA for p in p_values)} of {len(p_values)} p-values are below {ALPHA}, where chance gives "
+            f"{ALPHA * len(p_values):.2g}. The verdict allows for all of them."
+        )
+    elif isinstance(assessment, NistTable):
         lines += [_pass_rates(assessment), _stars(assessment)]
     elif assessment.keys >= verdicts.LEAST_KEYS and not assessment.graded:
         count = len(assessment.uniformity)

@@ -76,7 +76,7 @@ class Report(Assessment):
     def false_alarms(self) -> dict[str, float]:
         if self.graded:  # its grades are powers of ten, corrected for the number of tests in a report
             return {"suspect": min(1.0, 1e-3 * self.keys), "fail": 10**-8.5 * len(self.runs)}
-        extreme = 2 * verdicts.EXTREME * ATTEMPTS * len(self.statistics)
+        extreme = 2 * verdicts.extreme(self.runs[0]) * verdicts.MARGIN * ATTEMPTS * len(self.statistics)
         return {"suspect": significance.SUSPECT, "fail": significance.FAIL + extreme}
 
     def entry(self, judged: Judged) -> dict[str, Any]:

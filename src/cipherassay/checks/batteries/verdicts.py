@@ -21,7 +21,7 @@ EXTREME = 1e-10
 """A p-value this close to 0 or 1 fails at once, as in TestU01's paper."""
 MARGIN = 10
 """Where a statistic was not calibrated, its program's p-values are trusted only to within this factor."""
-_HEAVY_TAIL = 0.5
+_HEAVY_TAIL, _ALL_ZEROS = 0.5, 6e-9
 LEAST_KEYS = 10
 VERDICTS = ("pass", "suspect", "fail")
 
@@ -49,6 +49,14 @@ class Judged:
 def tail(p: float) -> float:
     """The distance from 0 or 1, since too good a fit is as wrong as too bad a one. NaN comes of degenerate data."""
     return max(0.0, min(p, 1 - p)) if math.isfinite(p) else 0.0
+
+
+def extreme(run: Run) -> float:
+    """A p-value this close to 0 or 1 fails at once.
+
+    dieharder prints only eight decimals. A file may have no data left for a repeat, so there all zeros must do.
+    """
+    return _ALL_ZEROS if run.battery == "dieharder" and run.key is None else EXTREME
 
 
 def needs_repeat(attempts: Sequence[Run]) -> bool:
@@ -86,7 +94,7 @@ def judge(runs: Iterable[Run]) -> tuple[list[Judged], list[Judged]]:
         values, name, grade = [statistic.p for statistic in each], each[0].name, each[0].grade
         power, margin = _caution(run.battery, run.size, label(run.test, place, name))
         corrected = min(1.0, chances * margin * combined(values) ** power)
-        verdict = "fail" if margin * min(map(tail, values)) ** power < EXTREME else verdict_of(corrected)
+        verdict = "fail" if min(map(tail, values)) ** power < extreme(run) else verdict_of(corrected)
         statistics.append(Judged(run.test, name, run.key, values[0], (*values[1:],), corrected, verdict, grade))
     corrections = ((test, name, p, min(1.0, chances * p)) for test, name, p in tested)
     return statistics, [

@@ -40,6 +40,7 @@ class Capture:
         self._pieces = self._packed(decoded.pieces) if decoded.bitwise else decoded.pieces
         self._store, self._held, self._narrowing = store, held or 0, streams.narrowing(view)
         self._passing, self._passed = bytearray(), 0  # what has come after the held bytes, and how much of it is gone
+        self._stopped = False
         self._finder, self._lock = RepeatFinder(), threading.Lock()
 
     @property
@@ -53,6 +54,10 @@ class Capture:
         while not self.ended and self.size <= size:
             self._held += self._store.write(self._next().data)
         self._store.flush()
+
+    def stop(self) -> None:
+        """Take no more from a pipe, so that all that can be read can be read again."""
+        self._stopped = True
 
     def take(self, offset: int, size: int) -> ByteArray:
         """Fewer bytes where the data ends. Raises `BadInput` if the data up to there repeats itself."""
@@ -92,7 +97,7 @@ class Capture:
             gone = min(max(0, offset - self._held - self._passed), len(self._passing))
             del self._passing[:gone]
             self._passed += gone
-            while len(self._passing) < lacking and not self.ended:
+            while len(self._passing) < lacking and not (self.ended or self._stopped):
                 self._passing += self._next().data
             data += self._passing[:lacking]
         return np.frombuffer(data, np.uint8)
