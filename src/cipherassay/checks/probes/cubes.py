@@ -140,12 +140,12 @@ def cube_sums(search: Search) -> Iterator[Lead]:
     if not dimensions:
         raise NotRun
     for index, dimension in enumerate(dimensions):
-        affordable = (steps >> min(len(dimensions) - 1 - index, 1 + (len(dimensions) - index) // 2)) // prices[
-            dimension
-        ]
-        candidates = list(
-            itertools.islice(_candidates(search, varied, dimension), min(affordable // 4 + 1, _MOST_CUBES))
-        )
+        left = len(dimensions) - index
+        share = steps >> min(left - 1, 1 + left // 2)  # all for the last, half for the one before, and less for others
+        if not (affordable := share // prices[dimension]):
+            continue
+        count = min(affordable // 4 + 1, _MOST_CUBES)
+        candidates = list(itertools.islice(_candidates(search, varied, dimension), count))
         candidates += _of_counter(search, dimension, 2 * prices[dimension]) if counts else []
         search.covered = f"cubes of up to {dimension} bits"
         best, spent = _race(search, candidates, min(affordable, 3 * len(candidates) + 2 * _MOST_KEYS))
