@@ -111,6 +111,8 @@ def test_a_killed_run_resumes_with_the_plan_that_it_had(run, monkeypatch):
     monkeypatch.setenv("DELAY", "0")  # timed now, it would get far more keys
     resumed = run(*command)
     (keys,) = {row["n"] for row in rows("evaluation") if row["check"].endswith("sensitivity")}
+    repeats = Path("evaluation/tables/byte-counts.csv").read_text().splitlines()[1].split(",")
+    assert repeats[1] == "Mine" and repeats[2].endswith("(61.97)")  # 256! / 240! / 256^16
     assert resumed.status == 0 and "resuming" in resumed.err and int(keys) <= 20
 
     Path("mine.py").write_text(SLEEPY.replace("(message,", "(message[:8],"))

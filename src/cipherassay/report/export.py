@@ -15,7 +15,8 @@ PAGE, LATEX, JOURNAL = "index.html", "all.tex", "journal"
 _FLOATS = r"""% Needs \usepackage{booktabs,graphicx}. In another folder, first say \def\exportfolder{PATH/}.
 \providecommand{\exportfolder}{}
 """
-_TABLE = r"""\sbox0{\small\input{\exportfolder %(file)s}}
+_TABLE = r"""\smallskip
+\sbox0{\small\input{\exportfolder %(file)s}}
 \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi"""
 _LONG_TABLE, _FLOATS_AT_ONCE = 44, 8  # rows that fit on a page, and floats that LaTeX can hold back
 

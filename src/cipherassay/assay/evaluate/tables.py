@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cipherassay.assay.evaluate import batteries, images, pictures, plan
@@ -36,7 +38,7 @@ _TAG_TABLES = {
     ),
     "equal-bytes": (
         "Unchanged bytes",
-        "The number of output bytes that stay in their place after such a change",
+        "The number of output bytes that stay in their place when the message or the key changes",
         {
             "message-equal-bytes": "Message bit",
             "message-equal-bytes-fresh-nonce": "Message bit, fresh nonce",
@@ -45,6 +47,12 @@ _TAG_TABLES = {
         },
     ),
 }
+_COUNTED = {
+    "distinct-bytes": "Repeated in an output",
+    "message-equal-bytes": "Unchanged by a message bit",
+    "key-equal-bytes": "Unchanged by a key bit",
+}
+_COUNTS = 4
 _CHANGED = "after the lowest bit of one pixel is flipped"
 _DIFFERENTIAL = (
     f"in percent, {_CHANGED}, with a fresh nonce if the scheme takes one. "
@@ -119,13 +127,35 @@ def of_tags(result: Outcomes) -> Iterator[Item]:
     how = " ".join(sentence for sentence, applies in inputs.items() if applies)
     for name, (title, caption, checks) in _TAG_TABLES.items():
         chosen = [entry for check in checks for entry in result.entries if entry.check == check and not entry.input]
-        lines = [
-            [checks[each.check], each.scheme, _value(each, 3), _fixed(each.ideal, 3), _p(each.p), each.verdict]
-            for each in chosen
-        ]
+        lines = []
+        for each in chosen:
+            tally = _sample(result, each)["tally"][0]
+            numbers = [_value(each, 3), f"{tally[0]:.4g}", f"{tally[-1]:.4g}", _fixed(each.ideal, 3), _p(each.p)]
+            lines.append([checks[each.check], each.scheme, *numbers, each.verdict])
         if lines:
-            frame = pd.DataFrame(lines, columns=["Check", "Scheme", "Mean ± sd", "Ideal", "p", "Verdict"])
+            frame = pd.DataFrame(lines, columns=["Check", "Scheme", "Mean ± sd", "Min", "Max", "Ideal", "p", "Verdict"])
             yield Item(name, title, f"{caption}. {how} {_trials(chosen)}", _without_repeats(frame, 1))
+    if lines := list(_byte_counts(result)):
+        caption = "The percentage of trials with so many repeated or unchanged bytes, and in brackets the ideal."
+        frame = pd.DataFrame(lines, columns=["Bytes", "Scheme", *map(str, range(_COUNTS)), f"≥ {_COUNTS}"])
+        yield Item("byte-counts", "Repeated and unchanged bytes", caption, _without_repeats(frame, 1))
+
+
+def _sample(result: Outcomes, entry: ResultRow) -> dict[str, Any]:
+    """Its `tally` and its `law` are each a row of values and a row of their shares."""
+    found = (each for outcome in result.measured["tags", entry.scheme] for each in outcome)
+    return next(each for each in found if each["row"]["check"] == entry.check.removeprefix("tag-"))
+
+
+def _byte_counts(result: Outcomes) -> Iterator[list[str]]:
+    sizes = {each.name: each.tag_size or each.block_size for each in result.subjects}
+    for check, label in _COUNTED.items():
+        for entry in (entry for entry in result.entries if entry.check == check):
+            shares = []
+            for values, weights in (_sample(result, entry)[name] for name in ("tally", "law")):
+                counts = sizes[entry.scheme] - values if check == "distinct-bytes" else values
+                shares.append(100 * np.bincount(counts.clip(max=_COUNTS).astype(int), weights, _COUNTS + 1))
+            yield [label, entry.scheme, *(f"{ours:.2f} ({ideal:.2f})" for ours, ideal in zip(*shares, strict=True))]
 
 
 def of_images(result: Outcomes) -> Iterator[Item]:
