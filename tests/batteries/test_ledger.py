@@ -5,13 +5,14 @@ import dataclasses
 import pytest
 
 from analysis.essence.batteries.judge import judge
-from analysis.shared.batteries import measure, plan
+from analysis.shared.batteries import draw, measure, plan, results
 from analysis.shared.batteries.plan import Entry
 from cipherassay.checks.batteries import Journal, catalog, journal, testu01_build
 from cipherassay.checks.batteries.feeds import Part
 from cipherassay.checks.batteries.journal import Run, Statistic
 from cipherassay.inputs import streams
 from cipherassay.report import records
+from cipherassay.report.exhibits import Exhibits
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
 from cipherassay.support.locations import published
@@ -100,6 +101,18 @@ def test_nist_is_no_claim_of_the_paper(tmp_path):
     assert [(row.verdict, row.measured.split()[0]) for row in found] == [
         *(("consistent", "clean"), ("baseline", "clean"), ("baseline", "fails"))
     ]
+
+
+def test_nists_table_has_a_column_for_each_scheme(tmp_path):
+    measure.nist(tmp_path / "nist.npz", ["essence", "lcg"], [], 2, 0, 1)
+    rows(tmp_path)
+    summary, p_values, nist = (tmp_path / name for name in ("summary", "p_values", "nist"))
+    results.summarise(
+        summary, p_values, nist, tmp_path / "short.csv", tmp_path / "missing", [tmp_path / "nist.npz"], [], []
+    )
+    draw.draw(Exhibits(tmp_path / "manifest"), "essence", summary, p_values, nist)
+    table = files.read_frame(tmp_path / "nist.csv").set_index("Test")
+    assert table.shape == (15, 2) and list(table.loc["FFT"]) == ["2/2", "0/2 * fail"]
 
 
 def test_the_full_profile_is_the_papers_campaign(tmp_path):

@@ -50,7 +50,7 @@ def _row(claim_id: str, result: BatteryOutcome, group: list[BatteryOutcome], sta
     if claimed and not {GOOD_CONTROL, BAD_CONTROL} <= outcomes.keys():
         notes.append("The controls were not run beside it.")
     if claimed and report.verdict == "fail" and "nonce fixed" in result.stream:
-        notes.append("The paper does not say what it fed the batteries. GMAC fails too under a fixed nonce.")
+        notes.append("The paper does not say what it fed the batteries. Under a fixed nonce, GMAC fails PractRand too.")
     verdict = _VERDICTS[report.verdict] if claimed else Verdict.BASELINE
     asserted = report.battery.program in _NAMED[claim_id.partition(".")[0]] and not entry.scheme.startswith(_OUR_OWN)
     if claimed and not asserted:  # it can neither bear the paper out nor contradict it

@@ -94,6 +94,8 @@ def _evident(sample: Numbers, typed: bool) -> Format:
             f"holds floats of only {decimals} decimals; say how many of their top bits to test, "
             f"as with --format float:{safe // 8 * 8 or safe}"
         )
+    if not typed and sample.size > 100 and np.mean(sample[::2] == 0) > 0.9:
+        raise Unreadable("seems to hold floats with decimal commas; write them with points")
     if kind == "f" and not (np.isfinite(sample).all() and (sample == np.floor(sample)).all()):
         raise Unreadable(f"holds floats from {least:.3g} to {greatest:.3g}; --format float needs them from 0 to 1")
     name = "int" if least < 0 else "uint"

@@ -46,7 +46,8 @@ class Notation:
 _COMMENTS = (b"#/%", _COMMENT)
 BITS = Notation("ASCII bits", b"01", ignored=(_COMMENTS, (b"b", rb"\b0b")))
 DECIMAL = Notation("decimal numbers", b"0123456789+-.eE", ignored=(_COMMENTS,))
-HEX = Notation("hex", b"0123456789abcdefABCDEF", _SEPARATORS + b"-", (_COMMENTS, (b"xX", rb"\b0[xX]|\\x")))
+_XXD = (b":", rb"(?m)^[0-9a-f]{8}:(?= .{39}  )|(?<=^[0-9a-f]{8}: .{39})  .*")  # its offsets and its characters
+HEX = Notation("hex", b"0123456789abcdefABCDEF", _SEPARATORS + b"-", (_XXD, _COMMENTS, (b"xX", rb"\b0[xX]|\\x")))
 BASE64 = Notation(
     "base64",
     bytes([*range(65, 91), *range(97, 123), *b"0123456789+/-_="]),
