@@ -35,7 +35,8 @@ def draw(exhibits: Exhibits, checks: Path, swept: Path, effort: int) -> None:
     caption = (
         "Each scheme has one planted flaw. A dash is a test that ran and missed it. An empty cell is "
         f"one that was not run, or does not apply, as the image tests do not to a MAC. The flaws and the probes "
-        f"were written together, so this shows what the statistics miss, not how much an audit finds. {method}"
+        f"were written together, so this shows what the statistics miss, not how much an audit finds. "
+        f"The long searches were left out. {method}"
     )
     table = pd.concat([flaws, pd.DataFrame([{"Scheme": "Caught", **caught}])])
     exhibits.add("audit_flaws", table, "Which test catches which flaw", caption, [checks])

@@ -1,12 +1,13 @@
 """Every check of every audited scheme as one table, and a sweep over the rounds of Keccak."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from analysis.comparisons.audits import flawed
 from cipherassay.assay import sweep
 from cipherassay.assay.audit.report import outcome
-from cipherassay.assay.audit.runner import Auditor
+from cipherassay.assay.audit.runner import CHECKS, Auditor
 from cipherassay.checks.probes import PROBES
 from cipherassay.errors import BadInput, unknown
 from cipherassay.schemes.spec import Spec
@@ -14,6 +15,8 @@ from cipherassay.support import files
 
 COLUMNS = ("scheme", "flaw", "probe", "result", "measured", "p", "evidence")
 REDUCED_KECCAK = Path(__file__).with_name("keccak")
+SEARCHES = ("differential-linear", "cube-sums", "sparse-collisions", "inner-collisions")
+"""The long checks, which no planted flaw calls for."""
 SWEPT_PROBES = ("avalanche-matrix", "differential-linear", "cube-sums")
 """Those that reach furthest into rounds. The others would take most of the time."""
 
@@ -25,7 +28,12 @@ def measure(checks: Path, schemes: list[str], flaws: list[str], effort: int, see
         raise unknown("planted flaw", name, planted)
     subjects = {spec: (spec, "") for spec in schemes}
     subjects |= {flawed.spec(name): (name, planted[name]) for name in flaws or planted}
-    rows = _rows(Auditor(effort, seed, cores=threads), list(subjects))
+    auditor = Auditor(effort, seed, cores=threads)
+    shorter = replace(auditor, checks=tuple(check for check in CHECKS if check.name not in SEARCHES))
+    rows = [
+        *_rows(auditor, list(dict.fromkeys(schemes))),
+        *_rows(shorter, [spec for spec in subjects if spec not in schemes]),
+    ]
     files.write_rows(checks, COLUMNS, [(*subjects[spec], *row) for spec, row in rows])
 
 
