@@ -102,7 +102,7 @@ def test_an_evident_departure_is_shown_but_not_judged_again(tmp_path):
     with exhibits.Exhibits(tmp_path / "manifest.json") as saved:
         dkema_draw.draw(saved, files[:1])
     _, *cells = exhibits.read(tmp_path / "manifest.json")[0].cells()
-    starred = [line[0] for line in cells if line[-1].endswith("*")]
+    starred = [line[0] for line in cells if line[-1] == "yes"]
     assert starred == ["Bits changed by a message bit (%)", "Bytes left by a message bit"]
 
 

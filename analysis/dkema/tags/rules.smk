@@ -29,4 +29,4 @@ rule dkema_tags:
         JOB
 
 
-plan.topic("dkema", "tags", **rules.dkema_tags.output)
+plan.topic("dkema", "tags", **rules.dkema_tags.output, settings={"baselines": config["dkema"]["baselines"]})

@@ -11,7 +11,7 @@ from analysis.shared.evidence import sentences, shown
 from analysis.shared.many_keys.testing import COMMAND, FEW
 from cipherassay.report import ledger
 from cipherassay.report.exhibits import Exhibits
-from cipherassay.report.ledger import CONTRADICTED_BELOW, REPRODUCED_FROM, Row, Verdict, shown_p
+from cipherassay.report.ledger import CONTRADICTED_BELOW, REPRODUCED_FROM, Row, Verdict
 from cipherassay.report.records import Measurement
 
 ARTIFACT = "many_keys"
@@ -74,21 +74,24 @@ def rows(paper: str, lines: list[Path], subjects: Collection[str], names: Names,
 def table(exhibits: Exhibits, lines: list[Path], names: Names, subject: str) -> None:
     if not (found := Measurement.load(lines)):
         return
-    outcomes, cells = _outcomes(found), {key: {"Statistic": name} for key, name in names.items()}
-    for scheme, outcome in outcomes.items():
-        evident = set(zip(outcome.evident.experiment, outcome.evident.statistic, strict=True))
-        for _, line in outcome.many.iterrows():
-            key = line.experiment, line.statistic
-            cells[key]["Ideal"] = _spread(line.ideal_mean, line.ideal_sd, line.ideal_sd)
-            cells[key][scheme] = _spread(line["mean"], line.sd, line.ideal_sd)
-            cells[key][f"p, {scheme}"] = shown_p(line.p) + (" *" if key in evident else "")
+    outcomes, cells = _outcomes(found), list[dict[str, str]]()
+    for key, name in names.items():
+        for scheme, outcome in outcomes.items():
+            evident = set(zip(outcome.evident.experiment, outcome.evident.statistic, strict=True))
+            for _, line in outcome.many[
+                (outcome.many.experiment == key[0]) & (outcome.many.statistic == key[1])
+            ].iterrows():
+                values = {"Mean": line["mean"], "Ideal mean": line.ideal_mean, "SD": line.sd, "Ideal SD": line.ideal_sd}
+                numbers = {title: f"{value:z.{_decimals(line.ideal_sd)}f}" for title, value in values.items()}
+                seen = {"p": f"{line.p:.2g}", f"Seen in {FEW:,}": "yes" if key in evident else ""}
+                cells.append({"Statistic": name, "Scheme": scheme} | numbers | seen)
     keys = max(outcome.keys for outcome in outcomes.values())
     caption = (
-        f"{subject} under {keys:,} keys, as mean ± standard deviation. Each p is the least of the tests of the mean, "
-        "the spread, both extremes and the shape, times the number of all tests on that scheme. A star marks a "
-        f"departure that the first {FEW:,} keys already show."
+        f"{subject} under {keys:,} keys. Each p is the least of the tests of the mean, the spread, both extremes and "
+        "the shape, times the number of all tests on that scheme. The last column marks a departure that the first "
+        f"{FEW:,} keys already show."
     )
-    exhibits.add_from(found, ARTIFACT, pd.DataFrame(cells.values()), f"{keys:,} keys", caption)
+    exhibits.add_from(found, ARTIFACT, pd.DataFrame(cells), f"{keys:,} keys", caption)
 
 
 def _outcomes(found: Measurement) -> dict[str, Outcome]:
@@ -114,7 +117,11 @@ def _departure(line: "pd.Series[float]", names: Names) -> str:
     )
 
 
-def _spread(mean: float, sd: float, scale: float) -> str:
+def _decimals(sd: float) -> int:
     """To a thousandth of the ideal standard deviation, which is about the error of such a sample's mean."""
-    digits = max(0, 3 - math.floor(math.log10(scale)))
+    return max(0, 3 - math.floor(math.log10(sd)))
+
+
+def _spread(mean: float, sd: float, scale: float) -> str:
+    digits = _decimals(scale)
     return f"{shown(mean, f'z.{digits}f')} ± {sd:.{digits}f}"
