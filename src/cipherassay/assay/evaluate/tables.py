@@ -143,7 +143,7 @@ def of_tags(result: Outcomes) -> Iterator[Item]:
 
 def _sample(result: Outcomes, entry: ResultRow) -> dict[str, Any]:
     """Its `tally` and its `law` are each a row of values and a row of their shares."""
-    found = (each for outcome in result.measured["tags", entry.scheme] for each in outcome)
+    found: list[dict[str, Any]] = [each for outcome in result.measured["tags", entry.scheme] for each in outcome]
     return next(each for each in found if each["row"]["check"] == entry.check.removeprefix("tag-"))
 
 

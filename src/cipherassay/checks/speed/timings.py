@@ -18,6 +18,7 @@ READ, COPY, UPLOAD, PLAIN_UPLOAD = YARDSTICKS = ("read", "copy", "upload", "plai
 """Rows that only move data. The first three are ceilings."""
 
 FEWEST_SAMPLES = 3
+_LONG_MESSAGE = 1 << 20
 _SHORTEST_SAMPLE = 1e-3  # seconds; a quicker call is repeated, so that the clock's own cost does not count
 
 Sampler: TypeAlias = Callable[[], float]
@@ -80,6 +81,8 @@ class Timing:
     def share_of_ceiling(self, rows: Iterable["Timing"]) -> float | None:
         """None without the ceiling's row, and for a keystream, which reads nothing and so has none."""
         if self.scheme in YARDSTICKS or self.operation == "keystream":
+            return None
+        if self.caller == "C" and self.bytes < _LONG_MESSAGE:  # the ceilings are called from Python
             return None
         wanted = (self.ceiling, self.backend, self.bytes, self.cores)
         bounds = (row for row in rows if (row.scheme, row.backend, row.bytes, row.cores) == wanted)
