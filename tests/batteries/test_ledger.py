@@ -112,7 +112,7 @@ def test_nists_table_has_a_column_for_each_scheme(tmp_path):
     )
     draw.draw(Exhibits(tmp_path / "manifest"), "essence", summary, p_values, nist)
     table = files.read_frame(tmp_path / "nist.csv").set_index("Test")
-    assert table.shape == (15, 2) and list(table.loc["FFT"]) == ["2/2", "0/2 * fail"]
+    assert len(table) == 15 and list(table.loc["FFT"]) == [100, 0, "lcg", "lcg"]
 
 
 def test_the_full_profile_is_the_papers_campaign(tmp_path):

@@ -18,9 +18,9 @@ _TABLE = (
     "'unusual' up, at the last length."
 )
 _NIST = (
-    "NIST SP 800-22 on sequences of a million bits: how many pass each test. A test with several lines shows its "
-    "worst. A star marks a proportion that NIST's program would star, as it does for a few of its 188 lines by "
-    "chance. Our verdict allows for all lines, and is given where it is not a pass."
+    "NIST SP 800-22 on {sequences} sequences of a million bits: the percentage that pass each test, of those to which "
+    "it applies. A test with several lines shows its worst. NIST's program stars a few of its 188 lines by chance; our "
+    "verdict allows for all lines."
 )
 _FIGURE = (
     "The distribution of TestU01's p-values, with the number of statistics. Random data follows the diagonal; "
@@ -38,13 +38,21 @@ def draw(exhibits: Exhibits, paper: str, summary: Path, p_values: Path, nist: Pa
         exhibits.add("p_values", _distributions(drawn), "p-values", _FIGURE, [p_values], source)
     lines = files.read_frame(nist)
     if not (lines := lines[lines["paper"] == paper]).empty:
-        exhibits.add("nist", _proportions(lines), "NIST SP 800-22", _NIST, [nist])
+        caption = _NIST.format(sequences=lines["sequences"].max())
+        exhibits.add("nist", _proportions(lines), "NIST SP 800-22", caption, [nist])
 
 
 def _proportions(lines: pd.DataFrame) -> pd.DataFrame:
-    cells = lines["passed"].fillna("") + (" " + lines["verdict"]).where(lines["verdict"] != "pass", "")
-    columns = {str(scheme): list(own) for scheme, own in cells.groupby(lines["scheme"], sort=False)}
-    return pd.DataFrame({"Test": lines["test"].unique(), **columns})
+    rows = []
+    for test, own in lines.groupby("test", sort=False):
+        shares = (100 * own["passed"] / own["sequences"]).map("{:.0f}".format, na_action="ignore")
+        doubts = own["verdict"].notna() & (own["verdict"] != "pass")
+        marked = {
+            "Starred": ", ".join(own["scheme"][own["starred"]]),
+            "Suspect or failed": ", ".join(own["scheme"][doubts]),
+        }
+        rows.append({"Test": test, **dict(zip(own["scheme"], shares, strict=True)), **marked})
+    return pd.DataFrame(rows)
 
 
 def _distributions(values: pd.DataFrame) -> Figure:

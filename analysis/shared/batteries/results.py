@@ -111,7 +111,9 @@ def summarise(
     ]
     files.write_rows(summary, SUMMARY, (_summary(*each) for each in shown))
     files.write_rows(p_values, ["paper", "battery", "scheme", "p"], _p_values(shown))
-    files.write_rows(nist, ["paper", "scheme", "test", "passed", "verdict"], _proportions(shown))
+    files.write_rows(
+        nist, ["paper", "scheme", "test", "passed", "sequences", "starred", "verdict"], _proportions(shown)
+    )
 
 
 def _short_run(statistics: Path, schemes: list[str], reason: str) -> Iterator[BatteryOutcome]:
@@ -181,12 +183,12 @@ def _p_values(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[str, st
     return ((*names, p) for names, report in longest.items() for p in report.p_values)
 
 
-def _proportions(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[str, str, str, str, str]]:
+def _proportions(shown: list[tuple[str, BatteryOutcome]]) -> Iterator[tuple[object, ...]]:
     """For each of NIST's tests, the line that the fewest sequences pass."""
     for paper, result in shown:
         if isinstance(table := result.report, NistTable):
             for name, lines in table.by_test.items():
                 tally = min((line.tally for line in lines), key=lambda tally: tally.passed)
-                passed = f"{tally.passed}/{tally.sequences}{' *' if 'proportion' in tally.stars else ''}"
+                starred = bool(tally.sequences) and "proportion" in tally.stars
                 verdict = verdicts.worst(line.verdict for line in lines)
-                yield paper, result.entry.scheme, name, passed if tally.sequences else "", verdict
+                yield paper, result.entry.scheme, name, tally.passed, tally.sequences, starred, verdict
