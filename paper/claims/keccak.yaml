@@ -107,8 +107,8 @@ claims:
     topics: [speed]
     because:
       holds: >-
-        On {text.batches|n} messages, our GPU code with both transfers is {text.batches} times as fast as our fastest code on
-        one core.
+        On {text.batches|n} messages, our GPU code with transfers from ordinary memory is {text.batches} times as fast as
+        our fastest code on one core.
   text.speedup:
     kind: performance
     label: Section 5
@@ -131,7 +131,9 @@ claims:
     weight: supporting
     topics: [speed]
     because:
-      holds: From the smallest file to the largest, our GPU code goes from {text.growth} times the speed of one core.
+      holds: >-
+        From the smallest file to the largest, our GPU code with pinned memory goes from {text.growth} times the speed of
+        one core.
   text.tree:
     kind: performance
     label: Sections 1, 4 and 6
