@@ -19,9 +19,11 @@ from cipherassay.checks.statistics import ciphertexts
 from cipherassay.inputs import images
 from cipherassay.report import exhibits
 from cipherassay.report.ledger import Verdict
+from cipherassay.report.records import Record
 from cipherassay.schemes.spec import Spec
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
+from cipherassay.support.locations import published
 from cipherassay.support.trials import Trials
 
 
@@ -122,3 +124,10 @@ def test_the_tallies_of_images_are_those_of_all_the_trials(tmp_path, monkeypatch
 
 def test_without_a_record_the_rows_say_how_to_make_one():
     assert all(row.verdict is Verdict.NOT_RUN and "many_keys=" in row.note for row in dkema_judge.judge([]))
+
+
+@pytest.mark.parametrize(("paper", "judge"), [("dkema", dkema_judge), ("essence", essence_judge)])
+def test_the_published_record_is_current_and_its_baseline_is_ideal(paper, judge):
+    record = published() / paper / "many_keys.csv"
+    assert not Record.load(record).stale
+    assert all(row.p_ideal > 1e-3 for row in judge.judge([record]) if row.verdict is Verdict.BASELINE)
