@@ -63,7 +63,8 @@ def keccak(exhibits: Exhibits, swept: Path, method: str) -> None:
     )
     exhibits.add("audit_rounds", sweep.plot(saved), label, f"{caption} {method}", [swept])
     header, *rows = sweep.table(saved)
-    exhibits.add("audit_rounds_table", pd.DataFrame(rows, columns=header), f"{label}, in numbers", caption, [swept])
+    table = pd.DataFrame(rows, columns=header).assign(Queries=[step["queries"] for step in saved["steps"]])
+    exhibits.add("audit_rounds_table", table, f"{label}, in numbers", "The same sweep, step by step.", [swept])
 
 
 def _flaw(checks: pd.DataFrame) -> dict[str, str]:
