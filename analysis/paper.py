@@ -8,46 +8,87 @@ from typing import Any
 import typst
 
 from analysis import report
-from cipherassay.report import exhibits, ledger
+from cipherassay.errors import BadInput
+from cipherassay.report import claims, exhibits, ledger, verdicts
 from cipherassay.support import files
-from cipherassay.support.locations import root
+from cipherassay.support.locations import published, root
+from cipherassay.workflow import settings
+from cipherassay.workflow.origin import Origin
+
+_LARGEST_TYPE, _LINE_IN_POINTS, _CHARACTER, _CELL_PADDING = 8, 465, 0.52, 0.9  # the last two in ems
 
 
 def typeset(merged: Path, comparisons: list[Path], pdf: Path, config: dict[str, Any]) -> None:
+    source, inputs = root() / "paper" / "study.typ", {"study": results(merged, comparisons, pdf.parent, config)}
+    try:
+        files.write(pdf, typst.compile(str(source), root=source.anchor, sys_inputs=inputs, ignore_system_fonts=True))
+    except typst.TypstError as error:
+        raise BadInput(f"the study in {source.parent} does not build: {error}") from error
+
+
+def results(merged: Path, comparisons: list[Path], figures: Path, config: dict[str, Any]) -> str:
+    """All that paper/evidence.typ reads."""
     rows = ledger.read(merged)
+    sections = {section.paper.name: section for section in report.sections(rows, figures)}
+    drawn = {name: section.shown for name, section in sections.items()}
+    drawn["comparisons"] = [exhibit for manifest in comparisons for exhibit in exhibits.read(manifest)]
+    usual = published() / "claims.csv"
     study = {
-        "config": config,
-        "meanings": ledger.MEANINGS,
+        "run": f"profile {config['profile']}, seed {config['seed']}",
+        "meanings": verdicts.MEANINGS,
+        "thresholds": (ledger.REPRODUCED_FROM, ledger.CONTRADICTED_BELOW),
         "chance": ledger.doubtful_by_chance(rows),
-        "rows": [dataclasses.asdict(row) for row in rows],
-        "papers": {section.paper.name: _paper(section) for section in report.sections(rows, pdf.parent)},
-        "comparisons": [_exhibit(exhibit) for manifest in comparisons for exhibit in exhibits.read(manifest)],
+        "names": {name: claims.load(name).short for name in claims.papers()},
+        "papers": {name: _paper(section) for name, section in sections.items()},
+        "exhibits": {name: {each.name: _exhibit(each) for each in shown} for name, shown in drawn.items()},
+        "origins": {
+            origin: [(paper, each.name) for paper, each in covered] for origin, covered in report.origins(drawn).items()
+        },
+        "published": {f"{row.id}@{row.scheme}": True for row in (ledger.read(usual) if usual.exists() else ())},
     }
-    source = root() / "paper" / "study.typ"
-    inputs = {"study": json.dumps(study, default=str)}
-    files.write(pdf, typst.compile(str(source), root=source.anchor, sys_inputs=inputs, ignore_system_fonts=True))
+    return json.dumps(study, default=str)
 
 
 def _paper(section: report.Section) -> dict[str, Any]:
-    paper = section.paper
+    paper, opening = section.paper, section.opening
+    rows: dict[str, list[dict[str, Any]]] = {}
+    for row in section.rows:
+        rows.setdefault(_key(row.id), []).append(dataclasses.asdict(row))
     return {
         "short": paper.short,
         "title": paper.title,
-        "authors": paper.authors,
-        "venue": paper.venue,
-        "tally": section.tally,
-        "exhibits": list(map(_exhibit, section.shown)),
-        "claims": [
-            {"label": claim.label, "says": claim.says, "note": claim.note, "rows": list(map(dataclasses.asdict, rows))}
-            for claim, rows in section.by_claim()
-        ],
+        "origin": str(section.origin),
+        "has_usual_settings": str(section.origin) == str(Origin(settings.resolve({"profile": "paper"}))),
+        "rows": rows,
+        "findings": {_key(each.claim.id): _judgement(each) for each in opening.judgements},
+        "main": paper.main,
+        "opening": [_key(each.claim.id) for each in (*opening.concerns, *opening.strengths)],
+        "counts": opening.counts,
     }
 
 
+def _key(claim_id: str) -> str:
+    return claim_id.partition(".")[2]
+
+
+def _judgement(judgement: verdicts.Judgement) -> dict[str, Any]:
+    stated = {name: getattr(judgement.claim, name) for name in ("id", "label", "says", "weight")}
+    return stated | {"finding": judgement.finding, "because": judgement.because}
+
+
 def _exhibit(exhibit: exhibits.Exhibit) -> dict[str, Any]:
-    described = {"name": exhibit.name, "label": exhibit.label, "caption": exhibit.caption, "source": exhibit.source}
+    described = {"label": exhibit.label, "caption": exhibit.caption, "source": exhibit.source}
     if exhibit.is_figure:
         return described | {"image": str(Path(exhibit.files[1]).resolve())}
     header, *rows = exhibit.cells()
     numeric = [exhibits.is_numeric(row[index] for row in rows) for index in range(len(header))]
-    return described | {"header": header, "rows": rows, "numeric": numeric}
+    return described | {"header": header, "rows": rows, "numeric": numeric, "size": _type_size([header, *rows])}
+
+
+def _type_size(cells: list[list[str]]) -> float:
+    """In points, so that the longest word of every column fits across the page, and a little more of long text."""
+    width = 0.0
+    for column in zip(*cells, strict=True):
+        longest_word = max((len(word) for cell in column for word in cell.split()), default=1)
+        width += _CELL_PADDING + _CHARACTER * max(longest_word, min(14, max(map(len, column[1:]), default=0)))
+    return round(min(_LARGEST_TYPE, _LINE_IN_POINTS / width), 1)

@@ -1,14 +1,17 @@
 """Merging the ledger and putting the report together."""
 
 import dataclasses
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from analysis import dictionary
 from cipherassay.errors import BadInput
 from cipherassay.report import claims as all_claims
 from cipherassay.report import exhibits, html, ledger, verdicts
 from cipherassay.report.ledger import Row, Verdict
+from cipherassay.support.locations import root
 from cipherassay.workflow import settings
 from cipherassay.workflow.origin import Origin
 
@@ -104,20 +107,55 @@ def report_page(
     present = {path.parent.name: path for path in (*map(Path, earlier), *ledgers)}
     rows = [row for paper in all_claims.papers() if paper in present for row in ledger.read(present[paper])]
     ledger.write(merged, rows)
-    openings = verdicts.openings(rows)
-    verdicts.write(merged.with_name("verdicts.csv"), (each for opening in openings for each in opening.judgements))
+    shown, compared = sections(rows, page.parent), [each for path in comparisons for each in exhibits.read(path)]
+    verdicts.write(merged.with_name("verdicts.csv"), (each for section in shown for each in section.opening.judgements))
+    drawn = {section.paper.name: section.shown for section in shown} | {"comparisons": compared}
     html.write(
         page,
         "report.html",
-        profile=profile,
-        seed=seed,
-        openings=openings,
-        sections=sections(rows, page.parent),
-        comparisons=[exhibit for manifest in comparisons for exhibit in exhibits.read(manifest)],
+        rerun=f"cipherassay reproduce --config {merged.with_name('config.yaml')}",
+        run=f"profile {profile}, seed {seed}",
+        sections=shown,
+        drawn=drawn,
+        findings=verdicts.MEANINGS,
         meanings=ledger.MEANINGS,
         chance=ledger.doubtful_by_chance(rows),
-        ledger_file=str(merged),
+        results=merged.parent,
+        origins=origins(drawn),
+        dictionary=_dictionary([each for some in drawn.values() for each in some], merged.parent, page.parent),
+        code_of=_code_of,
+        code={
+            file: (root() / file).read_text(encoding="utf-8")
+            for paper, some in drawn.items()
+            for each in some
+            for file in _code_of(paper, each)
+        },
     )
+
+
+def origins(drawn: Mapping[str, list[exhibits.Exhibit]]) -> dict[str, list[tuple[str, exhibits.Exhibit]]]:
+    """Each statement of where and when something was measured, with the exhibits that it covers and their papers."""
+    covered: dict[str, list[tuple[str, exhibits.Exhibit]]] = {}
+    for paper, shown in drawn.items():
+        for exhibit in (each for each in shown if each.origin):
+            covered.setdefault(exhibit.origin, []).append((paper, exhibit))
+    return covered
+
+
+def _code_of(paper: str, exhibit: exhibits.Exhibit) -> list[str]:
+    """The source files that drew an exhibit."""
+    names = (f"{paper}/%s/draw.py", "shared/%s/draw.py", *([] if exhibit.is_figure else [f"{paper}/%s/tables.py"]))
+    return [file for file in (f"analysis/{name % exhibit.topic}" for name in names) if (root() / file).is_file()]
+
+
+def _dictionary(shown: list[exhibits.Exhibit], results: Path, figures: Path) -> list[dictionary.Entry]:
+    """Writes the dictionaries of both folders. That of the results includes the published records that were used."""
+    tables = [each.files[0] for each in shown if not each.is_figure]
+    own = (str(path) for path in results.rglob("*.csv") if path.name != dictionary.NAME)
+    data = sorted({*own, *(file for each in shown for file in each.data if file.endswith(".csv"))})
+    dictionary.write(figures, tables)
+    dictionary.write(results, data)
+    return dictionary.describe([*data, *tables])
 
 
 @dataclasses.dataclass(frozen=True)
@@ -130,18 +168,32 @@ class Section:
     origin: Origin
     """The settings that made it. As text, it names the profile, the seed and whatever was changed."""
 
-    @property
-    def tally(self) -> dict[Verdict, str]:
-        return ledger.tally(self.rows)
+    @functools.cached_property
+    def opening(self) -> verdicts.Opening:
+        return verdicts.opening(self.paper, self.rows)
 
-    def by_claim(self) -> list[tuple[all_claims.Claim, list[Row]]]:
-        return [
-            (claim, [row for row in self.rows if self.paper[row.id] is claim]) for claim in self.paper.claims.values()
-        ]
+    def evidence(self, claim: all_claims.Claim) -> list[Row]:
+        """The claim's own rows, and those that its finding rests on."""
+        return [row for row in self.rows if verdicts.bears_on(self.paper, claim, row)]
 
-    def beside(self, exhibit: exhibits.Exhibit) -> list[Row]:
-        """The judged rows that an exhibit supports."""
-        return [row for row in self.rows if row.artifact == exhibit.files[0] and row.verdict is not Verdict.BASELINE]
+    def judged_by(self, exhibit: exhibits.Exhibit) -> list[verdicts.Judgement]:
+        """The findings that an exhibit supports. Running one of their claims draws it."""
+        artifact = exhibit.files[0]
+        owners = {self.paper[row.id].id for row in self.rows if row.artifact == artifact}
+        found = (each for each in self.opening.judgements if exhibit.topic in each.claim.topics)
+        supported = [each for each in found if each.artifact == artifact or each.claim.id in owners]
+        return sorted(supported, key=lambda each: each.claim.label != exhibit.label)
+
+    def command(self, target: str) -> str:
+        """The command that makes a claim's results again, or a paper's, with this run's settings."""
+        return f"cipherassay reproduce {target}{self._options}"
+
+    @functools.cached_property
+    def _options(self) -> str:
+        profile = self.origin.config.get("profile", "paper")
+        if self.origin.config and str(self.origin) != str(Origin(settings.resolve({"profile": profile}))):
+            return f" --config results/{profile}/{self.paper.name}/config.yaml"
+        return "" if profile == "paper" else f" --profile {profile}"
 
 
 def sections(rows: list[Row], figures: Path) -> list[Section]:

@@ -107,6 +107,7 @@ rule report_page:
         merged=f"{RESULTS}/claims.csv",
         verdicts=f"{RESULTS}/verdicts.csv",
         page=plan.report,
+        dictionaries=[f"{RESULTS}/columns.csv", f"{FIGURES}/columns.csv"],
     log:
         f"{LOGS}/report_page.log",
     resources:
@@ -114,7 +115,7 @@ rule report_page:
     params:
         call(
             "analysis.report:report_page",
-            depends=["src/cipherassay/report/templates/*", "paper/claims/*.yaml"],
+            depends=["src/cipherassay/report/templates/*", "paper/claims/*.yaml", "analysis/*/columns.yaml"],
             files=EARLIER,
             earlier=list(map(str, EARLIER)),
             profile=config["profile"],
@@ -135,6 +136,6 @@ rule typeset_paper:
     resources:
         **BRIEF,
     params:
-        call("analysis.paper:typeset", depends=["paper/*.typ"], config=config),
+        call("analysis.paper:typeset", depends=["paper/*.typ", "paper/*.yml"], config=config),
     script:
         JOB

@@ -1,62 +1,137 @@
 #import "diagrams.typ"
 #import "parts.typ": *
 
-#let at(id, ..scheme) = row("dkema." + id, ..scheme)
-#let see = see.with("dkema")
+#let (finds, row, see, display) = about("dkema")
 
-#section("dkema", [DKEMA, a MAC for GPUs], diagrams.dkema, [DKEMA by its equations. Orange parts depend on the key.])[
-  The paper describes two algorithms. We call its equations `dkema`, and settle every open choice in their favour. We call
-  its listing, which the authors' program follows, `dkema-listing`.
+#section("dkema", [DKEMA, a MAC for GPUs], () => [
+  DKEMA hashes a key and a nonce into a dynamic key, from which it draws an S-box and the seeds of a mixing function. It
+  compresses all blocks of a message independently and XORs the results, so a GPU can give each block its own thread. The
+  paper claims that this is much faster than HMAC and CMAC, and supports its security with statistics of the tags.
+
+  The paper describes two algorithms. Its equations, which we call `dkema`, compress the sum once more at the end. Its GPU
+  listing, `dkema-listing`, ends with a plain XOR and uses a word's position differently. The authors'
+  program follows the listing @dkema-program. We test both. The padding, the
+  layout of the counters and the number of seeds are left open, and are our choices.
+  #diagram(diagrams.dkema)[DKEMA by its equations. Orange parts depend on the key.]
 
   == Statistics
-  #given(at("fig12b", "dkema"), at("table3", "dkema"), (entropy, distinct) => [
-    A tag's entropy is #rounded(entropy.measured, 3) bits a byte, against the paper's #entropy.paper_value and an ideal
-    #rounded(entropy.ideal, 3)#see("fig12b"). The paper's table of distinct bytes is #verdict(distinct.verdict). It has
-    #distinct.paper_value% of tags without a repeated byte, where any sound MAC has #rounded(distinct.ideal, 1)% and we count
-    #rounded(distinct.measured, 1)%#see("table3").
+  #passage(
+    finds("fig12a", "holds"), finds("fig13", "holds"), finds("fig14", "holds"),
+    entropy: row("fig12b@dkema", "reproduced"), flip: row("fig13@dkema"),
+    r => [
+      The paper's basic statistics hold. In both readings the digits of a tag are uniform#see("fig12a"), and flipping one bit
+      of the message or the key changes about half of the tag. A tag's bytes have an entropy of
+      #fixed(r.entropy.measured, 3) bits, against the paper's #r.entropy.paper_value and an ideal #fixed(r.entropy.ideal, 3).
+    ],
+  )
+
+  #passage(
+    equations: row("table4.ms_sd@dkema", "reproduced"), listing: row("table4.ms_sd@dkema-listing", "contradicted"),
+    r => [
+      The two readings differ in the spread#see("fig13"). The paper prints a standard deviation of #r.equations.paper_value%.
+      Over #grouped(r.equations.n) keys the equations give #fixed(r.equations.measured, 2)%, but the listing gives
+      #fixed(r.listing.measured, 2)%, because a change in one word of the message changes three words of its tag by the same
+      value. So the paper's Table 4 fits its equations, and cannot have come from its listing.
+      #display("fig13")
+    ],
+  )
+
+  #passage(finds("table3", "slip"), distinct: row("table3@dkema"), merged: row("table3.merged@dkema", "reproduced"), r => [
+    The paper's Table 3 has #r.distinct.paper_value% of tags without a repeated byte, where any sound MAC has
+    #fixed(r.distinct.ideal, 1)%. If each column's heading is one too high, the first column should be
+    #fixed(r.merged.ideal, 1)% and the row fits, so we count this as a slip#see("table3").
   ])
-  #given(at("table4.ms_sd", "dkema"), at("table4.ms_sd", "dkema-listing"), (equations, listing) => [
-    Over #grouped(equations.n) keys, both readings change half of the tag when one bit of the message flips, but they differ in
-    spread#see("fig13"). The paper's standard deviation of #equations.paper_value% is #verdict(equations.verdict) by the
-    equations, at #rounded(equations.measured, 2)%, and #verdict(listing.verdict) by the listing, at #rounded(listing.measured, 2)%.
+  #passage(many: row("many_keys@dkema", "reproduced"), row("many_keys@dkema-listing", "reproduced"), r => [
+    A small sample could hide rare weak keys, so we repeated the experiments under #grouped(r.many.n) keys. No further
+    departure from the ideal appeared in either reading#see("many_keys").
   ])
-  #given(at("table4.ms_sd", "aes-cmac"), cmac => [
-    Its #cmac.paper_value% for CMAC is #verdict(cmac.verdict): a tag of AES-CMAC's length gives #rounded(cmac.ideal, 2)%#see("table4").
-  ])
-  #given(at("text.batteries.practrand", "dkema-listing"), listing => [
-    With the nonce fixed, as in the paper's tests, PractRand on the listing's tags #listing.measured#see("batteries").
+
+  #passage(
+    equations: row("text.batteries.practrand@dkema", test: clean),
+    row("text.batteries.practrand@dkema-listing", "contradicted"),
+    fresh: row("text.batteries.practrand_nonces", test: clean),
+    r => [
+      The paper says that DKEMA passes TestU01 and PractRand, but not what it fed them. On counter messages under one
+      nonce, PractRand finds the equations' tags #r.equations.ours and rejects the listing's. With a fresh nonce for each
+      message, the listing is #r.fresh.ours, so the claim is open to a reading under which it holds#see("batteries").
+    ],
+  )
+  #passage(row("text.batteries.nist@dkema", test: clean), row("text.batteries.nist@dkema-listing", test: row => not clean(row)), _ => [
+    NIST's tests, which the paper does not use, likewise accept the equations and not the listing under one nonce#see("nist").
   ])
 
   == Attacks
-  #given(at("security.forgery.exchange", "dkema-listing"), at("security.collisions.padding", "dkema"), (exchange, padding) => [
-    In the listing, a word's position enters only by XOR and through tables that repeat. A block can therefore move by a whole
-    period if its words are XORed with their old and new indices. This needs one known message and no key, and it kept the tag for
-    #exchange.measured#see("forged_image"). In both readings, a message and its padded form share a tag (#padding.measured), and
-    so do pairs of key and nonce with the same XOR.
-  ])
-  #given(at("security.chosen.splice", "dkema-listing"), at("security.chosen.linearity", "dkema-listing"), (splice, linear) => [
-    The paper lets one dynamic key serve several messages. Then the listing's tags of two short messages can be spliced
-    (#splice.measured), and those of long ones predicted by linearity (#linear.measured). HMAC, CMAC, and GMAC with fresh nonces
-    meet the same attacks as controls#see("attacks").
+  #passage(
+    listing: row("security.forgery.exchange@dkema-listing", "contradicted"),
+    row("security.forgery.append@dkema-listing", "contradicted"),
+    equations: row("security.forgery.exchange@dkema", "consistent"),
+    r => [
+      In the listing, a word's position enters only by XOR and through tables that repeat. An attacker can therefore move a
+      block by a whole period, and XOR each word with its old and its new index. The block then adds the same value to the
+      sum, whatever the key and the nonce. This needs one known message, and it kept the tag for #r.listing.ours. In the same
+      way, any text can be appended, followed by a corrected copy that cancels it. An exchange without the correction is
+      detected, which may be why the paper's tests did not meet this. Against the equations, the attack succeeded for
+      #r.equations.ours#see("attacks").
+    ],
+  )
+
+  #passage(
+    padding: row("security.collisions.padding@dkema", "contradicted"), row("security.collisions.padding@dkema-listing", "contradicted"),
+    related: row("security.chosen.related_key@dkema", "contradicted"), row("security.chosen.related_key@dkema-listing", "contradicted"),
+    r => [
+      Two weaknesses affect both readings, and both are easy to repair. The paper pads a message only "if necessary", so
+      whatever the padding is, a message and its padded form share a tag (#r.padding.ours). And the dynamic key depends only on
+      the XOR of key and nonce, so flipping the same bit in both keeps the tag (#r.related.ours).
+    ],
+  )
+  #passage(
+    row("security.chosen.splice@dkema-listing", "contradicted"), row("security.chosen.linearity@dkema-listing", "contradicted"),
+    row("security.chosen.splice_fresh@dkema-listing", "consistent"), row("security.chosen.linearity_fresh@dkema-listing", "consistent"),
+    row("security.chosen.splice@dkema", "consistent"), row("security.chosen.linearity@dkema", "consistent"),
+    row("security.chosen.linearity@aes-gmac", test: always),
+    _ => [
+      If one dynamic key serves several messages, which the paper allows in one place and rules out in another, the listing's
+      tags can also be spliced or predicted by linearity. The equations resist both attacks, and so does the listing with
+      fresh nonces. GMAC falls to the second as well, if its nonce repeats.
+    ],
+  )
+
+  #passage(narrow: row("security.forgery.narrow_exchange", "contradicted"), r => [
+    The equations resist the exchange only through the single word $t$ that they XOR into each block. On a model with
+    narrower words, the exchange succeeds about as often as against a tag of one word, although the tag has
+    four#see("narrow_model"). Extrapolated to full size, that is no practical forgery, and it rests on our layout of the counters
+    and our number of seeds.
   ])
 
-  #given(at("security.forgery.narrow_exchange", "dkema"), narrow => [
-    The equations resist the exchange, but only through the single word $t$. On a model with narrower words, the exchange
-    succeeds at the rate of a one-word tag, and a chosen message with many copies of one block raises that rate
-    further#see("narrow_model"). We count #narrow.note
+  #passage(race: row("text.kernel", "contradicted"), r => [
+    The listed kernel also reads its S-box without waiting for it to load. We wrote a kernel with the same race and launched
+    it under #grouped(r.race.n) new keys, and #grouped(int(first(r.race.measured))) of those tags were wrong#see("barrier"). A
+    benchmark that keeps one key would find the previous launch's table in place, and would not notice.
   ])
-  #given(at("text.kernel"), race => [
-    The listed kernel also lacks a barrier after it loads its S-box. Of #grouped(race.n) first launches under a new key, our
-    kernel with the same race gave #race.measured#see("barrier").
-  ])
+
+  #passage(
+    finds("security.side_channels", "unsettled"), keys: row("security.side_channels.keys@dkema"),
+    portable: row("security.side_channels.portable@dkema", test: row => first(row.measured) > 0),
+    vector: row("security.side_channels.avx2@dkema"),
+    r => [
+      Lastly, the paper expects its key-dependent tables to resist side channels, but tables that are read at secret
+      addresses are a known risk. The number of source lines at which Valgrind sees a secret decide an address or a branch is
+      #r.keys.ours in our key set-up, #r.portable.ours in our portable kernel and #r.vector.ours in our AVX2 kernel#see("leakage").
+      That describes our code, and we ran no attack.
+    ],
+  )
 
   == Speed
-  #given(at("fig16b", "dkema-listing"), at("fig16c", "dkema-listing"), (kernel, transfer) => [
-    On resident data the paper reports #kernel.paper_value, and we measure #kernel.measured. With transfers the figures are
-    #transfer.paper_value and #transfer.measured. The cards differ, so neither is a test of the other; the plain kernel in the
-    figures shows how much of the gain is the card's.
-  ])
-  #given(at("fig18a", "hmac-sha256"), hmac => [
-    The paper's rival is HMAC on one CPU core, which here does #hmac.measured.
-  ])
-]
+  #passage(
+    finds("text.faster", "holds"), resident: row("text.faster.without_transfer@dkema-listing"),
+    moved: row("text.faster.with_transfer@dkema-listing"), tuned: row("fig16b@dkema-listing"),
+    plain: row("fig16b@dkema-listing[kernel=plain]"), bus: row("fig16c@dkema-listing"),
+    r => [
+      DKEMA on a GPU is faster than HMAC and CMAC on a CPU, as the paper claims. On long messages that are already on the
+      card, it is #r.resident.ours times as fast as the better of them on one core. With the transfer the factor is
+      #r.moved.ours, since the bus then holds it to #r.bus.ours#see("fig16"). The paper's peaks are #r.tuned.paper_value. On our
+      newer card, a kernel written like the paper's reaches #r.plain.ours, and a tuned one #r.tuned.ours.
+      #display("fig16")
+    ],
+  )
+])

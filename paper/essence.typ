@@ -1,45 +1,109 @@
 #import "diagrams.typ"
 #import "parts.typ": *
 
-#let at(id, ..scheme) = row("essence." + id, ..scheme)
-#let see = see.with("essence")
+#let (finds, row, see, display) = about("essence")
 
-#section("essence", [ESSENCE, a stream cipher for GPUs], diagrams.essence, [One step of one lane of ESSENCE.])[
-  We follow the paper's listing. By a slip of operator precedence it uses half of the P-boxes that the prose describes; the
-  prose's reading is `essence[pboxes=32]`.
-
-  == Statistics
-  #given(at("fig4", "essence"), at("fig8a", "essence"), (entropy, psnr) => [
-    The entropy of an encrypted tile is #rounded(entropy.measured, 4) bits, against the paper's #entropy.paper_value and an ideal
-    #rounded(entropy.ideal, 4)#see("fig4"). Histograms, correlations and SSIM are drawn beside those of AES-CTR, which they cannot
-    tell from ESSENCE. The paper's PSNR of #psnr.paper_value dB describes its image and not its cipher: for ours, a closed form
-    gives #rounded(psnr.ideal, 3) dB for any random bytes, and we measure #rounded(psnr.measured, 3) dB#see("fig8a").
+#section("essence", [ESSENCE, a stream cipher for GPUs], () => [
+  In ESSENCE, each GPU thread runs a small generator, which we call a lane. A lane mixes its output with those of two
+  partners, chosen through key-dependent permutations (P-boxes), and passes the bytes of the result through a secret S-box.
+  The paper claims that this is faster than AES on a GPU, and supports its security with statistics of encrypted images and
+  with BigCrush. We follow its listing.
+  #passage(boxes: row("text.pboxes", "contradicted"), r => [
+    For want of a pair of brackets, that reaches #r.boxes.ours of the #r.boxes.paper_value P-boxes that the prose describes.
   ])
-  #given(at("fig7b", "essence"), at("fig7b.secret_key", "essence"), (dynamic, secret) => [
-    The paper flips one bit of the dynamic key, and reports that #dynamic.paper_value% of the bits change. That is
-    #verdict(dynamic.verdict): we measure #rounded(dynamic.measured, 2)%, because new P-boxes leave a word unchanged whenever
-    its partners cancel#see("fig7b"). A flip in the secret key, which is hashed first, gives #rounded(secret.measured, 3)%.
-  ])
-  The table of batteries states how much of the paper's BigCrush campaign was repeated#see("batteries").
-
-  == Attacks
-  #given(at("security.bias.parity", "essence"), at("security.distinguisher.narrow", "essence"), (parity, narrow) => [
-    When the low bits of $x$ and $y$ agree, the two partners are one lane and cancel, and exactly then $r$ is even. With the S-box
-    undone, one parity of the keystream is even in #rounded(100 * float(parity.measured), 2)% of #grouped(parity.n) words#see("bias").
-    The S-box hides that parity but changes no equality, so equal words are too frequent. On a model with narrower words
-    they exceed the ideal number by #rounded(100 * float(narrow.measured), 2)%#see("narrow_model"). Cheaper distinguishers were
-    tried on the real cipher#see("search"). We know no way from the bias to a key or a plaintext.
-  ])
-  #given(at("security.related.related_key", "essence"), related => [
-    As in DKEMA, flipping the same bit in key and nonce keeps the keystream (#related.measured).
-  ])
+  #diagram(diagrams.essence)[One step of one lane of ESSENCE.]
 
   == Speed
-  #given(at("table3", "essence"), at("fig9", "essence"), (speed, gain) => [
-    The paper's peak is #speed.paper_value, and ours #speed.measured#see("table3"). It finds ESSENCE faster than AES-ECB by a factor
-    of #gain.paper_value. With both tuned for our card, it runs from #gain.measured over the same images.
+  #passage(lead: row("text.faster", "reproduced"), row("table3.setup@essence[lanes=*"), r => [
+    The main claim holds. With a lane for each GPU thread, as in the paper, ESSENCE's kernel is #r.lead.ours times as fast as
+    our AES-ECB over the paper's sizes of image#see("fig9"). Our AES uses tables. We lack the bitsliced AES with which the paper
+    compares itself, so we cannot say whether ESSENCE beats that too.
+    #display("fig9")
   ])
-  #given(at("table3.setup", "essence"), setup => [
-    The paper does not time the key set-up, which every image needs. At our default number of lanes it takes #setup.measured.
+  #passage(setup: row("table3.setup@essence[lanes=*"), few: row("table3.setup@essence"), r => [
+    The paper does not say whether it times the key set-up, which every image needs, and which seeds all lanes from one serial
+    RC4. Ours takes #r.setup.ours with a lane for each thread, and #r.few.ours with our default of fewer lanes#see("setup").
   ])
-]
+
+  == Statistics
+  #passage(
+    ..("fig3", "fig5", "fig6", "fig8b", "text.differential").map(key => finds(key, "holds")),
+    entropy: row("fig4@essence", "reproduced"), psnr: row("fig8a@essence", test: like-ideal),
+    r => [
+      The statistics of images hold. Histograms, correlations, SSIM, NPCR and UACI are those of random bytes#see("image_metrics").
+      The entropy of an encrypted tile is #fixed(r.entropy.measured, 4) bits, against the paper's #r.entropy.paper_value and an
+      ideal #fixed(r.entropy.ideal, 4)#see("fig4"). The paper's PSNR of #r.psnr.paper_value dB describes its image, Lena, more than its
+      cipher: for our image, any random bytes give #fixed(r.psnr.ideal, 2) dB, and ESSENCE gives #fixed(r.psnr.measured, 2) dB.
+      #display("fig4")
+    ],
+  )
+  #passage(many: row("many_keys@essence", "reproduced"), r => [
+    Under #grouped(r.many.n) keys, no further departure from the ideal appeared#see("many_keys").
+  ])
+  #passage(dynamic: row("fig7b@essence", "contradicted"), secret: row("fig7b.secret_key@essence", "reproduced"), r => [
+    For key sensitivity the paper prints #r.dynamic.paper_value%, and speaks of flipping a bit both of the secret key and of the
+    dynamic key. The first gives #fixed(r.secret.measured, 3)%, which fits. The second gives #fixed(r.dynamic.measured, 2)%,
+    because new P-boxes leave a word unchanged whenever its partners cancel#see("fig7b").
+  ])
+
+  #passage(finds("text.bigcrush", "holds"), big: row("text.bigcrush@essence", test: clean), r => [
+    The keystream passes BigCrush, with #grouped(r.big.n) statistics#see("batteries"). That table says how much of the paper's
+    campaign we repeated.
+  ])
+  #passage(nist: row("text.bigcrush.nist@essence", test: clean), _ => [
+    It also passes NIST's tests, which the paper does not use#see("nist").
+  ])
+  #passage(one: row("text.generators@no-xorshift", "reproduced"), both: row("text.generators@essence", test: never), r => [
+    The paper is also right that one generator would not do: without the second, #r.one.ours statistics of SmallCrush fail,
+    against #r.both.ours with it#see("generators").
+  ])
+  #passage(period: row("text.period", "reproduced"), r => [The period is long, as claimed: #r.period.ours.])
+
+  == Attacks
+  #passage(parity: row("security.bias.parity@essence", "contradicted"), row("security.bias.by_lane@essence[pboxes=32]", "contradicted"), r => [
+    The low four bits of a lane's two words of state, $x$ and $y$, choose its partners. When those bits agree, the partners
+    are the same lane and cancel. In that case the sum $r = x + y$ is always even, where it would otherwise be even about half
+    the time. So one parity of the word that enters the S-box is biased. We counted it in #grouped(r.parity.n) words, and
+    found it even in #percent(r.parity.measured, 1) of them#see("bias"). With all the P-boxes of the prose, a much smaller bias
+    remains, which we have not attacked.
+  ])
+
+  #passage(model: row("security.distinguisher.signs_24@essence", "contradicted"), control: row("security.distinguisher.signs_24@aes-ctr", test: like-ideal), r => [
+    The S-box hides that parity, but does not remove it. The parity is a product of eight signs, one for each byte of the
+    output, and each sign is a secret function of that byte's value. Take two words that differ in only one byte. Their
+    parities tend to agree, so the two values of that byte tend to have the same sign. A table that counts such pairs is
+    therefore noise plus a matrix of rank one, and its top eigenvector gives the signs. Once one byte's signs are known,
+    those of the next byte cost far less. On a model with narrower words, the recovered signs predict the parity of
+    #percent(r.model.measured, 1) of fresh words, while the same attack on AES-CTR gets
+    #percent(r.control.measured, 1)#see("narrow_recovery").
+  ])
+
+  #passage(
+    pairs: row("security.distinguisher.pairs", "contradicted"), signs: row("security.distinguisher.full_size", "contradicted"),
+    here: row("security.distinguisher.confirmed@essence", "contradicted"),
+    control: row("security.distinguisher.confirmed@aes-ctr", test: like-ideal), sbox: row("security.distinguisher.sbox", "contradicted"),
+    r => [
+      We then ran the attack on the cipher at full size, on a GPU. Its tables of #grouped(r.pairs.n) pairs have top eigenvalues
+      that average #fixed(r.pairs.measured, 2), where noise stays near #r.pairs.ideal#see("pairs"). The signs that it recovered
+      multiply to +1 in #percent(r.signs.measured, 1) of #grouped(r.signs.n) fresh words. Checked again in this run, they give
+      #percent(r.here.measured, 1) on ESSENCE and #percent(r.control.measured, 1) on AES-CTR. Weaker biases then complete the
+      S-box, up to an XOR of its input with one unknown byte: #int(first(r.sbox.measured)) of its entries came out
+      right#see("recovery"). The attack never sees the key, and the true S-box served only to mark the answer.
+      #display("pairs")
+
+      The cost puts this in proportion. The attack read #last(r.sbox.measured) petabytes of known keystream under one key and
+      one nonce, and we ran it once. The paper takes a new nonce for each image, and its largest image is far smaller, although
+      it sets no limit. We recovered no seed, P-box, key or plaintext. The result refutes the claim that the cipher resists
+      statistical attacks with known plaintext. It does not show that an image encrypted as in the paper can be read.
+    ],
+  )
+
+  #passage(related: row("security.related.related_key@essence", "contradicted"), r => [
+    ESSENCE derives its dynamic key as DKEMA does, so flipping the same bit in key and nonce keeps the keystream
+    (#r.related.ours).
+  ])
+  #passage(finds("security.side_channels", "unsettled"), lines: row("security.side_channels.portable@essence", test: row => first(row.measured) > 0), r => [
+    It also reads its tables at secret addresses. Valgrind finds #r.lines.ours such lines in our portable
+    kernel#see("leakage"), which is a risk and not an attack, so the paper's claim about side channels stays unsettled.
+  ])
+])

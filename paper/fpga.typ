@@ -1,28 +1,52 @@
 #import "diagrams.typ"
 #import "parts.typ": *
 
-#let at(id, ..scheme) = row("fpga." + id, ..scheme)
-#let see = see.with("fpga")
+#let (finds, row, see, display) = about("fpga")
 
-#section("fpga", [AES-GCM with the key built in], diagrams.fpga, [The core while it encrypts. Orange parts are made anew for each key.])[
-  We built the paper's core as synthesisable hardware, with each of its three S-boxes. For comparison we built the same core
-  with a run-time key schedule and a Karatsuba multiplier.
-  #given(at("text.gcm", "built-in/bram"), at("table2.blocks_per_cycle", "built-in/bram"), (checked, rate) => [
-    In simulation, #checked.measured of #checked.ideal messages match NIST's vectors or OpenSSL#see("simulation"). Within a message
-    the core takes #rate.measured block a cycle, as the paper assumes; the IV and the lengths cost cycles that it leaves out#see("rate").
+#section("fpga", [AES-GCM with the key built in], () => [
+  If a key changes only every few weeks, an FPGA can be configured anew for each. The round keys of AES and the hash key of
+  GCM then become constants, which removes the key schedule and shrinks the multiplier. The paper claims more throughput for
+  each slice of a Virtex FPGA than earlier designs give. We built its core from its figures, and two rivals with a key
+  schedule and a Karatsuba multiplier: a plain one, and a pipelined one that stands for the paper's reference [9].
+  #passage(checked: row("text.gcm@built-in/bram", "consistent"), r => [
+    In simulation, the paper's core matches NIST's vectors or OpenSSL on all #r.checked.ours messages#see("simulation").
+  ])
+  #diagram(diagrams.fpga)[The core while it encrypts. Orange parts are made anew for each key.]
+
+  == Area and throughput
+  #passage(finds("text.area", "holds"), saving: row("text.area.virtex5@built-in/bram"), r => [
+    Building the key in saves area with each of the paper's three S-boxes. On Virtex-5 with block RAM, Yosys needs
+    #r.saving.ours fewer LUTs than for the smaller rival, where the paper saves #r.saving.paper_value of the slices#see("area").
+  ])
+  No open tool gives slices or clock rates for a Virtex, so we placed and routed the cores for a Lattice ECP5.
+  #passage(pipelined: row("text.per_area@pipelined/bram", "reproduced"), plain: row("text.per_area@karatsuba/bram", "reproduced"), r => [
+    There the main claim holds. For each LUT, the paper's core gives #fixed(r.pipelined.measured, 1) times the throughput of the
+    pipelined rival, and #fixed(r.plain.measured, 1) times that of the plain one#see("clock").
+    #display("clock")
   ])
 
-  #given(at("text.area.virtex5", "built-in/bram"), at("text.area.keys"), (saving, keys) => [
-    The paper claims that building the key in saves area. That is #verdict(saving.verdict): on Virtex-5 with block RAMs,
-    Yosys needs #saving.measured fewer LUTs than for the smaller rival, where the paper saves #saving.paper_value of the
-    slices#see("area"). The area depends on the key, and over #keys.n keys it runs from #keys.measured LUTs.
-  ])
-  Open tools give no slices and no clock rate for Virtex devices, so we route for an ECP5, which is another device#see("clock").
+  #passage(
+    finds("text.throughput", "unsettled"), speed: row("text.throughput.long_messages", "different-setup"),
+    slices: row("text.per_area.long_messages"),
+    r => [
+      The paper's margin over [9] depends on its Eq. 1, which charges that design the overhead of an 8-block message at every
+      length. Our pipelined core pays its overhead once a message#see("rate"). If [9] does the same, then on long messages, with
+      the paper's own slices and clock rates, the paper's core has the higher throughput in #r.speed.ours of #r.speed.paper_value
+      comparisons, and the higher throughput for each slice in #r.slices.ours#see("rival"). We do not have the circuit of [9], so
+      this stays unsettled.
+      #display("rate")
+    ],
+  )
 
-  #given(at("text.protocol.needed"), at("text.protocol.replay"), at("text.protocol.tamper"), at("text.protocol.authenticated"),
-    (reading, replay, tamper, repaired) => [
-    The design contains its key: reading the key back out of it #reading.measured. So the paper encrypts the design on its way
-    to the FPGA. In our model of that protocol, replaying an old design #replay.measured, and tampering with a new one
-    #tamper.measured. With authentication and a version number, #repaired.measured#see("protocol").
-  ])
-]
+  == Changing the key
+  #passage(
+    row("text.protocol.needed", "reproduced"), row("text.protocol.eavesdrop", "consistent"),
+    row("text.protocol.replay", "contradicted"), row("text.protocol.authenticated", test: never),
+    _ => [
+      The configuration contains the key, and we could read the key back out of ours. The paper sees this, and encrypts the
+      configuration on its way to the FPGA. In our model of its protocol, that stops an attacker who only listens. It does not stop
+      one who replays an old configuration to bring back a key that has leaked, but the paper names no attacker, so we do not count
+      this as a failure. Authentication and a version counter stop all the attacks that we tried#see("protocol").
+    ],
+  )
+])

@@ -1,30 +1,52 @@
 #import "diagrams.typ"
 #import "parts.typ": *
 
-#let at(id, ..scheme) = row("keccak." + id, ..scheme)
-#let see = see.with("keccak")
+#let (finds, row, see, display) = about("keccak")
 
-#section("keccak", [Batch SHA-3 on a GPU], diagrams.keccak, [Batch mode: each message has a thread, or a vector lane, to itself.])[
-  #given(at("text.equations.rho"), at("text.equations.corrected"), at("text.program"), (printed, corrected, program) => [
-    We ran the paper's equations as they are printed. That they define SHA-3 is #verdict(printed.verdict). With the rotation,
-    the round constants and the padding taken from FIPS 202, it is #verdict(corrected.verdict). The authors' benchmark
-    absorbs each message twice and pads without SHA-3's suffix, so that it computes SHA-3 is #verdict(program.verdict). Its GPU
-    kernel stores no digest#see("store_instructions").
-  ])
+#section("keccak", [Batch SHA-3 on a GPU], () => [
+  One SHA-3 computation is serial, so the paper gives each of many short messages its own GPU thread. It claims that this
+  is much faster than a CPU on large batches, and its text puts the factor at more than four. Its Table 3 times both on ten
+  files of 10-byte messages.
+  #diagram(diagrams.keccak)[Batch mode: each message has a thread, or a vector lane, to itself.]
 
-  #given(at("table3.cpu"), at("text.speedup.baseline"), (cpu, baseline) => [
-    The ratio of #baseline.paper_value in the paper's table owes much to its baseline. Its CPU takes #cpu.paper_value for a hash, and one
-    core here takes #cpu.measured with our vector code. Against OpenSSL on this newer processor, the paper's own GPU would lead
-    by #baseline.measured#see("speedup").
+  == Speed
+  #passage(lead: row("text.batches", "reproduced"), growth: row("text.growth", "reproduced"), r => [
+    On the paper's largest file, of #grouped(r.lead.n) messages, our GPU code is #r.lead.ours times as fast as our fastest code
+    on one core, with transfers from and to ordinary memory. The lead grows with the batch, as the paper says: with pinned
+    memory, from the smallest file to the largest, the ratio goes from #r.growth.ours#see("speedup"). Where a factor of four begins depends on the CPU's code.
+    #display("speedup")
   ])
-  #given(at("table3"), at("table3.transfers"), at("text.speedup"), (kernel, transfers, speedup) => [
-    On the paper's largest file it reports #kernel.paper_value. Our kernel does #kernel.measured, and #transfers.measured with
-    transfers#see("table3_throughput"). With transfers, the GPU's lead over one vector core runs from #speedup.measured at the
-    paper's sizes.
+  #passage(finds("text.equations", "slip"), row("text.equations.corrected", "consistent"), _ => [
+    Three of the paper's equations for SHA-3 are misprinted. With those taken from FIPS 202, the rest give the right digests.
   ])
 
-  #given(at("text.constants"), at("text.tree"), (constants, tree) => [
-    The paper leaves two things open. Where the round constants lie makes a difference of #constants.measured#see("constants").
-    For tree mode we use the standard ParallelHash, which takes one large input at #tree.measured#see("long_inputs").
+  == The authors' benchmark
+  #passage(finds("text.program", "fails"), _ => [
+    The authors published their benchmark, with inputs of exactly the sizes in their table @keccak-program. We read its two
+    programs, `cpu.c` and `gpu.cu`. Both absorb each message twice, read beyond its buffer, and pad it without SHA-3's suffix,
+    so their digests are not those of SHA-3. The CPU program is built without optimisation. And the GPU kernel never stores a
+    digest, so a compiler may remove the hashing altogether.
   ])
-]
+
+  #passage(
+    code: row("table3.instructions", test: row => float(row.measured) < float(row.ideal) / 10),
+    budget: row("table3.budget", test: row => float(row.measured) < float(row.ideal)),
+    r => [
+      Two counts suggest that this happened#see("store_instructions"). First, our own kernel compiles to
+      #fixed(r.code.ideal, 0) instructions with its store, and to #r.code.ours without.
+      #passage(quiet: true, timed: row("table3.store"), r => [It then appears #r.timed.ours times as fast#see("store").])
+      Second, in the time that the paper prints, its GPU can run at most #fixed(r.budget.measured, 0) instructions for each
+      message, while its two permutations would take #fixed(r.budget.ideal, 0) at our kernel's cost. That cost was counted for a
+      newer GPU.
+      #display("store_instructions")
+
+      So the table's GPU times probably include no hashing. We cannot be sure, because we cannot run the authors' CUDA 7.5 and
+      do not know that they timed this very version. The finding on the table is therefore
+      #finding(finding-of("keccak", "table3").finding).
+    ],
+  )
+  #passage(ratio: row("text.speedup.baseline", test: row => first(row.measured) < first(row.paper_value)), r => [
+    The ratio between the table's columns reaches #r.ratio.paper_value, but that figure is our division, and the paper does
+    not claim it. Against OpenSSL on one of today's cores, the same GPU time would lead by #r.ratio.ours#see("baseline").
+  ])
+])

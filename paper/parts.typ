@@ -1,34 +1,6 @@
-// How the study reads the results. `analysis/paper.py` passes them in; the prose types no number of its own.
+// The study's tables and figures, and the frame of a paper's section.
 
-#let study = json(bytes(sys.inputs.study))
-#let config = study.config
-
-// The ledger's row with this id, and for this scheme if one is named. None if the run did not judge it.
-#let row(id, ..scheme) = study.rows.find(row => (
-  row.id == id and row.verdict != "not-run" and scheme.pos().all(name => name == row.scheme)
-))
-
-// Prose that appears only if the run has all the rows that it quotes: `given(row(..), row(..), (a, b) => [..])`.
-#let given(..arguments) = {
-  let (..rows, prose) = arguments.pos()
-  if none not in rows { prose(..rows) }
-}
-
-#let grouped(count) = str(count).rev().clusters().chunks(3).map(array.join).join(",").rev()
-#let rounded(value, digits) = if type(value) == str and not value.contains(regex("^-?[\d.]+(e.\d+)?$")) { value } else {
-  str(calc.round(float(value), digits: digits))
-}
-#let p-value(p) = if p == none [] else if p < 1e-300 [< 1e−300] else if p >= 0.001 {
-  rounded(p, 1 - calc.floor(calc.log(p)))
-} else {
-  let exponent = calc.floor(calc.log(p))
-  [#rounded(p / calc.pow(10.0, exponent), 1)e#str(exponent)]
-}
-
-#let colours = (
-  reproduced: rgb("#065f46"), doubtful: rgb("#8a6500"), contradicted: rgb("#9a2a00"), different-setup: rgb("#0a4a85"),
-)
-#let verdict(name) = text(fill: colours.at(name, default: luma(35%)), hyphenate: false, name)
+#import "evidence.typ": *
 
 #let ruled(header, rows, size: 8pt, ..options) = {
   set text(size: size, hyphenate: false)
@@ -40,65 +12,81 @@
   )
 }
 
-#let exhibits-of(name) = if name == "comparisons" { study.comparisons } else {
-  study.papers.at(name, default: (exhibits: ())).exhibits
+#let drawn(name, exhibit) = {
+  assert(exhibit in study.exhibits.at(name), message: "the run has drawn no " + name + "/" + exhibit)
+  study.exhibits.at(name).at(exhibit)
 }
-
-// The first figure in a row of one of the comparisons' tables, without its spread. None if the run has no such row.
-#let compared(table, scheme) = {
-  let rows = study.comparisons.filter(each => each.name == table).map(each => each.rows).sum(default: ())
-  rows.filter(row => row.first() == scheme).map(row => row.at(1).split(" ").first()).at(0, default: none)
+#let pointer(name, exhibit) = {
+  let _ = drawn(name, exhibit)
+  ref(label(name + ":" + exhibit))
 }
+#let see(name, ..exhibits) = [ (#exhibits.pos().map(pointer.with(name)).join(", "))]
 
-// A pointer to an exhibit, if the run has drawn it.
-#let see(name, exhibit) = if exhibits-of(name).any(each => each.name == exhibit) [ (#ref(label(name + ":" + exhibit)))]
+#let papers-own = regex("^(Figs?\.|Tables?|Eq\.|Section) ")
 
-#let exhibits(name) = for each in exhibits-of(name) {
-  let body = if "image" in each { image(each.image, width: 82%) } else {
-    let alignment = each.numeric.map(numeric => if numeric { right } else { left })
-    ruled(each.header, each.rows, size: if each.header.len() > 8 { 6.5pt } else { 8pt }, align: alignment)
+#let captioned(name, exhibit, width: 100%, placement: none) = {
+  let each = drawn(name, exhibit)
+  let body = if "image" in each { image(each.image, width: width) } else {
+    ruled(each.header, each.rows, size: each.size * 1pt, align: each.numeric.map(it => if it { right + top } else { left + top }))
   }
-  let title = each.label.replace(regex("^(Figs?\.|Tables?|Eq\.|Section) "), found => "The paper's " + found.text)
-  let source = if each.source != "measured" [ _(#each.source)_]
-  show figure: set block(breakable: each.at("rows", default: ()).len() > 24)
-  [#figure(body, caption: [*#title.*#source #each.caption]) #label(name + ":" + each.name)]
+  let title = each.label.replace(papers-own, found => "The paper's " + found.text)
+  let source = if each.source != "measured" [ (#emph(each.source))]
+  show figure: set block(breakable: placement == none and each.at("rows", default: ()).len() > 8)
+  [#figure(body, placement: placement, caption: [#strong(tidy(title))#source. #tidy(each.caption)]) #label(name + ":" + exhibit)]
 }
+
+// An exhibit among the prose. The appendix has all the others.
+#let display(name, exhibit, width: 100%) = {
+  [#metadata(name + ":" + exhibit) <displayed>]
+  captioned(name, exhibit, width: width, placement: auto)
+}
+
+#let appendix-of(name) = context {
+  let displayed = query(<displayed>).map(it => it.value)
+  let above = study.exhibits.at(name).keys().filter(exhibit => name + ":" + exhibit in displayed)
+  if above != () [The text has shown #above.map(pointer.with(name)).join(", ", last: " and ").]
+  for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit) }
+}
+
+// The functions that take a paper's name, with that name filled in.
+#let about(name) = (finds: finds, row: row, see: see, display: display).pairs().map(((key, it)) => (key, it.with(name))).to-dict()
 
 // A paper's section, if the run covers it.
-#let section(name, title, diagram, caption, prose) = if name in study.papers [
-  #pagebreak(weak: true)
-  = #title
-  #let paper = study.papers.at(name)
-  #paper.authors, _#(paper.title)_#if paper.venue != "" [, #paper.venue].
-
-  #figure(diagram, caption: caption)
-  #prose
-  #exhibits(name)
+#let section(name, title, prose) = if name in study.papers [
+  #heading(title) #label(name)
+  #prose()
 ]
 
-// Long names and hex strings may break where a narrow column needs it.
-#let breakable(cell) = if cell != none {
-  cell.replace(regex("[a-z0-9]\.[a-z]|[_\[]|\d,[a-z]|[0-9a-f]{16}"), found => {
-    if found.text.len() == 3 { found.text.slice(0, 2) + "\u{200b}" + found.text.last() } else { found.text + "\u{200b}" }
-  })
-}
+#let diagram(drawing, caption) = figure(drawing, caption: caption)
 
-#let ledger(paper) = {
-  let lines = for claim in paper.claims {
-    let title = table.cell(colspan: 8, fill: luma(95%))[*#claim.label.* #claim.says #emph(claim.note)]
-    (title,)
-    let said = (claim.note, "")
-    for row in claim.rows.filter(row => row.verdict not in ("baseline", "illustration")) {
-      let source = if row.source not in (none, "measured") [, #row.source]
-      (row.id.split(".").slice(1).join("."), row.scheme, row.paper_value, row.measured, row.ideal).map(breakable)
-      (p-value(row.p), p-value(row.p_ideal))
-      ([#verdict(row.verdict)#source],)
-      if row.note not in said {
-        said.push(row.note)
-        (none, table.cell(colspan: 7, text(fill: luma(30%), row.note)))
-      }
-    }
+// A paper's main claim, and the other findings that matter most.
+#let opening(paper) = block(above: 1.1em, {
+  set text(size: 9pt)
+  set par(justify: false, leading: 0.48em)
+  let cells(key) = {
+    let found = paper.findings.at(key)
+    let reason = [#if key == paper.main [*Main claim:* ]#emph(tidy(found.says)) #tidy(found.because)]
+    (finding(found.finding), reason).map(table.cell.with(breakable: false))
   }
-  let header = ([Id], [Scheme], [Paper], [Ours], [Ideal], [_p_], [_p_ ideal], [Verdict])
-  ruled(header, lines, size: 6.5pt, columns: (2fr, 1.5fr, 1.7fr, 1.9fr, 1.2fr, 0.95fr, 0.95fr, 1.6fr))
-}
+  table(
+    columns: (1.75cm, 1fr), stroke: none, inset: (x: 0pt, y: 0.33em),
+    table.header(
+      table.cell(colspan: 2)[#text(size: 10pt, strong(paper.short)) #h(1fr) #text(size: 8pt, fill: luma(35%), paper.origin)],
+      table.hline(stroke: 0.5pt),
+    ),
+    ..(paper.main, ..paper.opening).map(cells).flatten(),
+  )
+})
+
+#let all-findings(paper) = ruled(
+  ([Claim], [The paper says], [Finding], [Because]),
+  paper.findings.pairs().map(((key, found)) => {
+    let aside(words) = text(size: 6.5pt, fill: luma(30%), words)
+    let cells = (
+      [#found.label\ #aside(key.replace(".", ".\u{200b}"))], tidy(found.says),
+      [#finding(found.finding)\ #aside(found.weight)], tidy(found.because),
+    )
+    (..cells.map(table.cell.with(breakable: false)), table.hline(stroke: 0.2pt + luma(70%)))
+  }),
+  size: 7.5pt, columns: (2.4cm, 1fr, 1.65cm, 1.35fr),
+)

@@ -1,7 +1,10 @@
-"""Small multiples: each scheme's sample in a panel of its own, under the ideal law and the paper's value."""
+"""Panels of distributions: the scheme under study as bars, its baselines as marks, and the ideal law as a line."""
 
+import itertools
 import math
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,8 +18,10 @@ from matplotlib.transforms import Bbox, BboxTransformFrom
 from cipherassay.report import style
 from cipherassay.stats.ideal import Distribution, Floats
 
-BINS = 32
+BINS, BINS_WITH_MARKS = 32, 20
 DIGIT_INCHES = 0.07
+MARKERS = "o^x+sdv"
+LEGEND_CHARACTERS = 112  # that fit in one line across a figure
 
 
 def short(name: str) -> str:
@@ -81,19 +86,22 @@ class Sheet:
 
     def finish(self) -> Figure:
         """With one legend for all the panels."""
-        self._figure.set_size_inches(style.WIDTH, -self._y)
-        to_fractions = BboxTransformFrom(Bbox.from_extents(0, self._y, style.WIDTH, 0))
+        entries: dict[str, Artist] = {}
+        for axes in self._boxes:
+            entries |= {text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
+        lines = math.ceil(sum(len(text) + 6 for text in entries) / LEGEND_CHARACTERS)
+        top = self._LINE * (lines - 1)
+        self._figure.set_size_inches(style.WIDTH, top - self._y)
+        to_fractions = BboxTransformFrom(Bbox.from_extents(0, self._y, style.WIDTH, top))
         for text in self._labels:
             text.set_transform(to_fractions + self._figure.transFigure)
-        entries: dict[str, Artist] = {}
         for axes, box in self._boxes.items():
             axes.set_position(box.transformed(to_fractions))
             _thin_ticks(axes, box.width)
-            entries |= {text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
         if entries:
-            self._figure.legend(
-                [*entries.values()], [*entries], loc="upper right", ncols=len(entries), borderaxespad=0.1
-            )
+            spacing = {"borderaxespad": 0.1, "columnspacing": 1.2, "handletextpad": 0.4, "labelspacing": 0.3}
+            columns = math.ceil(len(entries) / lines)
+            self._figure.legend([*entries.values()], [*entries], loc="upper center", ncols=columns, **spacing)
         return self._figure
 
 
@@ -124,8 +132,47 @@ def histogram(axes: Axes, scheme: str, sample: Distribution, law: Distribution, 
         return
     edges = _edges(sample, law, step)
     _bars(axes, scheme, sample.binned(edges) / np.diff(edges), edges)
-    name = "ideal" if law.count == 1 else "ideal, simulated"  # a law's weights add up to one
-    axes.stairs(law.binned(edges) / np.diff(edges), edges, label=name, **style.IDEAL)
+    _ideal(axes, law, edges)
+
+
+def marks(schemes: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """A mark for each scheme. They differ in shape as well as colour, and are hollow, so that none hides another."""
+    hollow = {"linestyle": "", "markersize": 3.4, "markeredgewidth": 0.7, "fillstyle": "none"}
+    return {
+        scheme: hollow | {"marker": marker, "color": style.colour(scheme), "label": label(scheme)}
+        for scheme, marker in zip(schemes, itertools.cycle(MARKERS))
+    }
+
+
+def compare(
+    axes: Axes,
+    subject: str | None,
+    samples: Mapping[str, Distribution],
+    law: Distribution,
+    looks: Mapping[str, Mapping[str, Any]],
+    step: float = 0,
+) -> None:
+    """The subject's histogram, with the other samples as marks. One that lies mostly off the scale is named instead."""
+    samples = {scheme: sample for scheme, sample in samples.items() if sample.count}
+    if not (samples and law.count):
+        undefined(axes)
+        return
+    nearest = min(samples.values(), key=lambda sample: abs(sample.mean - law.mean))
+    edges = _edges(samples.get(subject or "", nearest), law, step, BINS_WITH_MARKS)
+    widths, beyond = np.diff(edges), []
+    for scheme, sample in samples.items():
+        binned = sample.binned(edges)
+        if scheme == subject:
+            _bars(axes, scheme, binned / widths, edges, label(scheme))
+        elif binned.sum() < 0.5:
+            beyond.append(f"{label(scheme, 14)}: {sample.mean:.5g}")
+        else:
+            axes.plot(edges[:-1] + widths / 2, binned / widths, **looks[scheme], zorder=3)
+    _ideal(axes, law, edges)
+    if beyond:
+        axes.set_ymargin(0.15 * (1 + len(beyond)))
+        text = "\n".join(["Off the scale, with its mean:", *beyond])
+        axes.text(0.02, 1, text, transform=axes.transAxes, va="top", fontsize=6.5)
 
 
 def shares(axes: Axes, scheme: str, sample: Distribution, law: Distribution, values: range) -> None:
@@ -139,7 +186,7 @@ def shares(axes: Axes, scheme: str, sample: Distribution, law: Distribution, val
 def papers_curve(axes: Axes, mean: float, sd: float) -> None:
     z = np.linspace(-4, 4, 121)
     density = np.exp(-z * z / 2) / (sd * math.sqrt(math.tau))
-    axes.plot(mean + sd * z, density, label="normal curve of the paper's mean and sd", **style.PAPER)
+    axes.plot(mean + sd * z, density, label="the paper's mean and sd", **style.PAPER)
 
 
 def undefined(axes: Axes) -> None:
@@ -147,17 +194,22 @@ def undefined(axes: Axes) -> None:
     axes.set(xticks=[], yticks=[])
 
 
-def _bars(axes: Axes, scheme: str, heights: Floats, edges: Floats) -> None:
+def _ideal(axes: Axes, law: Distribution, edges: Floats) -> None:
+    name = "ideal" if law.count == 1 else "ideal, simulated"  # a law's weights add up to one
+    axes.stairs(law.binned(edges) / np.diff(edges), edges, label=name, **style.IDEAL)
+
+
+def _bars(axes: Axes, scheme: str, heights: Floats, edges: Floats, name: str | None = None) -> None:
     """The outline keeps a bar visible that is narrower than a pixel."""
     colour = style.colour(scheme)
-    axes.stairs(heights, edges, fill=True, facecolor=(colour, 0.75), edgecolor=colour, linewidth=0.3)
+    axes.stairs(heights, edges, fill=True, facecolor=(colour, 0.5), edgecolor=colour, linewidth=0.3, label=name)
 
 
-def _edges(sample: Distribution, law: Distribution, step: float) -> Floats:
+def _edges(sample: Distribution, law: Distribution, step: float, most: int = BINS) -> Floats:
     low = min(sample.min, max(law.min, law.mean - 4 * law.sd))
     high = max(sample.max, min(law.max, law.mean + 4 * law.sd))
     step = step or (float(np.median(np.diff(law.values))) if law.values.size > 1 else 1)
-    bins = min(BINS, max(12, 2 * math.isqrt(sample.count)))
+    bins = min(most, max(12, 2 * math.isqrt(sample.count)))
     width = step * max(1, round((high - low) / bins / step))
     anchor = law.values[np.argmax(law.weights)] + step / 2
     return np.asarray(anchor + width * np.arange((low - anchor) // width, (high - anchor) // width + 2))

@@ -15,7 +15,7 @@ from cipherassay.report.speeds import figures
 from cipherassay.support.parsing import format_size
 
 _PANELS = {READ: "Schemes that only read", COPY: "Schemes that read and write"}
-_SPREAD = "A ± gives half the distance between the samples' quartiles."
+_SPREAD = "Speeds are medians, and the spread is the widest distance between a line's quartiles."
 
 
 def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
@@ -29,7 +29,7 @@ def _gpu_exhibits(exhibits: Exhibits, run: SpeedRun) -> None:
     size = format_size(run.largest)
     caption = (
         f"Kernel speed on {size} that is already on the GPU. A ceiling is a kernel that only moves the data. "
-        f"Hatched bars follow the papers' listings. {tables.answer(run)}"
+        f"Hatched bars are kernels written like the papers' own. {tables.answer(run)}"
     )
     exhibits.add_from(run, "ceilings", _against_ceilings(run), "Every scheme against the GPU's ceilings", caption)
     caption = "Each launch starts with a cold cache. On small messages the launch itself takes most of the time."
@@ -51,7 +51,9 @@ def _cpu_exhibits(exhibits: Exhibits, run: SpeedRun, prefix: str, machine: str) 
     exhibits.add_from(run, f"{prefix}-speed", speeds, f"Speed on one core of {machine}", caption)
     if run.cores > 1:
         frame = pd.DataFrame(tables.cpu_scaling(run))
-        exhibits.add_from(run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", "With a prepared key.")
+        exhibits.add_from(
+            run, f"{prefix}-cores", frame, f"Speed on all cores of {machine}", f"With a prepared key. {_SPREAD}"
+        )
 
 
 def _against_ceilings(run: SpeedRun) -> Figure:

@@ -6,8 +6,7 @@ from analysis.comparisons.speed.measure import DKEMAS
 from analysis.comparisons.speed.runs import SpeedRun, last
 from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.timings import COPY, DEVICE, ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD, Timing
-from cipherassay.report.speeds import duration, figures
-from cipherassay.support.parsing import format_size
+from cipherassay.report.exhibits import number
 
 Table: TypeAlias = list[dict[str, str]]
 
@@ -49,11 +48,12 @@ def gpu_speeds(run: SpeedRun) -> Table:
         return {
             "Scheme": name,
             "Kernel, GB/s": _speed(kernel),
-            "Of ceiling": f"{share:.1%}" if share else "",
-            "End to end, pinned": _speed(pinned),
-            "End to end, ordinary": _speed(ordinary),
-            "Set-up": duration(setup) if setup else "",
-            "Set-up, as data": format_size(int(setup / _slowness(kernel))) if setup and kernel else "",
+            "Of ceiling, %": f"{100 * share:.1f}" if share else "",
+            "Pinned, GB/s": _speed(pinned),
+            "Ordinary, GB/s": _speed(ordinary),
+            "Spread, %": _spread(kernel, pinned, ordinary),
+            "Set-up, µs": number(1e6 * setup) if setup else "",
+            "Set-up as data, MiB": number(setup / _slowness(kernel) / 2**20) if setup and kernel else "",
         }
 
     def whole(scheme: str, memory: str) -> Timing | None:
@@ -81,8 +81,9 @@ def cpu_speeds(run: SpeedRun) -> Table:
             {
                 "Scheme": f"{row.scheme} ceiling" if row.scheme in timings.YARDSTICKS else row.scheme,
                 "Prepared key, GB/s": _speed(row),
-                "With set-up": _speed(whole),
-                "Set-up": duration(whole.setup_seconds) if whole and whole.setup_seconds else "",
+                "With set-up, GB/s": _speed(whole),
+                "Spread, %": _spread(row, whole),
+                "Set-up, µs": number(1e6 * whole.setup_seconds) if whole and whole.setup_seconds else "",
             }
         )
     return table
@@ -93,11 +94,15 @@ def cpu_scaling(run: SpeedRun) -> Table:
     table = []
     for scheme in (*DKEMAS, "essence"):
         one, every = (last(run.on_cpu(scheme, cores)) for cores in (1, run.cores))
-        speeds = {"One core, GB/s": _speed(one), f"All cores ({run.cores})": _speed(every)}
-        table.append({"Scheme": scheme, "Size": format_size(one.bytes)} | speeds)
+        speeds = {"One core, GB/s": _speed(one), "All cores, GB/s": _speed(every), "Spread, %": _spread(one, every)}
+        table.append({"Scheme": scheme, "Size, MiB": f"{one.bytes / 2**20:g}", "Cores": str(run.cores)} | speeds)
     return table
 
 
 def _speed(row: Timing | None) -> str:
-    """The median, and half the distance between the quartiles."""
-    return "" if row is None else f"{figures(row.gb_per_s)} ± {row.spread / 2:.1%}"
+    return number(row.gb_per_s if row else None)
+
+
+def _spread(*rows: Timing | None) -> str:
+    """The widest distance between quartiles among a line's timings."""
+    return f"{100 * max(row.spread for row in rows if row):.1f}" if any(rows) else ""

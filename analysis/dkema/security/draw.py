@@ -18,7 +18,7 @@ from cipherassay.support import files
 def draw(exhibits: Exhibits, games: Path, sums: Path, model: Path, image: Path) -> None:
     scores, tallies = files.read_frame(games), files.read_frame(model)
     caption = (
-        "The forgery of dkema-listing on the pixels of an image. It uses no key, and the tag is the same "
+        "The forgery of dkema-listing on the pixels of an image. It uses no key, and the two tags are equal "
         "under every key and nonce. The stripes are the index corrections."
     )
     exhibits.add("forged_image", forged_image(image), "A forged image", caption, [image])
@@ -48,7 +48,7 @@ def attack_table(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def forged_image(path: Path) -> Figure:
-    figure, [axes] = style.grid(1, 2, height=3.7)
+    figure, [axes] = style.grid(1, 2, height=3.1)
     with np.load(path) as saved:
         for axis, title, pixels, tag in zip(axes, ("Original", "Forged"), saved["images"], saved["tags"], strict=True):
             axis.imshow(pixels, cmap="gray", vmin=0, vmax=255)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from analysis.comparisons.speed import charts
@@ -12,47 +13,47 @@ from analysis.dkema.speed.judge import PAPER, TRANSFERS, short_message_leads
 from cipherassay.checks.speed.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
 from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
+from cipherassay.support.parsing import format_size
 
 _TRANSFER_TITLES = ("(b) Without transfer", "(c) With transfer and set-up")
+_LISTING = "dkema-listing"
+_PLAIN = {"color": "#882255", "label": "plain kernel"}
 
 
 def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
     here, run = SpeedRun.of_cpu(cpu), SpeedRun.load(gpu)
     caption = (
-        f"MACs on one core, with a prepared key. The standard ones are OpenSSL's, and DKEMA takes the {here.path} "
-        "path. The paper shows HMAC and CMAC only."
+        "OpenSSL's HMAC and CMAC on one core, with a prepared key. The shading spans the middle half of the samples."
     )
     exhibits.add_from(here, "fig18a", _fig18a(here), "Fig. 18a", caption)
     if run:
         caption = (
-            "DKEMA on the GPU. The plain kernel follows the paper's listing, with its missing barriers added. The "
-            "ceiling is a kernel that only reads, or in (c) an upload alone. Dashed lines are the paper's peaks."
+            "The listing's MAC on our GPU. The plain kernel is written like the paper's, with its missing barriers "
+            "added. The ceiling is a kernel that only reads, or in (c) an upload alone. Dashed lines are the paper's "
+            "peaks on its own cards."
         )
         exhibits.add_from(run, "fig16", _fig16(run), "Fig. 16", caption)
         caption = (
-            f"The time of an upload, and the GPU's speed over the same scheme's on its host's CPU ({run.path} "
-            "path). Transfers in (c) are from pinned memory."
+            "The time of an upload, and the speed of the listing's MAC on the GPU over that on its host's CPU "
+            f"({run.path} path). Transfers in (c) are from pinned memory."
         )
         exhibits.add_from(run, "fig17", _fig17(run), "Fig. 17", caption)
     if run and short_message_leads(run, "dkema", CHAINED_MACS[0], PINNED):
         caption = (
             "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
-            "is the faster."
+            "is the faster. Keys are prepared on both sides."
         )
         exhibits.add_from(run, "fig18bc", _fig18bc(run), "Fig. 18b, c", caption)
 
 
 def _fig16(run: SpeedRun) -> Figure:
-    figure, ((time, kernel, whole),) = style.grid(1, 3, height=3.0)
-    for scheme in (*DKEMAS, PLAIN_LISTING):
-        charts.milliseconds(time, run.on_gpu(scheme), **look(scheme))
-        charts.speeds(kernel, run.on_gpu(scheme), **look(scheme))
+    figure, ((time, kernel, whole),) = style.grid(1, 3, height=2.5)
+    for scheme, line in ((_LISTING, {"label": "tuned kernel"}), (PLAIN_LISTING, _PLAIN)):
+        charts.milliseconds(time, run.on_gpu(scheme), **look(scheme, **line))
+        charts.speeds(kernel, run.on_gpu(scheme), **look(scheme, **line))
     charts.speeds(kernel, run.on_gpu(READ), label="ceiling", **style.IDEAL)
     charts.speeds(whole, run.on_gpu(UPLOAD, PINNED), **style.IDEAL)
-    for scheme in DKEMAS:
-        charts.speeds(whole, run.on_gpu(scheme, PINNED), **look(scheme))
-    ordinary = look("dkema", label="dkema, from ordinary memory", **SECONDARY)
-    charts.speeds(whole, run.on_gpu("dkema", ORDINARY), **ordinary)
+    charts.speeds(whole, run.on_gpu(_LISTING, PINNED), **look(_LISTING, label="tuned kernel"))
     for axes, claim_id in ((kernel, "fig16b"), (whole, "fig16c")):
         peaks = PAPER[claim_id].values["gb_per_s"]
         for gpu, value in peaks.items():
@@ -67,30 +68,29 @@ def _fig16(run: SpeedRun) -> Figure:
 
 
 def _fig17(run: SpeedRun) -> Figure:
-    figure, ((transfer, *panels),) = style.grid(1, 3, height=3.1)
+    figure, ((transfer, *panels),) = style.grid(1, 3, height=2.6)
     charts.milliseconds(transfer, run.on_gpu(UPLOAD, PINNED), label="upload from pinned memory", **style.IDEAL)
     ordinary = style.IDEAL | {"linestyle": ":", "label": "upload from ordinary memory"}
     charts.milliseconds(transfer, run.on_gpu(PLAIN_UPLOAD, ORDINARY), **ordinary)
     charts.by_size(transfer, "(a) Transfer time", "Time (ms)", log=True)
     for axes, title, (case, memory) in zip(panels, _TRANSFER_TITLES, TRANSFERS.items(), strict=True):
-        for scheme in DKEMAS:
-            for cores in sorted({1, run.cores}):
-                line = look(scheme, label=f"{scheme}, over one core")
-                if cores > 1:
-                    line |= SECONDARY | {"label": f"{scheme}, over {cores} cores"}
-                charts.ratios(axes, speed_ups(run.on_gpu(scheme, memory), run.on_cpu(scheme, cores)), **line)
+        for cores in sorted({1, run.cores}):
+            line = look(_LISTING, label="over one core")
+            if cores > 1:
+                line |= SECONDARY | {"label": f"over {cores} cores"}
+            charts.ratios(axes, speed_ups(run.on_gpu(_LISTING, memory), run.on_cpu(_LISTING, cores)), **line)
         axes.axhline(1, color="black", linewidth=0.5)
         stated = PAPER["fig17bc"].values[case]
         charts.papers_level(axes, stated, f"A100: {stated}")
         charts.by_size(axes, title, "Speed-up over the CPU", log=True)
-    charts.legend_below(figure, 3)
+    charts.legend_below(figure, 4)
     return figure
 
 
 def _fig18a(run: SpeedRun) -> Figure:
-    figure, ((axes,),) = style.grid()
+    figure, ((axes,),) = style.grid(height=2.0)
     swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)  # users' too
-    for scheme in dict.fromkeys((*DKEMAS, *CHAINED_MACS, *swept)):
+    for scheme in (scheme for scheme in dict.fromkeys((*CHAINED_MACS, *swept)) if scheme not in DKEMAS):
         charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
     bound = PAPER["fig18a"].values["below_gb_per_s"]
     axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)
@@ -100,11 +100,18 @@ def _fig18a(run: SpeedRun) -> Figure:
 
 
 def _fig18bc(run: SpeedRun) -> Figure:
-    figure, (panels,) = style.grid(1, 2)
-    for axes, title, memory in zip(panels, _TRANSFER_TITLES, TRANSFERS.values(), strict=True):
-        for rival in (*CHAINED_MACS, "aes-gmac"):
-            charts.ratios(axes, short_message_leads(run, "dkema", rival, memory), **look(rival, label=f"over {rival}"))
+    figure, (panels,) = style.grid(1, 2, height=2.2)
+    for axes, title, memory in zip(
+        panels, ("(b) Without transfer", "(c) With transfer"), TRANSFERS.values(), strict=True
+    ):
+        for offset, rival in enumerate((*CHAINED_MACS, "aes-gmac"), -1):
+            leads = short_message_leads(run, "dkema", rival, memory)
+            places = np.arange(len(leads)) + 0.27 * offset
+            axes.bar(places, list(leads.values()), 0.25, color=style.colour(rival), label=f"over {rival}")
+            if offset < 0:
+                axes.set_xticks(range(len(leads)), list(map(format_size, leads)))
         axes.axhline(1, color="black", linewidth=0.5)
-        charts.by_size(axes, title, "Ratio of throughputs")
+        axes.set(title=title, xlabel="Message size", ylabel="Ratio of throughputs")
+        axes.grid(axis="y")
     charts.legend_below(figure, 3)
     return figure

@@ -1,8 +1,7 @@
 """Figs. 10 to 15, and Table 3 as a figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,18 +18,34 @@ from cipherassay.report.exhibits import Exhibits
 from cipherassay.support import files
 
 CHANGED_BITS = "Bits that change (%)"
+MAIN_BASELINES = ("hmac-sha256", "aes-cmac", "aes-gmac")
+"""The other baselines stand only in the table that compares all MACs."""
 
 
-def draw(exhibits: Exhibits, samples: Path, series: Path, digits: Path, generators: Path) -> None:
-    found, trials = Samples(samples), files.read_frame(series)
-    keys = f"{found.sample('dkema', 'key', 'equal_bytes').count:,}"
+class _Without(Samples):
+    def __init__(self, path: Path, hidden: Sequence[str]) -> None:
+        super().__init__(path)
+        self._hidden = hidden
+
+    def sizes(self, experiment: str) -> dict[str, int]:
+        return {scheme: size for scheme, size in super().sizes(experiment).items() if scheme not in self._hidden}
+
+
+def draw(
+    exhibits: Exhibits, samples: Path, series: Path, digits: Path, generators: Path, baselines: Sequence[str] = ()
+) -> None:
+    everything, trials = Samples(samples), files.read_frame(series)
+    others = [scheme for scheme in baselines if scheme not in MAIN_BASELINES]
+    found = _Without(samples, others)
+    count = found.sample("dkema", "key", "equal_bytes").count
+    keys, plotted = f"{count:,}", int(trials.trial.max()) + 1
 
     def save(name: str, label: str, figure: Figure, caption: str, *data: Path) -> None:
         exhibits.add(name, figure, label, caption, [samples, *data])
 
     caption = (
-        "SplitMix64, with AES-CTR as the baseline: (a) each 64-bit output against the one before, (b) the outputs' "
-        f"leading hex digits, and (c) the change in the first output when the lowest bit of {keys} seeds flips."
+        "SplitMix64: (a) each 64-bit output against the one before, (b) the outputs' leading hex digits, and (c) the "
+        f"change in the first output when the lowest bit of each of {keys} seeds flips. AES-CTR is the baseline."
     )
     save("fig10", "Fig. 10", _generators(found, files.read_frame(generators)), caption, generators)
     caption = (
@@ -38,46 +53,71 @@ def draw(exhibits: Exhibits, samples: Path, series: Path, digits: Path, generato
         "dkema-listing, three of the XOR's four words are equal. Bottom: each digit against the one before; in an "
         "ideal tag, all points are equally likely."
     )
-    save("fig11", "Fig. 11", _two_tags(files.read_frame(digits)), caption, digits)
-    save("fig12a", "Fig. 12a", _digits(found), f"The hex digits of {keys} tags, each with its own key and nonce.")
+    pairs = files.read_frame(digits)
+    save("fig11", "Fig. 11", _two_tags(pairs[~pairs.scheme.isin(others)]), caption, digits)
+    caption = (
+        f"The share of each hex digit in {keys} tags, each with its own key and nonce. For a random function, 19 marks "
+        "in 20 fall within the band of its tag's length."
+    )
+    save("fig12a", "Fig. 12a", _digits(found), caption)
     caption = (
         f"The byte entropy of each of {keys} tags. The exact ideal law is skewed, and depends on the tag's length."
     )
     save("fig12b", "Fig. 12b", _entropy(found), caption)
+    which = f"each of the {keys} keys" if plotted == count else f"the first {plotted:,} of the {keys} keys"
     for name, label, experiment, change in (
         ("fig13", "Fig. 13", "message", "the lowest bit of a random message byte is flipped"),
         ("fig14", "Fig. 14", "key", "the lowest bit of a random byte of the secret key is flipped"),
         ("fig14_dynamic_key", "Fig. 14, DK", "dynamic-key", "the lowest bit of a random byte of DK is flipped"),
         ("fig15", "Fig. 15", "block", "one 32-byte block of the message is replaced at random"),
     ):
-        caption = f"The change in the tag when {change}, under a fixed nonce: key by key, and over {keys} keys."
-        save(name, label, _sensitivity(found, trials, experiment), caption, series)
-    tables.write(exhibits, found)
+        caption = (
+            f"The change in the tag when {change}, under a fixed nonce: for {which} (top), and over all keys (bottom)."
+        )
+        save(name, label, _sensitivity(found, trials, experiment, count), caption, series)
+    tables.write(exhibits, found, everything)
     caption = "The number of distinct bytes in a tag. The paper's shares have far fewer repeats than chance gives."
     save("table3_drawn", "Table 3, drawn", _distinct_bytes(found), caption)
 
 
-def _each_scheme(sheet: Sheet, sizes: dict[str, int], x: str, y: str, **layout: Any) -> Iterator[tuple[Axes, str, int]]:
-    for axes, (scheme, size) in zip(sheet.band(len(sizes), 1.05, x, y, **layout), sizes.items(), strict=True):
-        panels.title(axes, f"{panels.label(scheme, 18)}, {8 * size} bits")
-        yield axes, scheme, size
+def _distributions(
+    sheet: Sheet, found: Samples, experiment: str, statistic: str, x: str, *, run: str = "keys", cost: float = 0
+) -> Iterator[tuple[Axes, str]]:
+    """A panel for each reading, and one for the baselines of each tag length. It yields the readings' panels.
+
+    `cost` over the tag's bytes is the distance between the statistic's values, if they are not evenly spaced.
+    """
+    sizes = found.sizes(experiment)
+    baselines = [scheme for scheme in sizes if scheme not in READINGS]
+    groups = [[scheme] for scheme in READINGS]
+    groups += [[s for s in baselines if sizes[s] == size] for size in dict.fromkeys(map(sizes.get, baselines))]
+    looks = panels.marks(scheme for scheme in found.sizes("tags") if scheme not in READINGS)
+    for axes, group in zip(
+        sheet.band(len(groups), 1.05, x, "Density", same_y=statistic == "differing_bits"), groups, strict=True
+    ):
+        samples = {scheme: found.sample(scheme, experiment, statistic, run) for scheme in group}
+        subject, size = group[0] if group[0] in READINGS else None, sizes[group[0]]
+        panels.compare(axes, subject, samples, found.ideal(group[0], experiment, statistic), looks, cost / size)
+        panels.title(axes, subject or f"Other {8 * size}-bit tags")
+        if statistic == "differing_bits":
+            axes.set_xlim(min(30, axes.dataLim.xmin), max(70, axes.dataLim.xmax))
+        if subject:
+            yield axes, subject
 
 
 def _generators(found: Samples, outputs: pd.DataFrame) -> Figure:
-    sheet = Sheet()
-    for name in GENERATORS:
-        recurrence, density, avalanche = band = sheet.band(3, 1.35, " ", gap=0.62)
-        for axes, letter in zip(band, "abc", strict=True):
-            panels.title(axes, f"({letter}) {name}")
-        x = outputs.output[outputs.scheme == name].to_numpy()
-        recurrence.plot(x[:-1], x[1:], ".", markersize=2, color=style.colour(name))
-        recurrence.set(xlabel="Output (fraction of its range)", ylabel="Next output", xlim=(0, 1), ylim=(0, 1))
-        key = name, "outputs", "digit"
-        panels.shares(density, name, found.sample(*key), found.ideal(*key), range(16))
-        density.set(xlabel="Leading hex digit", ylabel="Outputs (%)")
-        key = name, "seed", "differing_bits"
-        panels.histogram(avalanche, name, found.sample(*key), found.ideal(*key))
-        avalanche.set(xlabel=CHANGED_BITS, ylabel="Density")
+    sheet, (subject, baseline) = Sheet(), GENERATORS
+    recurrence, density, avalanche = band = sheet.band(3, 1.35, " ", gap=0.62)
+    for axes, title in zip(band, ("(a) Recurrence", "(b) Uniformity", "(c) Sensitivity to the seed"), strict=True):
+        panels.title(axes, title)
+    x = outputs.output[outputs.scheme == subject].to_numpy()
+    recurrence.plot(x[:-1], x[1:], ".", markersize=2, color=style.colour(subject))
+    recurrence.set(xlabel="Output (fraction of its range)", ylabel="Next output", xlim=(0, 1), ylim=(0, 1))
+    for axes, key in ((density, ("outputs", "digit")), (avalanche, ("seed", "differing_bits"))):
+        samples = {name: found.sample(name, *key) for name in GENERATORS}
+        panels.compare(axes, subject, samples, found.ideal(subject, *key), panels.marks([baseline]))
+    density.set(xlabel="Leading hex digit", ylabel="Share of outputs", xticks=range(0, 16, 5))
+    avalanche.set(xlabel=CHANGED_BITS, ylabel="Density")
     return sheet.finish()
 
 
@@ -95,9 +135,10 @@ def _two_tags(digits: pd.DataFrame) -> Figure:
     axes.vlines(range(16, 64, 16), 0, 4 * len(strips) - 1, color="white", linewidth=2.5)
     axes.set(xticks=range(0, 65, 16), ylim=(4 * len(strips) - 1, 0), frame_on=False)
     axes.set_yticks(4 * np.arange(len(strips)) + 1.5, [panels.label(scheme, 16) for scheme in by_scheme])
-    band = sheet.band(len(by_scheme), 1.1, "Digit (circles: the tag; crosses: the changed tag)", "Next digit")
+    x = "Digit (circles: the tag; crosses: the changed tag)"
+    band = sheet.band(len(by_scheme), 0.95, x, "Next digit", columns=min(5, len(by_scheme)))
     for axes, (scheme, part) in zip(band, by_scheme.items(), strict=True):
-        panels.title(axes, panels.label(scheme))
+        panels.title(axes, panels.label(scheme, 18))
         for tag, marker in ((part.before.to_numpy(), "o"), (part.after.to_numpy(), "x")):
             axes.plot(tag[:-1], tag[1:], marker, color=style.colour(scheme), fillstyle="none", markeredgewidth=0.7)
         axes.set(xticks=[0, 15], yticks=[0, 15], xlim=(-1, 16), ylim=(-1, 16))
@@ -105,53 +146,54 @@ def _two_tags(digits: pd.DataFrame) -> Figure:
 
 
 def _digits(found: Samples) -> Figure:
-    sheet = Sheet()
-    for axes, scheme, _ in _each_scheme(sheet, found.sizes("tags"), "Hex digit", "Digits (%)", same_y=True):
-        key = scheme, "tags", "digit"
-        panels.shares(axes, scheme, found.sample(*key), found.ideal(*key), range(16))
+    sheet, sizes = Sheet(), found.sizes("tags")
+    (axes,) = sheet.band(1, 1.4, "Hex digit", "Share of digits (%)")
+    samples = {scheme: found.sample(scheme, "tags", "digit") for scheme in sizes}
+    for place, (scheme, look) in enumerate(panels.marks(sizes).items()):
+        x = np.arange(16) + 0.6 * (place / (len(sizes) - 1) - 0.5)
+        axes.plot(x, 100 * samples[scheme].binned(np.arange(17) - 0.5), **look)
+    for size, digits in {sizes[scheme]: sample.count for scheme, sample in samples.items()}.items():
+        reach = 100 * 1.96 * np.sqrt(15 / 256 / digits)
+        axes.axhspan(100 / 16 - reach, 100 / 16 + reach, color="black", alpha=0.07, linewidth=0)
+        axes.text(16.6, 100 / 16 + reach, f"{8 * size} bits", fontsize=6.5, ha="right", va="top")
+    axes.axhline(100 / 16, label="ideal", **style.IDEAL)
+    axes.set_xticks(range(16), list("0123456789abcdef"))
+    axes.set_xlim(-0.6, 16.7)
     return sheet.finish()
 
 
 def _entropy(found: Samples) -> Figure:
     sheet = Sheet()
-    for axes, scheme, size in _each_scheme(sheet, found.sizes("tags"), "Entropy (bits per byte)", "Density"):
-        key = scheme, "tags", "entropy"
-        panels.histogram(axes, scheme, found.sample(*key), found.ideal(*key), step=2 / size)  # what a repeat costs
-        if scheme in READINGS:
-            panels.papers_curve(axes, *(float(PAPER["fig12b"].values[name]) for name in ("mean", "sd")))
+    for axes, _ in _distributions(sheet, found, "tags", "entropy", "Entropy (bits per byte)", cost=2):
+        panels.papers_curve(axes, *(float(PAPER["fig12b"].values[name]) for name in ("mean", "sd")))
     return sheet.finish()
 
 
 def _distinct_bytes(found: Samples) -> Figure:
     sheet = Sheet()
-    printed = {distinct: float(text) for distinct, text in PAPER["table3"].values["percent"].items()}
-    for axes, scheme, size in _each_scheme(sheet, found.sizes("tags"), "Distinct bytes", "Tags (%)"):
-        sample = found.sample(scheme, "tags", "distinct_bytes", "long")
-        values = range(int(sample.min), int(sample.max) + 1)
-        panels.shares(axes, scheme, sample, found.ideal(scheme, "tags", "distinct_bytes"), values)
-        if size == PAPERS_TAG_BYTES:
-            axes.plot([*printed], [*printed.values()], marker="o", markersize=2.5, label="the paper", **style.PAPER)
+    printed = {distinct: float(text) / 100 for distinct, text in PAPER["table3"].values["percent"].items()}
+    for axes, _ in _distributions(sheet, found, "tags", "distinct_bytes", "Distinct bytes", run="long"):
+        axes.plot([*printed], [*printed.values()], marker="o", markersize=2.5, label="the paper", **style.PAPER)
     return sheet.finish()
 
 
-def _sensitivity(found: Samples, trials: pd.DataFrame, experiment: str) -> Figure:
+def _sensitivity(found: Samples, trials: pd.DataFrame, experiment: str, keys: int) -> Figure:
     sheet = Sheet()
     for axes, scheme in zip(sheet.band(len(READINGS), 1.05, "Key", CHANGED_BITS, same_y=True), READINGS, strict=True):
         part = trials[(trials.scheme == scheme) & (trials.experiment == experiment)]
-        panels.title(axes, scheme)
+        sample = found.sample(scheme, experiment, "differing_bits")
+        panels.title(axes, f"{scheme}: mean {sample.mean:.2f}, sd {sample.sd:.2f}")
         axes.plot(part.trial + 1, part.differing_bits, ".", markersize=1.8, color=style.colour(scheme))
         axes.axhline(50, **style.IDEAL)
-    sizes = found.sizes(experiment)
-    for axes, scheme, size in _each_scheme(sheet, sizes, CHANGED_BITS, "Density", title_lines=2, same_y=True):
-        sample = found.sample(scheme, experiment, "differing_bits")
-        panels.histogram(axes, scheme, sample, found.ideal(scheme, experiment, "differing_bits"))
-        panels.title(axes, axes.get_title(), f"mean {sample.mean:.2f}, sd {sample.sd:.2f}")
-        axes.set_xlim(min(32, sample.min - 1), max(68, sample.max + 1))
-        if printed := PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}).get(IN_TABLE_4.get(scheme)):
+        if len(part) < keys:
+            panels.title(axes, f"{axes.get_title()}; first {len(part):,} keys shown")
+    for axes, scheme in _distributions(sheet, found, experiment, "differing_bits", CHANGED_BITS):
+        if printed := PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}).get(IN_TABLE_4[scheme]):
             panels.papers_curve(axes, float(printed["mean"]), float(printed["sd"]))
         if (scheme, experiment) == ("dkema-listing", "message"):
             law = listing_law("differing_bits")
-            axes.plot(law.values, law.shares * 8 * size / 100, "k:", linewidth=1, label="three equal words")
-        if experiment == "block" and scheme in READINGS:
+            density = law.shares * 8 * PAPERS_TAG_BYTES / 100
+            axes.plot(law.values, density, "k:", linewidth=1, label="three equal words")
+        if experiment == "block":
             axes.axvline(PAPER["fig15"].values["least_percent"], label="the paper's least value", **style.PAPER)
     return sheet.finish()

@@ -1,4 +1,4 @@
-"""Tables 3 to 5, with the paper's rows and the ideal ones beside ours."""
+"""Tables 3 to 5, with the paper's rows and the ideal ones beside ours, and one table of all MACs."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,6 @@ from analysis.dkema.tags.judge import PAPER, PAPERS_TAG_BYTES
 from analysis.dkema.tags.results import IN_TABLE_4, ROW_OF_TABLE_4, ROW_OF_TABLE_5, SENSITIVITIES, Samples
 from analysis.shared.panels import short
 from cipherassay.report.exhibits import Exhibits
-from cipherassay.report.ledger import shown_p
 from cipherassay.stats import ideal, significance
 from cipherassay.stats.ideal import Distribution
 
@@ -19,19 +18,20 @@ CHANGED = {
     "dynamic-key": "DK bit",
     "block": "Block",
 }
+_P = "The last column tests a row against a random function; 0 stands for a value below 1e-308."
 
 
-def write(exhibits: Exhibits, found: Samples) -> None:
+def write(exhibits: Exhibits, found: Samples, everything: Samples) -> None:
     tags = found.sample("dkema", "tags", "distinct_bytes", "long").count
     keys = found.sample("dkema", "key", "equal_bytes").count
     caption = (
         f"The percentage of {tags:,} tags by their number of distinct bytes, out of n. Each tag has its own key, "
-        "nonce and message. p (ideal) tests the row against a random function."
+        f"nonce and message. {_P}"
     )
     exhibits.add("table3", _distinct_bytes(found), "Table 3", caption, [found.path])
     caption = (
-        f"The percentage of a tag's bits that change with its input, over {keys:,} keys. The paper's tests keep "
-        "the nonce fixed. Its minimum, mean, maximum and standard deviation are in the last column."
+        f"The percentage of a tag's bits that change with its input, over {keys:,} keys. Each of the paper's "
+        f"rows stands above ours. {_P}"
     )
     exhibits.add("table4", _sensitivity(found), "Table 4", caption, [found.path])
     caption = (
@@ -39,6 +39,11 @@ def write(exhibits: Exhibits, found: Samples) -> None:
         "under a fixed nonce."
     )
     exhibits.add("table5", _equal_bytes(found), "Table 5", caption, [found.path])
+    caption = (
+        f"Every MAC of the run, over {keys:,} keys: the mean entropy of a tag's bytes, and the mean and standard "
+        "deviation of the percentage of its bits that change with one bit of the message or of the key."
+    )
+    exhibits.add("all_macs", _all_macs(everything), "All MACs", caption, [found.path])
 
 
 def _shares(distribution: Distribution, last: int) -> list[str]:
@@ -64,7 +69,7 @@ def _distinct_bytes(found: Samples) -> pd.DataFrame:
         rows.append(["Ideal", size, *_shares(_repeats(law, size), last), ""])
         for scheme in (scheme for scheme in sizes if sizes[scheme] == size):
             sample = found.sample(scheme, "tags", "distinct_bytes", "long")
-            p = shown_p(significance.p_fit(sample, law))
+            p = f"{significance.p_fit(sample, law):.2g}"
             rows.append([short(scheme), size, *_shares(_repeats(sample, size), last), p])
     counts = ["All", *(f"n − {repeats}" for repeats in range(1, last)), "Fewer"]
     return pd.DataFrame(rows, columns=["Scheme", "n", *counts, "p (ideal)"])
@@ -73,15 +78,32 @@ def _distinct_bytes(found: Samples) -> pd.DataFrame:
 def _sensitivity(found: Samples) -> pd.DataFrame:
     rows = []
     for experiment, (_, nonce) in SENSITIVITIES.items():
+        stated = PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}) if experiment != "dynamic-key" else {}
         for scheme, size in found.sizes(experiment).items():
+            if scheme != "dkema-listing" and (printed := stated.get(IN_TABLE_4.get(scheme))):
+                rows.append([CHANGED[experiment], "", f"The paper: {IN_TABLE_4[scheme]}", "", *printed.values()])
             sample, law = found.sample(scheme, experiment, "differing_bits"), ideal.differing_bits(8 * size)
-            printed = PAPER["table4"].values.get(ROW_OF_TABLE_4.get(experiment), {}).get(IN_TABLE_4.get(scheme), {})
             ours = [f"{getattr(sample, statistic):.2f}" for statistic in significance.STATISTICS]
-            p = shown_p(significance.p_moments(sample, law))
-            head = [CHANGED[experiment], nonce, short(scheme), 8 * size]
-            rows.append([*head, *ours, f"{law.sd:.2f}", p, ", ".join(printed.values())])
+            p = f"{significance.p_moments(sample, law):.2g}"
+            rows.append([CHANGED[experiment], nonce, short(scheme), 8 * size, *ours, f"{law.sd:.2f}", p])
     statistics = ["Min", "Mean", "Max", "SD", "Ideal SD", "p (ideal)"]
-    return pd.DataFrame(rows, columns=["Changed", "Nonce", "Scheme", "Bits", *statistics, "The paper"])
+    return pd.DataFrame(rows, columns=["Changed", "Nonce", "Scheme", "Bits", *statistics])
+
+
+def _all_macs(found: Samples) -> pd.DataFrame:
+    rows = []
+    for scheme, size in found.sizes("tags").items():
+        row = {
+            "Scheme": short(scheme),
+            "Bits": str(8 * size),
+            "Entropy": f"{found.sample(scheme, 'tags', 'entropy').mean:.3f}",
+            "Ideal entropy": f"{found.ideal(scheme, 'tags', 'entropy').mean:.3f}",
+        }
+        for experiment in (each for each in ("message", "key") if scheme in found.sizes(each)):
+            sample, name = found.sample(scheme, experiment, "differing_bits"), experiment.capitalize()
+            row |= {f"{name}: mean": f"{sample.mean:.2f}", f"{name}: SD": f"{sample.sd:.2f}"}
+        rows.append(row | {"Ideal SD": f"{ideal.differing_bits(8 * size).sd:.2f}"})
+    return pd.DataFrame(rows)
 
 
 def _equal_bytes(found: Samples) -> pd.DataFrame:
@@ -94,7 +116,7 @@ def _equal_bytes(found: Samples) -> pd.DataFrame:
             rows.append([changed, "Ideal", size, *_shares(law, last), ""])
             for scheme in (scheme for scheme in sizes if sizes[scheme] == size):
                 sample = found.sample(scheme, experiment, "equal_bytes")
-                p = shown_p(significance.p_fit(sample, law))
+                p = f"{significance.p_fit(sample, law):.2g}"
                 rows.append([changed, short(scheme), size, *_shares(sample, last), p])
     counts = [*map(str, range(last)), "More"]
     return pd.DataFrame(rows, columns=["Changed", "Scheme", "Tag bytes", *counts, "p (ideal)"])

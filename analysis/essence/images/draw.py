@@ -1,4 +1,4 @@
-"""Figs. 3 to 8, NPCR and UACI. A column is a cipher; a row is an image, or a direction."""
+"""Figs. 3 to 8, NPCR and UACI. ESSENCE is drawn as bars, and the other ciphers as marks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -49,11 +49,11 @@ def draw(exhibits: Exhibits, measured: list[Path], flips: Path) -> None:
     save("fig7b_secret_key", "Fig. 7b, secret key", figure, caption)
     decibels = PAPER["fig8a"].values["decibels"]
     caption = f"PSNR over {keys}. It depends on the image's contrast alone; the paper has {decibels} dB for Lena."
-    save("fig8a", "Fig. 8a", _psnr(images, float(decibels)), caption)
+    save("fig8a", "Fig. 8a", _metric(images, "mse", "PSNR (dB)"), caption)
     caption = f"SSIM over {keys}. The ideal is simulated with as many images of random bytes, and lies above 0."
     save("fig8b", "Fig. 8b", _metric(images, "ssim", "SSIM"), caption)
     for metric in ("npcr", "uaci"):
-        caption = f"{metric.upper()} of two encryptions with different nonces, over {keys}."
+        caption = f"{metric.upper()} of two encryptions with different nonces, over {keys}. ECB has no nonce."
         save(metric, metric.upper(), _differential(images, metric), caption)
     tables.write(exhibits, images)
 
@@ -79,22 +79,31 @@ def _grid(
             yield axes, row, scheme
 
 
+def _each_image(sheet: Sheet, images: list[Image], x: str) -> Iterator[tuple[Axes, Image]]:
+    for axes, image in zip(sheet.band(len(images), 1.05, x, "Density"), images, strict=True):
+        panels.title(axes, panels.label(image.name))
+        yield axes, image
+
+
+def _compare(axes: Axes, samples: dict[str, Distribution], law: Distribution, step: float = 0) -> None:
+    panels.compare(axes, SUBJECT, samples, law, panels.marks(scheme for scheme in samples if scheme != SUBJECT), step)
+
+
 def _metric(
     images: list[Image],
     metric: str,
     x: str,
     papers: float | str | None = None,
     mark: Callable[[Axes, Image], None] | None = None,
-    schemes: Sequence[str] = (),
 ) -> Figure:
     sheet = Sheet()
-    for axes, row, scheme in _grid(sheet, [image.name for image in images], schemes or images[0].schemes, x):
-        sample = images[row].sample(scheme, metric)
-        panels.histogram(axes, scheme, sample, images[row].ideal(metric))
-        if sample.count and papers and scheme == SUBJECT:
+    for axes, image in _each_image(sheet, images, x):
+        samples = {scheme: tables.as_shown(image.sample(scheme, metric), metric) for scheme in image.schemes}
+        _compare(axes, samples, tables.as_shown(image.ideal(metric), metric))
+        if samples[SUBJECT].count and papers:
             axes.axvline(float(papers), label="the paper", **style.PAPER)
-        if sample.count and mark:
-            mark(axes, images[row])
+        if samples[SUBJECT].count and mark:
+            mark(axes, image)
     return sheet.finish()
 
 
@@ -104,19 +113,7 @@ def _differential(images: list[Image], metric: str) -> Figure:
         for bound in [ideal.npcr_critical(size, alpha)] if metric == "npcr" else ideal.uaci_critical(size, alpha):
             axes.axvline(bound, color="black", linestyle=":", linewidth=1, label=f"critical value, α = {alpha}")
 
-    with_nonce = [scheme for scheme in images[0].schemes if images[0].sample(scheme, f"{metric}_fresh").count]
-    return _metric(images, f"{metric}_fresh", f"{metric.upper()} (%)", mark=critical, schemes=with_nonce)
-
-
-def _psnr(images: list[Image], papers: float) -> Figure:
-    sheet = Sheet()
-    for axes, row, scheme in _grid(sheet, [image.name for image in images], images[0].schemes, "PSNR (dB)"):
-        sample, law = images[row].sample(scheme, "mse").map(ideal.psnr), images[row].ideal("mse").map(ideal.psnr)
-        panels.histogram(axes, scheme, sample, law)
-        if scheme == SUBJECT and abs(papers - law.mean) < 4 * law.sd:
-            axes.axvline(papers, **style.PAPER)
-        axes.plot([], [], label=f"the paper, for Lena: {papers} dB (drawn if in range)", **style.PAPER)
-    return sheet.finish()
+    return _metric(images, f"{metric}_fresh", f"{metric.upper()} (%)", mark=critical)
 
 
 def _pictures(images: list[Image]) -> Figure:
@@ -135,12 +132,12 @@ def _pictures(images: list[Image]) -> Figure:
 
 
 def _tiles(images: list[Image]) -> Figure:
-    sheet, names = Sheet(), [image.name for image in images]
-    for axes, row, scheme in _grid(sheet, names, images[0].schemes, "Entropy of a tile (bits)"):
-        tiles = images[row].rows("tiles", scheme)
-        sample = Distribution.of(tiles.entropy, tiles["count"].to_numpy(float))
-        panels.histogram(axes, scheme, sample, ideal.byte_entropy(TILE**2), step=2 / TILE**2)
-        if sample.count and scheme == SUBJECT:
+    sheet = Sheet()
+    for axes, image in _each_image(sheet, images, "Entropy of a tile (bits)"):
+        tiles = {scheme: image.rows("tiles", scheme) for scheme in image.schemes}
+        samples = {name: Distribution.of(rows.entropy, rows["count"].to_numpy(float)) for name, rows in tiles.items()}
+        _compare(axes, samples, ideal.byte_entropy(TILE**2), step=2 / TILE**2)
+        if samples[SUBJECT].count:
             axes.axvline(float(PAPER["fig4"].values["mean"]), label="the paper's mean", **style.PAPER)
     return sheet.finish()
 
@@ -159,11 +156,9 @@ def _scatter(image: Image) -> Figure:
 
 def _correlations(image: Image) -> Figure:
     sheet = Sheet()
-    for axes, row, scheme in _grid(sheet, [*DIRECTIONS], image.schemes, "Correlation coefficient", height=0.8):
-        direction = list(DIRECTIONS)[row]
-        panels.histogram(axes, scheme, image.sample(scheme, direction), image.ideal(direction))
-        reach = max(0.1, *np.abs(axes.get_xlim()))
-        axes.set_xlim(-reach, reach)
+    for axes, direction in zip(sheet.band(3, 1.05, "Correlation coefficient", "Density"), DIRECTIONS, strict=True):
+        _compare(axes, {scheme: image.sample(scheme, direction) for scheme in image.schemes}, image.ideal(direction))
+        panels.title(axes, direction)
     return sheet.finish()
 
 

@@ -14,9 +14,8 @@ from analysis.comparisons.speed.runs import SpeedRun, speed_ups
 from analysis.essence.speed.judge import PAPER, RIVALS, TABLES, essences, on_images, papers_speed_ups
 from cipherassay.checks.speed.timings import COPY, PINNED
 from cipherassay.report import style
-from cipherassay.report.exhibits import Exhibits
+from cipherassay.report.exhibits import Exhibits, number
 from cipherassay.report.ledger import Source
-from cipherassay.report.speeds import duration, figures
 
 
 def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
@@ -26,21 +25,26 @@ def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
             frame = _frame(_papers_columns(table))
             exhibits.add(table, frame, PAPER[table].label, caption, source=Source.DERIVED)
         return
-    for table in TABLES:
-        caption = (
-            f"Kernel throughput in GB/s: the paper's on a {PAPER[table].values['gpu']}, then ours. The "
-            "paper gives each GPU thread a lane, and so do the ratio and the plain kernel, which follows the "
-            "paper's listing. AES has a 128-bit key."
-        )
-        frame = _frame(_papers_columns(table) | _our_columns(run))
-        exhibits.add_from(run, table, frame, PAPER[table].label, caption)
+    ours = _our_columns(run)
     caption = (
-        "The speed of ESSENCE's kernel over its rivals', with a lane for each GPU thread as in the paper, beside "
-        "the ratios of the paper's tables. Then the speeds themselves."
+        f"Kernel throughput in GB/s on the paper's {PAPER['table2'].values['gpu']}. Only the ratio compares across "
+        "cards, so it stands beside ours; our throughputs are in the next table."
+    )
+    frame = _frame(_papers_columns("table2") | {"Our ratio": ours["Our ratio"]})
+    exhibits.add_from(run, "table2", frame, "Table 2", caption)
+    caption = (
+        f"Kernel throughput in GB/s: the paper's on a {PAPER['table3'].values['gpu']}, then ours. Like the paper, our "
+        "ratio gives ESSENCE a lane for each GPU thread. The plain kernel follows the paper's listing line by line. "
+        "AES has a 128-bit key."
+    )
+    exhibits.add_from(run, "table3", _frame(_papers_columns("table3") | ours), "Table 3", caption)
+    caption = (
+        "(a) The speed of ESSENCE's kernel over that of AES-ECB, on our card and in the paper's tables. (b) The speeds "
+        "on our card. ESSENCE has a lane for each GPU thread, as in the paper, and key set-up is not timed."
     )
     exhibits.add_from(run, "fig9", _fig9(run), "Fig. 9", caption)
     caption = (
-        "The time to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
+        "Microseconds to encrypt one image: in the kernel, in key set-up, and in all from pinned memory. The paper "
         "gives each GPU thread a lane, and each lane needs two seeds from RC4, which runs serially on the CPU."
     )
     exhibits.add_from(run, "setup", _frame(_setup_columns(run)), "What the kernel's time leaves out", caption)
@@ -73,7 +77,7 @@ def _our_columns(run: SpeedRun) -> Columns:
     return {
         f"essence, {_lanes(by_thread)}": speeds(by_thread),
         "aes-ecb": speeds("aes-ecb"),
-        "Ratio": _texts(speed_ups(on_images(run, by_thread), on_images(run, "aes-ecb"))),
+        "Our ratio": _texts(speed_ups(on_images(run, by_thread), on_images(run, "aes-ecb"))),
         f"essence, {_lanes(usual)}": speeds(usual),
         "Plain kernel": speeds(run.essence_by_thread(plain=True)),
         "chacha20": speeds("chacha20"),
@@ -87,9 +91,9 @@ def _setup_columns(run: SpeedRun) -> Columns:
         kernel, whole = on_images(run, scheme), on_images(run, scheme, PINNED)
         lanes = _lanes(scheme)
         columns |= {
-            f"{lanes}: kernel": {size: duration(row.seconds) for size, row in kernel.items()},
-            f"{lanes}: set-up": {size: duration(row.setup_seconds or 0) for size, row in whole.items()},
-            f"{lanes}: in all": {size: duration(row.seconds) for size, row in whole.items()},
+            f"{lanes}: kernel": {size: number(1e6 * row.seconds) for size, row in kernel.items()},
+            f"{lanes}: set-up": {size: number(1e6 * (row.setup_seconds or 0)) for size, row in whole.items()},
+            f"{lanes}: in all": {size: number(1e6 * row.seconds) for size, row in whole.items()},
         }
     return columns
 
@@ -99,26 +103,26 @@ def _lanes(spec: str) -> str:
 
 
 def _texts(values: dict[int, float]) -> dict[int, str]:
-    return {size: figures(value) for size, value in values.items()}
+    return {size: number(value) for size, value in values.items()}
 
 
 def _fig9(run: SpeedRun) -> Figure:
-    figure, ((ratio, absolute),) = style.grid(1, 2, height=3.2)
-    usual, by_thread = essences(run)
-    charts.speeds(absolute, on_images(run, COPY), label="copy ceiling", **style.IDEAL)
-    for scheme in (by_thread, run.essence_by_thread(plain=True), *RIVALS):
-        charts.speeds(absolute, on_images(run, scheme), **look(scheme))
-    usual_line = look(usual, label=f"essence, {_lanes(usual)}", linestyle="-.", marker="v")
-    charts.speeds(absolute, on_images(run, usual), **usual_line)
-    for rival in RIVALS:
-        charts.ratios(ratio, speed_ups(on_images(run, by_thread), on_images(run, rival)), **look(rival, label=None))
+    figure, ((ratio, absolute),) = style.grid(1, 2, height=2.5)
+    _, by_thread = essences(run)
+    leads = speed_ups(on_images(run, by_thread), on_images(run, "aes-ecb"))
+    charts.ratios(ratio, leads, **look(by_thread, label="ours"))
     ratio.axhline(1, color="black", linewidth=0.5)
     for table, marker in zip(TABLES, "x+", strict=True):
-        label = f"the paper: over aes-ecb, {PAPER[table].values['gpu']}"
+        label = f"the paper, {PAPER[table].values['gpu']}"
         charts.ratios(ratio, papers_speed_ups(table), marker=marker, markersize=4.5, label=label, **style.PAPER)
-    _by_image(ratio, "(a) ESSENCE over each rival", "Speed-up")
+    charts.speeds(absolute, on_images(run, COPY), label="copy ceiling", **style.IDEAL)
+    charts.speeds(absolute, on_images(run, by_thread), **look(by_thread, label="essence"))
+    for scheme in RIVALS:
+        charts.speeds(absolute, on_images(run, scheme), **look(scheme))
+    _by_image(ratio, "(a) ESSENCE over AES-ECB", "Speed-up")
     _by_image(absolute, "(b) Kernel speed", "Throughput (GB/s)")
-    charts.legend_below(figure, 3)
+    ratio.legend(loc="lower right")
+    absolute.legend(loc="upper left")
     return figure
 
 

@@ -34,7 +34,7 @@ def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
     caption = "The same in MB/s of messages."
     exhibits.add_from(run, "table3_throughput", tables.table3_throughput(run), "Table 3, throughputs", caption)
     caption = (
-        "Table 3 as curves. Our GPU pays for transfers from and to pinned memory. The paper's GPU times come from a "
+        "Our GPU pays for transfers from and to pinned memory. The paper's GPU times come from a "
         "kernel that stores no digest, and its CPU times from a program that is built without optimisation."
     )
     exhibits.add_from(run, "speedup", _figure(run), "Table 3, as curves", caption)
@@ -44,8 +44,8 @@ def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
         "The paper's CPU program beside others. The last column divides each time by the paper's GPU time as "
         "printed. The paper's processor is older than ours, which accounts for a part of the gap."
     )
-    caption += f" The last processor's rows: {gpu.remark}" if gpu in runs else ""
-    exhibits.add("baseline", tables.baseline(runs), "CPU baselines", caption, [r.file for r in runs])
+    data, last = [r.file for r in runs], runs[-1]
+    exhibits.add("baseline", tables.baseline(runs), "CPU baselines", caption, data, last.source, last.remark)
 
     if gpu:
         caption = (
@@ -61,7 +61,7 @@ def _timings(exhibits: Exhibits, here: SpeedRun, gpu: SpeedRun | None) -> None:
 
 def _figure(run: SpeedRun) -> Figure:
     pinned = run.on_gpu(SHORT, PINNED)
-    figure, ((rates, ratios),) = style.grid(1, 2, height=3.5)
+    figure, ((rates, ratios),) = style.grid(1, 2, height=2.8)
     cores = {"OpenSSL": run.on_cpu(OPENSSL), f"our {run.path} code": run.on_cpu(SHORT)}
 
     def rate(seconds: dict[int, float], **line: Any) -> None:
@@ -89,5 +89,5 @@ def _figure(run: SpeedRun) -> Figure:
             axis.set_major_formatter("{x:,g}")
             axis.set_minor_locator(NullLocator())
         axes.grid()
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=2, columnspacing=1)
     return figure

@@ -12,18 +12,13 @@ from analysis.keccak.speed.measure import LIST, LONG, LONG_LOOP, LOOP, OPENSSL, 
 from analysis.keccak.speed.paper import MESSAGE, PAPER, SIZES, TABLE3, stated, stated_per_hash, stated_speed_ups
 from cipherassay.backends.cpu import PATHS
 from cipherassay.checks.speed.timings import DEVICE, ORDINARY, PINNED
+from cipherassay.report.exhibits import number
 from cipherassay.report.records import Record
-from cipherassay.report.speeds import figures
 
 Columns: TypeAlias = dict[str, dict[int, float]]
 """Values by the column's name, then by the bytes of all messages."""
 
 _ON_GPU = {DEVICE: "GPU kernel", PINNED: "GPU, pinned", ORDINARY: "GPU, ordinary"}
-
-
-def _cell(value: float) -> str:
-    """Without separators of thousands, which would make a column text."""
-    return figures(value).replace(",", "")
 
 
 def table2(here: SpeedRun, gpu: SpeedRun | None) -> pd.DataFrame:
@@ -78,7 +73,7 @@ def _by_size(columns: Columns) -> pd.DataFrame:
     file_bytes = dict(zip(SIZES, TABLE3["file_bytes"], strict=True))
     return pd.DataFrame(
         {"File bytes": file_bytes.get(size, size), "Messages": size // MESSAGE}
-        | {name: _cell(cells[size]) if size in cells else "" for name, cells in columns.items()}
+        | {name: number(cells[size]) if size in cells else "" for name, cells in columns.items()}
         for size in sorted({size for cells in columns.values() for size in cells})
     )
 
@@ -95,9 +90,9 @@ def baseline(runs: list[SpeedRun]) -> pd.DataFrame:
         {
             "Processor": hardware,
             "Code, on one core": code,
-            "ns a hash": _cell(seconds * 1e9),
-            "Times the paper's CPU": _cell(stated_per_hash("cpu") / seconds),
-            "The paper's GPU over it": _cell(seconds / stated_per_hash("gpu")),
+            "ns a hash": number(seconds * 1e9),
+            "Times the paper's CPU": number(stated_per_hash("cpu") / seconds),
+            "The paper's GPU over it": number(seconds / stated_per_hash("gpu")),
         }
         for hardware, code, seconds in lines
     )
@@ -116,7 +111,7 @@ def constants(run: SpeedRun) -> pd.DataFrame:
 
 def long_inputs(run: SpeedRun) -> pd.DataFrame:
     return pd.DataFrame(
-        {"Work": work, "Run by": where, "Input, MiB": max(curve) / 2**20, "GB/s": _cell(last(curve).gb_per_s)}
+        {"Work": work, "Run by": where, "Input, MiB": max(curve) / 2**20, "GB/s": number(last(curve).gb_per_s)}
         for work, where, curve in _long_curves(run)
         if curve
     )

@@ -41,6 +41,10 @@ class Exhibit:
     files: list[str]
     """A figure's PNG and PDF, or a table's CSV and LaTeX, relative to the output folder."""
     data: list[str]
+    origin: str = ""
+    """Where and when it was measured, if that matters."""
+    topic: str = ""
+    """The folder of analysis/PAPER/ whose code drew it."""
 
     @property
     def is_figure(self) -> bool:
@@ -74,15 +78,20 @@ class Exhibits:
         caption: str,
         data: Iterable[Path] = (),
         source: Source = Source.MEASURED,
+        origin: str = "",
     ) -> None:
-        """Save a figure, or a table. Cells appear as they are, so format numbers first; a float keeps five figures."""
+        """Save a figure, or a table. Cells appear as they are, and a float keeps five figures.
+
+        A column of numbers must hold nothing else, so that its CSV file loads as numbers: units go in the heading.
+        """
         stem = self._manifest.with_name(name)
         paths = _save_table(stem, content) if _is_table(content) else _save_figure(stem, cast("Figure", content))
-        self._saved.append(Exhibit(name, label, caption, source, paths, list(map(_portable, data))))
+        topic = self._manifest.name.partition(".")[0]
+        self._saved.append(Exhibit(name, label, caption, source, paths, list(map(_portable, data)), origin, topic))
 
     def add_from(self, origin: Measurement, name: str, content: Content, label: str, caption: str, *more: Path) -> None:
         """Save an exhibit that says where its numbers come from. `more` are further files of data."""
-        self.add(name, content, label, origin.noted(caption), [origin.file, *more], origin.source)
+        self.add(name, content, label, caption, [origin.file, *more], origin.source, origin.remark)
 
 
 def write(manifest: Path, exhibits: Iterable[Exhibit]) -> None:
@@ -97,6 +106,11 @@ def is_numeric(cells: Iterable[str]) -> bool:
     """Whether a column is set flush right."""
     filled = [cell for cell in cells if cell]
     return 2 * sum(cell.lstrip("+-−<>≥≤≈ ")[:1].isdigit() and len(cell) < 24 for cell in filled) > len(filled)
+
+
+def number(value: float | None) -> str:
+    """A table's cell with three significant figures, and no separator that would make it text."""
+    return "" if value is None else f"{value:.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
 def escaped(text: str) -> str:

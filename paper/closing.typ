@@ -1,0 +1,49 @@
+#import "parts.typ": *
+
+#let short = passage.with(quiet: true)
+
+= Limits
+
+- *Readings.* We tested our own implementations of what the papers print. DKEMA's and ESSENCE's papers leave padding, byte
+  order and key expansion open, and the FPGA paper gives no source. The authors may have meant something else, and we have
+  not asked them.
+- *Labels.* Another reader would split the claims differently and weigh them differently, so the counts in @findings are no
+  score, and cannot rank the papers.
+- *Hardware.* We have none of the papers' machines. GPU timings come from one card, microcontroller cycles from a timing
+  model, and clock rates from another family of FPGA, each routed once.
+- *Images.* We lack the paper's Lena, and use `camera` (Lav Varshney, CC0) and `astronaut` (NASA, public domain) from
+  scikit-image.
+- *Scale.* The tables of batteries say how much of each was run. Rates that come from narrower words are extrapolated.
+- *Proof.* A test that passes, or an attack that fails, does not prove that a scheme is secure. We checked no proof, ran no
+  attack through a side channel, and injected no faults.
+
+= Conclusion
+
+#short(
+  finds("dkema", "text.faster", "holds"), finds("essence", "text.faster", "holds"), finds("keccak", "text.batches", "holds"),
+  finds("mac611", "text.faster", "holds"), finds("fpga", "text.per_area", "holds"),
+  _ => [
+    All five works are right about what makes their designs fast. With new code, on other hardware or a model of theirs, each
+    still beats the kind of rival that it chose.
+  ],
+)
+#short(finds("keccak", "text.program", "fails"), _ => [
+  A right idea can still have a wrong measurement behind it, as in the SHA-3 benchmark. One comparison of its output with a
+  known digest would have shown the fault.
+])
+
+#short(
+  finds("dkema", "security.forgery", "fails"), finds("dkema", "fig13", "holds"), finds("essence", "fig4", "holds"),
+  row("essence", "security.bias.parity@essence", "contradicted"),
+  _ => [
+    Security is where the evidence falls short. Most of DKEMA's and ESSENCE's statistics are as their papers report, but they
+    did not reveal a forgery that needs one message, or a bias in the keystream. Both came from reading the design.
+  ],
+)
+#short(finds("mac611", "text.beyond_birthday", "not-refuted"), finds("mac611", "text.params", "not-refuted"), _ => [
+  MAC611 states its security as bounds, which told us exactly what to attack, and its own bounds survived.
+])
+
+For authors, the practical lessons are modest. Publish test vectors, so that the equations, the listing and the benchmark can be
+shown to compute one function. Compare against a standard primitive on the same hardware. And treat statistical tests as a check for
+mistakes, and not as an argument for security.
