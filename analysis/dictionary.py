@@ -24,7 +24,7 @@ _LINES_READ = 500
 
 
 @dataclass
-class Entry:
+class FileKind:
     """The files of one kind."""
 
     about: str
@@ -32,19 +32,23 @@ class Entry:
     columns: dict[str, str] = field(default_factory=dict)
 
 
-def describe(paths: Iterable[str]) -> list[Entry]:
-    entries: dict[str, Entry] = {}
+def describe(paths: Iterable[str]) -> list[FileKind]:
+    entries: dict[str, FileKind] = {}
     for path in paths:
         pattern, stated = _documented(path)
-        entry = entries.setdefault(pattern, Entry(stated["about"]))
+        entry = entries.setdefault(pattern, FileKind(stated["about"]))
         entry.paths.append(path)
         entry.columns |= {column: meaning(path, column) for column in _types(path)}
     return list(entries.values())
 
 
 def write(folder: Path, paths: Iterable[str]) -> None:
-    """A line for each column of each file."""
-    lines = ((path, column, kind, meaning(path, column)) for path in paths for column, kind in _types(path).items())
+    """A line for each column of each file. A file in `folder` is named from there."""
+    lines = (
+        (path.removeprefix(f"{folder}/"), column, kind, meaning(path, column))
+        for path in paths
+        for column, kind in _types(path).items()
+    )
     files.write_rows(folder / NAME, HEADER, lines)
 
 
@@ -78,10 +82,10 @@ def _types(path: str) -> dict[str, str]:
     with file.open(encoding="utf-8", errors="replace", newline="") as opened:
         header, *rows = list(itertools.islice(csv.reader(opened), _LINES_READ)) or [[]]
     cells = itertools.zip_longest(header, *rows, fillvalue="")
-    return {files.plain(name): "number" if all(map(_is_number, column)) else "text" for name, *column in cells}
+    return {files.plain(name): "number" if all(map(is_number, column)) else "text" for name, *column in cells}
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     try:
         float(cell or "nan")
     except ValueError:

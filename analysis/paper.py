@@ -7,7 +7,7 @@ from typing import Any
 
 import typst
 
-from analysis import report
+from analysis import dictionary, report
 from cipherassay.errors import BadInput
 from cipherassay.report import claims, exhibits, ledger, verdicts
 from cipherassay.support import files
@@ -15,7 +15,8 @@ from cipherassay.support.locations import published, root
 from cipherassay.workflow import settings
 from cipherassay.workflow.origin import Origin
 
-_LARGEST_TYPE, _LINE_IN_POINTS, _CHARACTER, _CELL_PADDING = 8, 465, 0.52, 0.9  # the last two in ems
+_LARGEST_TYPE, _LINE_IN_POINTS = 8, 465
+_SHORT_LINE = 18  # characters that a column of text keeps together
 
 
 def typeset(merged: Path, comparisons: list[Path], pdf: Path, config: dict[str, Any]) -> None:
@@ -81,14 +82,28 @@ def _exhibit(exhibit: exhibits.Exhibit) -> dict[str, Any]:
     if exhibit.is_figure:
         return described | {"image": str(Path(exhibit.files[1]).resolve())}
     header, *rows = exhibit.cells()
-    numeric = [exhibits.is_numeric(row[index] for row in rows) for index in range(len(header))]
-    return described | {"header": header, "rows": rows, "numeric": numeric, "size": _type_size([header, *rows])}
+    numeric = [all(dictionary.is_number(row[index]) for row in rows) for index in range(len(header))]
+    return described | {"header": header, "rows": rows, "numeric": numeric} | _fitted([header, *rows])
 
 
-def _type_size(cells: list[list[str]]) -> float:
-    """In points, so that the longest word of every column fits across the page, and a little more of long text."""
-    width = 0.0
-    for column in zip(*cells, strict=True):
-        longest_word = max((len(word) for cell in column for word in cell.split()), default=1)
-        width += _CELL_PADDING + _CHARACTER * max(longest_word, min(14, max(map(len, column[1:]), default=0)))
-    return round(min(_LARGEST_TYPE, _LINE_IN_POINTS / width), 1)
+def _fitted(cells: list[list[str]]) -> dict[str, Any]:
+    """The size of type in points and, if the table is too wide for one line a row, the share of each column.
+
+    Typst would give headings and text equal room. Here headings wrap first, then text, and the type shrinks last.
+    """
+    natural, least, wanted = [], [], []
+    for heading, *column in zip(*cells, strict=True):
+        words = [word for cell in (heading, *column) for word in cell.split()]
+        longest_cell, longest_word = max(map(len, column), default=0), max(map(len, words), default=1)
+        natural.append(_ems(max(len(heading), longest_cell)))
+        least.append(_ems(max(longest_word, min(_SHORT_LINE, longest_cell))))
+        wanted.append(max(0, _ems(longest_cell) - least[-1]))
+    if sum(natural) <= _LINE_IN_POINTS / _LARGEST_TYPE:
+        return {"size": _LARGEST_TYPE, "widths": None}
+    size = min(_LARGEST_TYPE, _LINE_IN_POINTS / sum(least))
+    given = min(1, (_LINE_IN_POINTS / size - sum(least)) / (sum(wanted) or 1))
+    return {"size": round(size, 2), "widths": [own + given * more for own, more in zip(least, wanted, strict=True)]}
+
+
+def _ems(characters: int) -> float:
+    return 1 + 0.5 * characters

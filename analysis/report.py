@@ -110,6 +110,7 @@ def report_page(
     shown, compared = sections(rows, page.parent), [each for path in comparisons for each in exhibits.read(path)]
     verdicts.write(merged.with_name("verdicts.csv"), (each for section in shown for each in section.opening.judgements))
     drawn = {section.paper.name: section.shown for section in shown} | {"comparisons": compared}
+    every = [each for some in drawn.values() for each in some]
     html.write(
         page,
         "report.html",
@@ -122,7 +123,8 @@ def report_page(
         chance=ledger.doubtful_by_chance(rows),
         results=merged.parent,
         origins=origins(drawn),
-        dictionary=_dictionary([each for some in drawn.values() for each in some], merged.parent, page.parent),
+        records=sorted({file for each in every for file in each.data if file.startswith("results/published/")}),
+        dictionary=_dictionary(every, merged.parent, page.parent),
         code_of=_code_of,
         code={
             file: (root() / file).read_text(encoding="utf-8")
@@ -148,7 +150,7 @@ def _code_of(paper: str, exhibit: exhibits.Exhibit) -> list[str]:
     return [file for file in (f"analysis/{name % exhibit.topic}" for name in names) if (root() / file).is_file()]
 
 
-def _dictionary(shown: list[exhibits.Exhibit], results: Path, figures: Path) -> list[dictionary.Entry]:
+def _dictionary(shown: list[exhibits.Exhibit], results: Path, figures: Path) -> list[dictionary.FileKind]:
     """Writes the dictionaries of both folders. That of the results includes the published records that were used."""
     tables = [each.files[0] for each in shown if not each.is_figure]
     own = (str(path) for path in results.rglob("*.csv") if path.name != dictionary.NAME)

@@ -8,7 +8,7 @@
   table(
     columns: header.len(), stroke: none, inset: (x: 0.45em, y: 0.3em), ..options,
     table.hline(stroke: 0.7pt), table.header(..header.map(strong), table.hline(stroke: 0.4pt)),
-    ..rows.flatten(), table.hline(stroke: 0.7pt),
+    ..rows.flatten().map(cell => if type(cell) == str { table.cell(breakable: false, cell) } else { cell }), table.hline(stroke: 0.7pt),
   )
 }
 
@@ -27,7 +27,9 @@
 #let captioned(name, exhibit, width: 100%, placement: none) = {
   let each = drawn(name, exhibit)
   let body = if "image" in each { image(each.image, width: width) } else {
-    ruled(each.header, each.rows, size: each.size * 1pt, align: each.numeric.map(it => if it { right + top } else { left + top }))
+    let columns = if each.widths == none { each.header.len() } else { each.widths.map(width => width * 1fr) }
+    let align = each.numeric.map(it => if it { right + top } else { left + top })
+    ruled(each.header, each.rows, size: each.size * 1pt, columns: columns, align: align)
   }
   let title = each.label.replace(papers-own, found => "The paper's " + found.text)
   let source = if each.source != "measured" [ (#emph(each.source))]
@@ -44,7 +46,7 @@
 #let appendix-of(name) = context {
   let displayed = query(<displayed>).map(it => it.value)
   let above = study.exhibits.at(name).keys().filter(exhibit => name + ":" + exhibit in displayed)
-  if above != () [The text has shown #above.map(pointer.with(name)).join(", ", last: " and ").]
+  if above != () { block(sticky: true)[The text has shown #above.map(pointer.with(name)).join(", ", last: " and ").] }
   for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit) }
 }
 

@@ -165,13 +165,13 @@ def compare(
         if scheme == subject:
             _bars(axes, scheme, binned / widths, edges, label(scheme))
         elif binned.sum() < 0.5:
-            beyond.append(f"{label(scheme, 14)}: {sample.mean:.5g}")
+            beyond.append(f"{label(scheme, 14)}: {sample.mean:.5g} ± {sample.sd:.2g}")
         else:
             axes.plot(edges[:-1] + widths / 2, binned / widths, **looks[scheme], zorder=3)
     _ideal(axes, law, edges)
     if beyond:
         axes.set_ymargin(0.15 * (1 + len(beyond)))
-        text = "\n".join(["Off the scale, with its mean:", *beyond])
+        text = "\n".join(["Mostly off the scale:", *beyond])
         axes.text(0.02, 1, text, transform=axes.transAxes, va="top", fontsize=6.5)
 
 

@@ -90,7 +90,7 @@ def _fig17(run: SpeedRun) -> Figure:
 def _fig18a(run: SpeedRun) -> Figure:
     figure, ((axes,),) = style.grid(height=2.0)
     swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)  # users' too
-    for scheme in (scheme for scheme in dict.fromkeys((*CHAINED_MACS, *swept)) if scheme not in DKEMAS):
+    for scheme in (scheme for scheme in dict.fromkeys((*CHAINED_MACS, *swept)) if scheme not in (*DKEMAS, "aes-gmac")):
         charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
     bound = PAPER["fig18a"].values["below_gb_per_s"]
     axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)

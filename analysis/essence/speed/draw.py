@@ -28,7 +28,7 @@ def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
     ours = _our_columns(run)
     caption = (
         f"Kernel throughput in GB/s on the paper's {PAPER['table2'].values['gpu']}. Only the ratio compares across "
-        "cards, so it stands beside ours; our throughputs are in the next table."
+        "cards, so it stands beside ours; our throughputs stand beside its Table 3."
     )
     frame = _frame(_papers_columns("table2") | {"Our ratio": ours["Our ratio"]})
     exhibits.add_from(run, "table2", frame, "Table 2", caption)
