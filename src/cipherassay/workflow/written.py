@@ -6,8 +6,9 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ruamel.yaml import YAML, AliasToken, YAMLError
+from ruamel.yaml import YAML, AliasToken
 from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import YAMLError
 
 from cipherassay.errors import BadInput, unknown
 from cipherassay.support import parsing
