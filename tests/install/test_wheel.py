@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+import tables
 
 from cipherassay.report import claims, ledger
 from cipherassay.support.locations import root
@@ -70,6 +71,10 @@ def test_the_report_stands_alone_and_its_links_lead_somewhere(finished):
     anchors = {f"#{name}" for name in re.findall(r' id="([^"]*)"', page)}
     assert links and not [link for link in links - anchors if not (finished / "figures/quick" / link).is_file()]
     assert (finished / "figures/quick/paper.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_every_table_is_numeric_and_documented(finished):
+    assert tables.all_faults(finished, "quick") == []
 
 
 def planned(program, folder, *options):

@@ -60,6 +60,6 @@ def publish(
 
 def _shown(figures: Path, project: Path) -> Iterator[Path]:
     yield figures / "paper.pdf"
-    yield from sorted(figures.glob("*/*.csv"))
+    yield from sorted([*figures.glob("*/*.csv"), *figures.glob("columns.csv")])
     if (readme := project / "README.md").exists():
         yield from (figures / name for name in re.findall(r"figures/published/([\w/.-]+\.png)", readme.read_text()))
