@@ -12,7 +12,7 @@ from typing import Any
 
 
 def described(snakemake: Any) -> dict[str, Any]:
-    """The fields of `step.Job`."""
+    """The fields of `step.RuleJob`."""
     files = [*snakemake.input.items(), *snakemake.output.items()]
     return {
         "rule": snakemake.rule,
@@ -33,7 +33,7 @@ def main(job: dict[str, Any]) -> None:
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from analysis import step
 
-    step.main(step.Job(**job))
+    step.main(step.RuleJob(**job))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from cipherassay.workflow import FAILURE
 
 
 @dataclass(frozen=True)
-class Job:
+class RuleJob:
     rule: str
     function: str
     settings: dict[str, Any]
@@ -32,7 +32,7 @@ class Job:
     log: Path
 
 
-def run(job: Job) -> None:
+def run(job: RuleJob) -> None:
     module, _, name = job.function.partition(":")
     function = getattr(importlib.import_module(module), name or module.rpartition(".")[2])
     offered: dict[str, Any] = {"threads": job.threads} | job.settings | job.files
@@ -78,7 +78,7 @@ def cost() -> str:
     return f"Done in {seconds:.1f} s of CPU time, and at most {max(usage.ru_maxrss for usage in usages) >> 10} MiB."
 
 
-def main(job: Job) -> None:
+def main(job: RuleJob) -> None:
     gc.set_threshold(200_000)  # imports and figures make many objects that last, and scanning them is wasted
     os.environ["CIPHERASSAY_THREADS"] = str(job.threads)
     with job.log.open("w", buffering=1) as log, os.fdopen(os.dup(2), "w") as console:

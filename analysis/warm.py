@@ -22,7 +22,7 @@ LIBRARIES = (
 )
 
 
-def next_job() -> step.Job:
+def next_job() -> step.RuleJob:
     """Returns only in a new process, which has the folder, the environment and the standard error of a job."""
     with socket.socket(fileno=os.dup(0)) as listener, open(os.devnull) as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
@@ -45,7 +45,7 @@ def next_job() -> step.Job:
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
-    return step.Job(**job)
+    return step.RuleJob(**job)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def test_longer_tags_hold_and_algorithm_1_is_a_slip(tmp_path):
 
 
 def test_longer_tags_would_fail_without_the_last_compression(tmp_path, monkeypatch):
-    monkeypatch.setitem(variants.VARIANTS, "dkema-1024", variants.Variant(16, compresses_sum=False))
+    monkeypatch.setitem(variants.VARIANTS, "dkema-1024", variants.Form(16, compresses_sum=False))
     assert verdicts.judge(PAPER, PAPER["text.long_tags"], variant_rows(tmp_path)).finding == "fails"
 
 

@@ -17,7 +17,7 @@ from cipherassay.support.trials import Trials
 BLOCKS, SEEDS = 4, 256
 
 
-class Variant(NamedTuple):
+class Form(NamedTuple):
     words: int
     compresses_sum: bool = True
     """Eq. 1 does. Algorithm 1 returns the sum as it is."""
@@ -29,8 +29,8 @@ class Variant(NamedTuple):
 
 
 ALGORITHM_1 = "dkema-algorithm1"
-VARIANTS = {ALGORITHM_1: Variant(WORDS, compresses_sum=False)} | {
-    f"dkema-{64 * words}": Variant(words) for words in (WORDS, 8, 16, 32)
+VARIANTS = {ALGORITHM_1: Form(WORDS, compresses_sum=False)} | {
+    f"dkema-{64 * words}": Form(words) for words in (WORDS, 8, 16, 32)
 }
 """Algorithm 1, and the equations by the bits in their tag."""
 
