@@ -123,7 +123,7 @@ def report_page(
         chance=ledger.doubtful_by_chance(rows),
         results=merged.parent,
         origins=origins(drawn),
-        records=sorted({file for each in every for file in each.data if file.startswith("results/published/")}),
+        records=_records(every),
         dictionary=_dictionary(every, merged.parent, page.parent),
         code_of=_code_of,
         code={
@@ -150,11 +150,15 @@ def _code_of(paper: str, exhibit: exhibits.Exhibit) -> list[str]:
     return [file for file in (f"analysis/{name % exhibit.topic}" for name in names) if (root() / file).is_file()]
 
 
+def _records(shown: list[exhibits.Exhibit]) -> list[str]:
+    return sorted({file for each in shown for file in each.data if file.startswith("results/published/")})
+
+
 def _dictionary(shown: list[exhibits.Exhibit], results: Path, figures: Path) -> list[dictionary.FileKind]:
     """Writes the dictionaries of both folders. That of the results includes the published records that were used."""
     tables = [each.files[0] for each in shown if not each.is_figure]
     own = (str(path) for path in results.rglob("*.csv") if path.name != dictionary.NAME)
-    data = sorted({*own, *(file for each in shown for file in each.data if file.endswith(".csv"))})
+    data = [*sorted(own), *(file for file in _records(shown) if file.endswith(".csv"))]
     dictionary.write(figures, tables)
     dictionary.write(results, data)
     return dictionary.describe([*data, *tables])

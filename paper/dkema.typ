@@ -96,9 +96,9 @@
     ],
   )
 
-  #passage(narrow: row("security.forgery.narrow_exchange", "contradicted"), r => [
+  #passage(row("security.forgery.narrow_exchange", "contradicted", test: row => float(row.measured) > calc.pow(float(row.ideal), 0.3)), _ => [
     The equations resist the exchange only through the single word $t$ that they XOR into each block. On a model with
-    narrower words, the exchange succeeds about as often as against a tag of one word, although the tag has
+    narrower words, the exchange succeeds at a rate like that for a tag of one word, although the tag has
     four#see("narrow_model"). Extrapolated to full size, that is no practical forgery, and it rests on our layout of the counters
     and our number of seeds.
   ])

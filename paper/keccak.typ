@@ -16,9 +16,14 @@
     memory, from the smallest file to the largest, the ratio goes from #r.growth.ours#see("speedup"). Where a factor of four begins depends on the CPU's code.
     #display("speedup")
   ])
-  #passage(finds("text.equations", "slip"), row("text.equations.corrected", "consistent"), _ => [
-    Three of the paper's equations for SHA-3 are misprinted. With those taken from FIPS 202, the rest give the right digests.
-  ])
+  #passage(
+    ..("rho", "iota", "padding").map(step => row("text.equations." + step, "contradicted")),
+    row("text.equations.corrected", "consistent"),
+    _ => [
+      The paper's equations for the rotation, the round constants and the padding are misprinted. With those three taken from
+      FIPS 202, the rest give the right digests.
+    ],
+  )
 
   == The authors' benchmark
   #passage(finds("text.program", "fails"), _ => [
