@@ -8,6 +8,7 @@ from audit import designs
 
 import cipherassay
 from cipherassay.assay.audit.report import outcome
+from cipherassay.assay.audit.runner import Auditor
 from cipherassay.checks.probes.coincidence import Coincidence
 from cipherassay.checks.probes.forgery import Change, Forgery, Sealed
 from cipherassay.checks.probes.oracle import Query, oracles
@@ -114,3 +115,11 @@ def test_a_class_or_an_object_from_a_notebook():
 def test_bad_settings_are_named(settings):
     with pytest.raises(cipherassay.BadInput, match=next(iter(settings))):
         cipherassay.audit("aes-ecb", **settings)
+
+
+def test_a_one_time_mac_is_told_what_a_finding_means():
+    class Once(designs.Multiplies):
+        one_time = True
+
+    (once,), (many,) = (Auditor().subjects([Spec(each)]) for each in (Once, designs.Multiplies))
+    assert "one-time" in once.notes[0] and not many.notes

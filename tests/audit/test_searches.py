@@ -14,7 +14,7 @@ from analysis.comparisons.audits.measure import REDUCED_KECCAK
 from cipherassay import _native
 from cipherassay.assay.audit.report import outcome
 from cipherassay.checks.probes import meter
-from cipherassay.checks.probes.budget import LONGEST_REACH, Cost
+from cipherassay.checks.probes.budget import LONGEST_REACH, CallCost
 from cipherassay.checks.probes.cubes import Cube
 from cipherassay.checks.probes.differentials import all_masks
 from cipherassay.checks.probes.oracle import Query, oracles
@@ -92,4 +92,4 @@ def test_the_cost_of_compiled_code_follows_its_instructions():
 
 def test_only_a_very_slow_scheme_gets_fewer_fixed_samples():
     assert (meter.INTERPRETED.affordable(256), meter.INTERPRETED.reach(2)) == (256, LONGEST_REACH)
-    assert (Cost(1 << 30, 0).affordable(16), Cost(0, 1 << 20).reach(16)) == (1, 512)
+    assert (CallCost(1 << 30, 0).affordable(16), CallCost(0, 1 << 20).reach(16)) == (1, 512)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cipherassay.checks.check import Finding, Result, Severity
 from cipherassay.checks.probes import meter
-from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.budget import CallCost
 from cipherassay.checks.probes.oracle import oracles
 from cipherassay.checks.probes.salted import SALT_SIZE
 from cipherassay.errors import BadInput
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CAVEAT = "A clean audit does not prove that a scheme is secure. It tries generic attacks only, with bounded effort."
+_ONE_TIME = (
+    "It is a one-time authenticator, but the audit asks for many tags under one key. "
+    "A finding that needs two of them shows only that a key must not be used twice."
+)
 _LEAST_KEY_SIZE, _LEAST_TAG_SIZE, _LEAST_BLOCK_SIZE, _LEAST_DIGEST_SIZE = 16, 8, 8, 28
 
 
@@ -34,7 +38,7 @@ class Subject:
     block_size: int
     outputs: tuple[str, ...]
     """What the probes can ask it for."""
-    cost: Cost
+    cost: CallCost
     notes: list[str]
 
     @property
@@ -65,6 +69,7 @@ def _notes(function: Function, outputs: tuple[str, ...]) -> list[str]:
         f"A collision takes about 2^{4 * tag} tries, whatever the design.": not key and tag < _LEAST_DIGEST_SIZE,
         f"A mode that uses it leaks after about 2^{4 * block} blocks, whatever the design.": short_block,
         "It takes no nonce, so a key may encrypt only one message.": function.has_keystream and not function.nonce_size,
+        _ONE_TIME: getattr(function.scheme, "one_time", False),
         "It takes no nonce, so equal plaintexts give equal ciphertexts.": repeats,
         "Its decrypt does not give back what was encrypted.": function.invertible and not _round_trips(function),
         function.scheme.warning: function.scheme.warning and not function.builtin,
@@ -121,7 +126,9 @@ class Audit:
         cost, slow = self.subject.cost, []
         if (effort := cost.affordable(self.effort)) < self.effort:
             slow.append(f"It is slow, so the checks with fixed samples ran at effort {effort}.")
-        if "image" not in self.subject.outputs and (reach := cost.reach(self.effort)) < Cost(0, 0).reach(self.effort):
+        if "image" not in self.subject.outputs and (reach := cost.reach(self.effort)) < CallCost(0, 0).reach(
+            self.effort
+        ):
             slow.append(f"It is slow on long messages, so they reached only {reach:,} bytes.")
         return [*self.subject.notes, *slow, *(note for check in self.checks for note in check.notes)]
 

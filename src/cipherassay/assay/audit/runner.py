@@ -14,7 +14,7 @@ from cipherassay.backends import cpu
 from cipherassay.checks.check import Check, Result, Severity
 from cipherassay.checks.leakage.check import Leakage
 from cipherassay.checks.probes import PROBES
-from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.budget import CallCost
 from cipherassay.checks.probes.probe import ATTEMPTS, Probe
 from cipherassay.checks.probes.witness import LEVEL
 from cipherassay.errors import BadInput
@@ -79,7 +79,7 @@ class Auditor:
         auditor = replace(self, effort=min(self.effort, BASELINE_EFFORT))
         return auditor.audit([Spec(name) for name in names if name != audit.scheme], progress)
 
-    def _counted(self, check: Check, cost: Cost, function: Function) -> tuple[list[Result], int]:
+    def _counted(self, check: Check, cost: CallCost, function: Function) -> tuple[list[Result], int]:
         if not check.applies(function):
             return [], 0
         before = function.calls.total()

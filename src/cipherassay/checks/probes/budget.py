@@ -15,7 +15,7 @@ _FIXED_CALLS, _FIXED_BYTES, _FIXED_STEPS = 1 << 19, 1 << 29, 1 << 40
 LONGEST_REACH, SHORT_REACH, _SHORTEST_REACH = 1 << 16, 1 << 12, 1 << 9
 
 
-class Cost(NamedTuple):
+class CallCost(NamedTuple):
     """The steps that a scheme takes for a call, and for each byte of it."""
 
     call: int

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay.checks.check import Severity
-from cipherassay.checks.probes.fields import Field, fields
+from cipherassay.checks.probes.fields import VariedInput, fields
 from cipherassay.checks.probes.oracle import Oracle, Query
 from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.search import Lead, NotRun, Search
@@ -95,7 +95,7 @@ class Cube(Relation):
 
 
 @dataclass
-class _Candidate:
+class _TriedCube:
     cube: Cube
     says: str
     sums: list[NDArray[np.uint8]] = field(default_factory=list)
@@ -154,7 +154,7 @@ def cube_sums(search: Search) -> Iterator[Lead]:
             yield _lead(search, best)
 
 
-def _candidates(search: Search, varied: list[Field], dimension: int) -> Iterator[_Candidate]:
+def _candidates(search: Search, varied: list[VariedInput], dimension: int) -> Iterator[_TriedCube]:
     """Every stride gets one start, drawn at random, before any gets a second."""
     length, listed = search.oracle.answer_size or _STREAM_BYTES, []
     for each, stride in itertools.product(varied, _STRIDES):
@@ -165,16 +165,16 @@ def _candidates(search: Search, varied: list[Field], dimension: int) -> Iterator
     for _, stride, each, start in sorted(listed, key=lambda entry: entry[:2]):
         bits = range(start, start + dimension * stride, stride)
         cube = Cube((each.base,), length, part=each.part, varied=tuple(bits))
-        yield _Candidate(cube, f"all settings of the {dimension} bits {bits[0]}, {bits[1]}, ..., {bits[-1]} of {each}")
+        yield _TriedCube(cube, f"all settings of the {dimension} bits {bits[0]}, {bits[1]}, ..., {bits[-1]} of {each}")
 
 
-def _of_counter(search: Search, dimension: int, most_steps: int) -> Iterator[_Candidate]:
+def _of_counter(search: Search, dimension: int, most_steps: int) -> Iterator[_TriedCube]:
     """The first blocks of a keystream in counter mode are a cube in the counter."""
     base = Query(bytes(search.oracle.nonce_size))
     for size in _BLOCK_SIZES:
         if size << dimension <= _LONGEST_STREAM and search.cost.of(size << dimension) <= most_steps:
             cube = Cube((base,), size, part="offset", varied=_counting_bits(size, dimension))
-            yield _Candidate(cube, f"the first {1 << dimension:,} blocks of {size} bytes")
+            yield _TriedCube(cube, f"the first {1 << dimension:,} blocks of {size} bytes")
 
 
 def _counting_bits(block_size: int, count: int) -> tuple[int, ...]:
@@ -182,7 +182,7 @@ def _counting_bits(block_size: int, count: int) -> tuple[int, ...]:
     return tuple(range(first := block_size.bit_length() - 1, first + count))
 
 
-def _race(search: Search, candidates: list[_Candidate], sums: int) -> tuple[_Candidate | None, int]:
+def _race(search: Search, candidates: list[_TriedCube], sums: int) -> tuple[_TriedCube | None, int]:
     """Sum each cube once, and then always the most promising. Returns any winner, and how many sums it took.
 
     A cube that keeps giving zeros may go past the allowance, which chance seldom lets it do for long.
@@ -199,7 +199,7 @@ def _race(search: Search, candidates: list[_Candidate], sums: int) -> tuple[_Can
     return None, spent
 
 
-def _lead(search: Search, best: _Candidate) -> Lead:
+def _lead(search: Search, best: _TriedCube) -> Lead:
     zeros, over = best.zeros, f"Over {best.says}, the XOR of the {search.oracle.output}s is zero"
     if zeros.min() == 1:
         return Lead(f"{over}.", replace(best.cube, keys=max(4, 12 // best.cube.length)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cipherassay.checks.probes.oracle import Oracle, Query
 
 
-class Field(NamedTuple):
+class VariedInput(NamedTuple):
     """One part of a query, which may be varied under one key without misuse."""
 
     base: Query
@@ -19,9 +19,9 @@ class Field(NamedTuple):
         return f"the {self.size}-byte {self.part}"
 
 
-def fields(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[Field]:
+def fields(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[VariedInput]:
     """The nonce, if there is one. The message too, in each of these sizes, unless that needs a nonce twice."""
     nonce = bytes(oracle.nonce_size)
     sizes = (message_sizes if oracle.any_length else (oracle.answer_size,)) if oracle.reads_message else ()
-    messages = [] if oracle.nonce_is_once else [Field(Query(nonce, bytes(size)), "message") for size in sizes]
-    return [Field(Query(nonce, bytes(min(sizes, default=0))), "nonce")] * bool(nonce) + messages
+    messages = [] if oracle.nonce_is_once else [VariedInput(Query(nonce, bytes(size)), "message") for size in sizes]
+    return [VariedInput(Query(nonce, bytes(min(sizes, default=0))), "nonce")] * bool(nonce) + messages

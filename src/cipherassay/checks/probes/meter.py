@@ -15,25 +15,25 @@ from typing import Any
 import numpy as np
 
 from cipherassay import _native
-from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.budget import CallCost
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.compiled import Compiled
 from cipherassay.support.locations import PACKAGE
 from cipherassay.support.trials import Trials
 
-INTERPRETED = Cost(3 << 14, 16)
+INTERPRETED = CallCost(3 << 14, 16)
 """The least for any scheme that is reached through Python. It is also taken for the built-in ones, on any backend."""
 
-_BATCH_METHODS, _BATCH_ROWS, _BATCHED = ("tag_many", "keystream_many", "digest_many"), 64, Cost(1 << 12, 16)
-_UNMEASURED = Cost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
-_MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, Cost(1 << 22, 1 << 16)  # stepping takes microseconds for each
+_BATCH_METHODS, _BATCH_ROWS, _BATCHED = ("tag_many", "keystream_many", "digest_many"), 64, CallCost(1 << 12, 16)
+_UNMEASURED = CallCost(1 << 12, 64)  # compiled code, where the processor cannot be stepped
+_MOST_INSTRUCTIONS, _TOO_MANY = 1 << 18, CallCost(1 << 22, 1 << 16)  # stepping takes microseconds for each
 _FEW_INSTRUCTIONS = 1 << 15  # with more, the long call is not stepped, but taken to cost three times as much
 _INSTRUCTION, _LINE, _NUMPY_LINE = 2, 1 << 10, 1 << 12  # in steps
 _MOST_TRACED = 1 << 32  # in steps. Tracing slows a call, which must still end within the timeout
 _SHORT, _LONG = 16, 144
 
 
-def cost(function: Function) -> Cost:
+def cost(function: Function) -> CallCost:
     if function.builtin:
         return INTERPRETED
     any_length = function.trial_sizes == Function.trial_sizes
@@ -43,7 +43,7 @@ def cost(function: Function) -> Cost:
         least, rows = (_BATCHED, _BATCH_ROWS) if batches else (INTERPRETED, 1)
         first, second = (_python_steps(function, size, rows) // rows for size in (short, long))
         line = _through(short, first, long, second)
-        return Cost(least.call + line.call, least.byte + line.byte)
+        return CallCost(least.call + line.call, least.byte + line.byte)
     if not (first := _instructions(function, short)):
         return _UNMEASURED
     if first >= _MOST_INSTRUCTIONS:
@@ -52,9 +52,9 @@ def cost(function: Function) -> Cost:
     return _through(short, first * _INSTRUCTION, long, second * _INSTRUCTION)
 
 
-def _through(short: int, first: int, long: int, second: int) -> Cost:
+def _through(short: int, first: int, long: int, second: int) -> CallCost:
     byte = max(0, second - first) // max(1, long - short)
-    return Cost(max(0, first - short * byte), byte)
+    return CallCost(max(0, first - short * byte), byte)
 
 
 def _call(function: Function, size: int, trial: int, rows: int = 1) -> Callable[[], object]:

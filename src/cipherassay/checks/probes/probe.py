@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from cipherassay.checks.check import Check, Finding, Result, Severity
 from cipherassay.checks.probes import budget, meter
-from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.budget import CallCost
 from cipherassay.checks.probes.oracle import Oracle, oracles
 from cipherassay.checks.probes.search import Lead, NotRun, Search
 from cipherassay.schemes.function import Function
@@ -24,7 +24,7 @@ class Probe(Check):
     outputs: tuple[str, ...]
     share: float = 0
     """Its part of the budget, if its search grows with that."""
-    cost: Cost | None = None
+    cost: CallCost | None = None
     """The scheme's, if it has been measured already."""
 
     def applies(self, function: Function) -> bool:

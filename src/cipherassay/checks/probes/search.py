@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.checks.probes.budget import Cost
+from cipherassay.checks.probes.budget import CallCost
 from cipherassay.checks.probes.oracle import Oracle, Query
 from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.witness import LEAST_KEYS, MOST_KEYS, Witness, surprise
@@ -60,7 +60,7 @@ class Search:
     effort: int
     reach: int
     """The greatest distance within a message."""
-    cost: Cost
+    cost: CallCost
     steps: int
     """The budget, for a search that has one."""
     covered: str = ""
