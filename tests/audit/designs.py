@@ -52,7 +52,7 @@ class ClearTail(SoundAead):
         return xor(data, prf(len(data) - (len(data) == 7), key, nonce))
 
 
-class NoNonce(SoundAead):
+class NoncelessAead(SoundAead):
     nonce_size = 0
 
 
@@ -91,7 +91,7 @@ class RefusesAll(SoundAead):
         return False
 
 
-class Feistel(cipherassay.BlockCipher):
+class FeistelBlocks(cipherassay.BlockCipher):
     key_size = 16
 
     def __init__(self, rounds=8, block_size=8):

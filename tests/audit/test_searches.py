@@ -42,7 +42,7 @@ def test_a_flaw_is_a_break(attack, design, check, effort, says):
 
 def test_enough_rounds_pass_and_too_little_effort_says_so(attack):
     assert outcome(attack("Arx[rounds=20]", "differential-linear", effort=2)["differential-linear"]) == "pass"
-    assert outcome(attack("Feistel", "differential-linear")["differential-linear"]) == "not-run"
+    assert outcome(attack("FeistelBlocks", "differential-linear")["differential-linear"]) == "not-run"
 
 
 @pytest.mark.parametrize(("rows", "width", "weight"), [(1, 1, 4), (4097, 2, 4), (300, 3, 3), (5000, 9, 2), (70, 64, 1)])
@@ -79,7 +79,7 @@ def test_a_cube_of_every_block_is_refused():
 
 
 def test_the_cost_of_python_follows_its_lines():
-    few, again, many = (meter.cost(Spec(designs.Feistel(rounds)).open()) for rounds in (4, 4, 40))
+    few, again, many = (meter.cost(Spec(designs.FeistelBlocks(rounds)).open()) for rounds in (4, 4, 40))
     assert few == again and 5 * few.byte < many.byte < 11 * few.byte
 
 

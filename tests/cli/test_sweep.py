@@ -35,9 +35,9 @@ def test_any_text_gives_a_bounded_span_or_one_line(text):
 
 
 def test_from_the_command_to_the_plot_and_back(run):
-    result = run("audit", f"{DESIGNS}:Feistel", "--sweep", "rounds=2..8:6", "--effort", 1)
-    assert result.status == 1 and "Feistel: distinguished up to 2 of 8 rounds" in result.out
-    saved = json.loads((path := Path("results/audit/designs.py-Feistel-sweep-rounds.json")).read_text())
+    result = run("audit", f"{DESIGNS}:FeistelBlocks", "--sweep", "rounds=2..8:6", "--effort", 1)
+    assert result.status == 1 and "FeistelBlocks: distinguished up to 2 of 8 rounds" in result.out
+    saved = json.loads((path := Path("results/audit/designs.py-FeistelBlocks-sweep-rounds.json")).read_text())
     assert (saved["reach"], [(step["value"], bool(step["findings"])) for step in saved["steps"]]) == (
         2,
         [(2, True), (8, False)],
@@ -45,7 +45,7 @@ def test_from_the_command_to_the_plot_and_back(run):
     shown = Path("figures/audit", path.name)
     assert shown.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
     assert files.read_frame(shown.with_suffix(".csv"))["Strongest bias"][0] == 1
-    again = json.loads(run("audit", f"{DESIGNS}:Feistel", "--replay", path, "--json").out)["witnesses"]
+    again = json.loads(run("audit", f"{DESIGNS}:FeistelBlocks", "--replay", path, "--json").out)["witnesses"]
     assert again and all(each["holds"] and each["probe"].endswith("at rounds=2") for each in again)
 
 
@@ -77,7 +77,7 @@ def test_the_full_effort_goes_above_the_highest_break():
     ],
 )
 def test_a_bad_sweep_gets_one_line(run, arguments, message):
-    result = run("audit", f"{DESIGNS}:Feistel", *arguments)
+    result = run("audit", f"{DESIGNS}:FeistelBlocks", *arguments)
     assert (result.status, result.err.count("\n")) == (2, 1) and message in result.err
 
 
