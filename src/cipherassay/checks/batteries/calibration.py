@@ -35,7 +35,7 @@ class Behaviour:
 
     @property
     def uniform(self) -> bool:
-        return self.samples >= ENOUGH_FOR_UNIFORMITY and 2 * special.smirnov(self.samples, self.distance) >= _DOUBT
+        return self.samples >= ENOUGH_FOR_UNIFORMITY and _chance_of(self.distance, self.samples) >= _DOUBT
 
     @property
     def flags_too_often(self) -> bool:
@@ -43,7 +43,7 @@ class Behaviour:
 
     @property
     def slack(self) -> float:
-        """How far from uniform the true law may yet be, by the Dvoretzky–Kiefer–Wolfowitz inequality."""
+        """How far from uniform the true law may yet be: the distance whose chance is `_DOUBT`."""
         return self.distance + math.sqrt(math.log(2 / _DOUBT) / (2 * self.samples))
 
 
@@ -72,12 +72,17 @@ def uniformity(p_values: Sequence[float], behaviours: Sequence[Behaviour]) -> fl
     if not behaviours or not all(each.uniform for each in behaviours):
         return None
     excess = distance(p_values) - max(each.slack for each in behaviours)
-    return min(1.0, 2 * float(special.smirnov(len(p_values), max(0.0, excess))))
+    return _chance_of(max(0.0, excess), len(p_values))
 
 
 def distance(p_values: Sequence[float]) -> float:
     above = np.arange(1, len(p_values) + 1) / len(p_values) - np.sort(np.nan_to_num(p_values))
     return float(max(above.max(), 1 / len(p_values) - above.min()))
+
+
+def _chance_of(distance: float, samples: int) -> float:
+    """The Dvoretzky–Kiefer–Wolfowitz bound on the chance that a sample lies so far from its own law."""
+    return min(1.0, 2 * math.exp(-2 * samples * distance**2))
 
 
 @functools.cache
