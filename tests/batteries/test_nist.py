@@ -12,7 +12,7 @@ from cipherassay import BadInput, battery
 from cipherassay.checks.batteries import BatteryCheck, catalog
 from cipherassay.checks.batteries.nist import spectrum
 from cipherassay.checks.batteries.nist.parameters import NistParameters
-from cipherassay.checks.batteries.nist.table import NistTable, Tally
+from cipherassay.checks.batteries.nist.table import NistTable, NistTally
 from cipherassay.schemes.spec import Spec
 from cipherassay.support.locations import root
 from reference import nist
@@ -104,12 +104,12 @@ def test_degenerate_data_fails_with_finite_p_values(byte):
 def test_the_stars_are_those_of_nists_program():
     """For 100 sequences its report gives 96 as the least pass rate; for 1,000 it allows 980 to 999."""
     tallies = [
-        Tally((count // 10,) * 10, passed) for count, passed in [(100, 96), (100, 95), (1000, 980), (1000, 1000)]
+        NistTally((count // 10,) * 10, passed) for count, passed in [(100, 96), (100, 95), (1000, 980), (1000, 1000)]
     ]
     assert [each.stars for each in tallies] == [[], ["proportion"], [], ["proportion"]]
-    assert Tally((30, 0, 0, *[10] * 7), 100).stars == ["uniformity"]
-    assert Tally((3, 2, 3, 2, 3, 2, 3, 2, 3, 2), 25).uniformity == pytest.approx(0.980883, abs=1e-6)
-    assert Tally((1,) * 9 + (0,), 9).uniformity is None
+    assert NistTally((30, 0, 0, *[10] * 7), 100).stars == ["uniformity"]
+    assert NistTally((3, 2, 3, 2, 3, 2, 3, 2, 3, 2), 25).uniformity == pytest.approx(0.980883, abs=1e-6)
+    assert NistTally((1,) * 9 + (0,), 9).uniformity is None
 
 
 def test_stars_by_chance_do_not_fail_good_data():

@@ -6,7 +6,7 @@ import pytest
 import cipherassay
 from cipherassay.checks.batteries import Journal, Runner, catalog
 from cipherassay.checks.batteries.journal import Statistic
-from cipherassay.checks.batteries.program import Outcome, Program
+from cipherassay.checks.batteries.program import Program, ProgramOutput
 from cipherassay.inputs import streams
 from cipherassay.schemes.spec import Spec
 
@@ -24,7 +24,7 @@ class Noting(Program):
         self.offsets.append(feed.offset)
         piece = feed.next(np.empty(2048, np.uint8))
         p = 1e-5 if feed.offset in self.flagged else (int(piece[0]) + 1) / 300
-        yield Outcome((Statistic("Gap", p),), piece.size, 0)
+        yield ProgramOutput((Statistic("Gap", p),), piece.size, 0)
 
 
 def run(program, path=None, scheme=AES, seed=0, keys=1, cores=1):

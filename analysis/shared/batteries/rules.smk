@@ -76,7 +76,8 @@ rule nist:
         p_values=f"{BATTERIES}/nist.npz",
     log:
         f"{LOGS}/nist.log",
-    threads: min(8, 1 + len(SHORT) * NIST_SEQUENCES // 1000)
+    threads: min(8, len(SHORT) * NIST_SEQUENCES // 100) or 1
+    priority: 1
     resources:
         mem_mb=2000,
         runtime=30 + len(SHORT) * NIST_SEQUENCES // 1000,

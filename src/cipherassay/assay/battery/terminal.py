@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from cipherassay.assay.battery.trial import Trial
 from cipherassay.checks.batteries import verdicts
 from cipherassay.checks.batteries.assessment import Assessment
-from cipherassay.checks.batteries.nist.table import ALPHA, BINS, Line, NistTable
+from cipherassay.checks.batteries.nist.table import ALPHA, BINS, NistLine, NistTable
 from cipherassay.checks.batteries.verdicts import Judged
 
 _MOST_LINES = 30
@@ -65,7 +65,7 @@ def false_alarms(rates: Mapping[str, float]) -> str:
     return f"False alarms on random data: at most {suspect:.2g} for suspect, and {fail:.2g} for fail"
 
 
-def nist_cells(line: Line, sequences: int) -> list[str]:
+def nist_cells(line: NistLine, sequences: int) -> list[str]:
     """The histogram, P-VALUE and PROPORTION, with their stars. For one sequence, P-VALUE is its own."""
     tally = line.tally
     shown = line.p if sequences == 1 and tally.sequences else tally.uniformity

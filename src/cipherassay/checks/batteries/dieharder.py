@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from cipherassay.checks.batteries.catalog import Battery
 from cipherassay.checks.batteries.feeds import Feed
 from cipherassay.checks.batteries.journal import Statistic
-from cipherassay.checks.batteries.program import Outcome, Piped, Program
+from cipherassay.checks.batteries.program import Piped, Program, ProgramOutput
 from cipherassay.errors import Unavailable
 
 # The tests and tuple lengths of `dieharder -a`, less the four that `dieharder -l` rates "Suspect" or "Do Not Use".
@@ -34,7 +34,7 @@ class Dieharder(Program):
         version = re.search(r"version (\S+)", answer.stdout)
         self.version = f"dieharder {version[1] if version else 'of unknown version'}"
 
-    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[ProgramOutput]:
         number, length = TESTS[test - 1]
         options = ["-g", RAW_STANDARD_INPUT, "-d", str(number), *(["-n", str(length)] if length else [])]
         piped = Piped([self._path, *options], feed)
@@ -43,7 +43,7 @@ class Dieharder(Program):
         # Its status is 0 even when its input has ended.
         if piped.status or not statistics or any("Error" in line for line in output):
             raise piped.ended or Unavailable(f"dieharder {' '.join(options)} stopped with status {piped.status}")
-        yield Outcome(statistics, feed.served, piped.seconds)
+        yield ProgramOutput(statistics, feed.served, piped.seconds)
 
 
 def parse(lines: Iterable[str]) -> tuple[Statistic, ...]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from cipherassay.checks.batteries.catalog import Battery
 from cipherassay.checks.batteries.feeds import Feed
 from cipherassay.checks.batteries.journal import Statistic
-from cipherassay.checks.batteries.program import Outcome, Piped, Program
+from cipherassay.checks.batteries.program import Piped, Program, ProgramOutput
 from cipherassay.errors import Unavailable
 from cipherassay.support.parsing import format_size
 
@@ -41,7 +41,7 @@ class PractRand(Program):
             raise Unavailable(f"{found} is not PractRand's RNG_test: it does not tell its version")
         self.version = f"PractRand {version[1]}"
 
-    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[ProgramOutput]:
         first, last = (f"{size >> 10}KB" for size in (min(FIRST_REPORT, battery.size), battery.size))
         piped = Piped([self._path, "stdin64", "-a", "-tlmin", first, "-tlmax", last, "-tlfail", self._threading], feed)
         reached = 0
@@ -61,7 +61,7 @@ class PractRand(Program):
         raise piped.ended or Unavailable(short)
 
 
-def parse(lines: Iterable[str]) -> Iterator[Outcome]:
+def parse(lines: Iterable[str]) -> Iterator[ProgramOutput]:
     """Each whole report in RNG_test's output, with the seconds since the one before. An empty line ends a report."""
     length = None
     statistics: list[Statistic] = []
@@ -74,7 +74,9 @@ def parse(lines: Iterable[str]) -> Iterator[Outcome]:
             p = float(value) if value else 0.0 if word == "fail" else 0.5
             statistics.append(Statistic(name, 1 - p if complement else p, grade))
         elif length and not line:
-            yield Outcome(tuple(statistics), round(float(length[1]) * _UNITS[length[2]]), float(length[3]) - before)
+            yield ProgramOutput(
+                tuple(statistics), round(float(length[1]) * _UNITS[length[2]]), float(length[3]) - before
+            )
             before, length = float(length[3]), None
 
 

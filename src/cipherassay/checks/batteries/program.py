@@ -15,7 +15,7 @@ from cipherassay.checks.batteries.journal import Statistic
 from cipherassay.support import pipes
 
 
-class Outcome(NamedTuple):
+class ProgramOutput(NamedTuple):
     statistics: tuple[Statistic, ...]
     bytes: int
     seconds: float
@@ -27,7 +27,7 @@ class Program(ABC):
     version: str
 
     @abstractmethod
-    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[ProgramOutput]:
         """One outcome; from PractRand, one each time that the length doubles."""
 
 

@@ -13,7 +13,7 @@ from cipherassay.checks.batteries import testu01_build
 from cipherassay.checks.batteries.catalog import Battery
 from cipherassay.checks.batteries.feeds import CAPACITY, Feed
 from cipherassay.checks.batteries.journal import Statistic
-from cipherassay.checks.batteries.program import Outcome, Program
+from cipherassay.checks.batteries.program import Program, ProgramOutput
 from cipherassay.errors import Unavailable
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.parsing import format_size
@@ -23,7 +23,7 @@ class TestU01(Program):
     def __init__(self) -> None:
         self._driver, self.version = testu01_build.driver()
 
-    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[Outcome]:
+    def run(self, battery: Battery, test: int, feed: Feed) -> Iterator[ProgramOutput]:
         with _shared_file() as shared, tempfile.TemporaryFile("w+", errors="replace") as messages:
             shared.truncate(CAPACITY)
             room = np.frombuffer(mmap.mmap(shared.fileno(), CAPACITY), np.uint8)
@@ -44,14 +44,14 @@ class TestU01(Program):
         yield outcome
 
 
-def _converse(process: subprocess.Popen[str], battery: Battery, feed: Feed, room: ByteArray) -> Outcome | None:
+def _converse(process: subprocess.Popen[str], battery: Battery, feed: Feed, room: ByteArray) -> ProgramOutput | None:
     assert process.stdin is not None and process.stdout is not None
     statistics: list[Statistic] = []
     for line in process.stdout:
         match line.split(maxsplit=2):
             case ["more"] if feed.served >= battery.part:
                 # Some tests wait for an event, such as a value in an interval. On random data they end long before.
-                return Outcome((Statistic(f"no end within {format_size(battery.part)}", 0.0),), feed.served, 0.0)
+                return ProgramOutput((Statistic(f"no end within {format_size(battery.part)}", 0.0),), feed.served, 0.0)
             case ["more"]:
                 piece = feed.next(room[: battery.part - feed.served])
                 os.write(process.stdin.fileno(), b"%d\n" % (piece.size // 4))
@@ -60,7 +60,7 @@ def _converse(process: subprocess.Popen[str], battery: Battery, feed: Feed, room
             case ["done", words, seconds]:
                 if (read := 4 * int(words)) and not statistics:  # as the run test does when all bits are equal
                     statistics.append(Statistic("abandoned by TestU01", 0.0))
-                return Outcome(tuple(statistics), read, float(seconds))
+                return ProgramOutput(tuple(statistics), read, float(seconds))
     return None
 
 

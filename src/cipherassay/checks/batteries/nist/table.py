@@ -33,14 +33,14 @@ _CHANCES = 3
 
 
 @dataclass(frozen=True)
-class Tally:
+class NistTally:
     """One line's p-values as NIST's program sums them up."""
 
     bins: tuple[int, ...]
     passed: int
 
     @classmethod
-    def of(cls, p_values: NDArray[np.float64]) -> "Tally":
+    def of(cls, p_values: NDArray[np.float64]) -> "NistTally":
         stored = p_values.round(6).astype(np.float32).astype(float)  # as the program reads them back from its files
         bins = np.bincount(np.minimum(stored * BINS, BINS - 1).astype(int), minlength=BINS)
         return cls(tuple(bins.tolist()), int(np.count_nonzero(stored >= ALPHA)))
@@ -71,11 +71,11 @@ class Tally:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Line(Judged):
+class NistLine(Judged):
     """Its `p` is the table's P-VALUE or, with fewer than ten sequences, the least p-value."""
 
     p_values: NDArray[np.float64] = field(compare=False)
-    tally: Tally
+    tally: NistTally
     note: str
     """What failed, or why the line is not judged."""
 
@@ -85,7 +85,7 @@ class NistTable(Assessment):
         *("test", "name", *(f"c{number + 1}" for number in range(BINS)), "uniformity", "passed", "sequences"),
         *("proportion", "stars", "p", "corrected", "verdict", "note"),
     )
-    statistics: Sequence[Line]
+    statistics: Sequence[NistLine]
 
     def __init__(
         self,
@@ -110,7 +110,7 @@ class NistTable(Assessment):
             raise BadInput(f"none of these tests can be judged: {name} {reason}")
 
     @property
-    def by_test(self) -> dict[str, list[Line]]:
+    def by_test(self) -> dict[str, list[NistLine]]:
         groups = itertools.groupby(self.statistics, lambda line: line.name.split()[0])
         return {name: list(lines) for name, lines in groups}
 
@@ -129,14 +129,14 @@ class NistTable(Assessment):
         return self.sequences * self.parameters.length // 8
 
     @property
-    def flagged(self) -> list[Line]:
+    def flagged(self) -> list[NistLine]:
         return [each for each in self.statistics if each.tally.stars]
 
     @property
     def flags_by_chance(self) -> float:
         """The stars that exactly uniform p-values would earn, on average."""
 
-        def chance(tally: Tally) -> float:
+        def chance(tally: NistTally) -> float:
             least, most, count = tally.allowed[0], min(tally.allowed[-1], tally.sequences), tally.sequences
             too_few = special.bdtrc(count - least, count, ALPHA)
             return float(too_few + special.bdtrc(most, count, 1 - ALPHA) + (UNEVEN if count >= BINS else 0))
@@ -154,7 +154,7 @@ class NistTable(Assessment):
     def as_json(self) -> dict[str, Any]:
         return super().as_json() | {"sequences": self.sequences, "parameters": vars(self.parameters)}
 
-    def entry(self, judged: Line) -> dict[str, Any]:
+    def entry(self, judged: NistLine) -> dict[str, Any]:
         tally = judged.tally
         return {name: value for name, value in vars(judged).items() if name != "tally"} | {
             "p": judged.p if tally.sequences else None,
@@ -167,8 +167,8 @@ class NistTable(Assessment):
             "stars": tally.stars,
         }
 
-    def _line(self, number: int, test: NistTest, name: str, values: NDArray[np.float64], chances: int) -> Line:
-        tally, corrected, verdict = Tally.of(values), 1.0, ""
+    def _line(self, number: int, test: NistTest, name: str, values: NDArray[np.float64], chances: int) -> NistLine:
+        tally, corrected, verdict = NistTally.of(values), 1.0, ""
         note = test.objection(self.parameters.length) or ("" if values.size else "needs a walk with 500 cycles")
         if not note:
             note, least = min(self._evidence(number, test, name, values).items(), key=lambda item: item[1])
@@ -176,7 +176,7 @@ class NistTable(Assessment):
             note = "" if verdict == "pass" else note
         p = tally.uniformity if tally.uniformity is not None else float(values.min()) if values.size else math.nan
         grade = "*" if tally.stars else ""
-        return Line(number, name, None, p, (), corrected, verdict, grade, p_values=values, tally=tally, note=note)
+        return NistLine(number, name, None, p, (), corrected, verdict, grade, p_values=values, tally=tally, note=note)
 
     def _evidence(self, number: int, test: NistTest, name: str, values: NDArray[np.float64]) -> dict[str, float]:
         """What could be held against a line, each with a bound on the chance that good data looks as bad."""
