@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import typst
 from analysis import dictionary, report
 from cipherassay.errors import BadInput
 from cipherassay.report import claims, exhibits, ledger, verdicts
+from cipherassay.report.records import Record
 from cipherassay.support import files
 from cipherassay.support.locations import published, root
 from cipherassay.workflow import settings
@@ -45,9 +47,19 @@ def results(merged: Path, comparisons: list[Path], figures: Path, config: dict[s
         "origins": {
             origin: [(paper, each.name) for paper, each in covered] for origin, covered in report.origins(drawn).items()
         },
+        "gpu": _gpu(each for shown in drawn.values() for each in shown),
         "published": {f"{row.id}@{row.scheme}": True for row in (ledger.read(usual) if usual.exists() else ())},
     }
     return json.dumps(study, default=str)
+
+
+def _gpu(shown: Iterable[exhibits.Exhibit]) -> str | None:
+    """The card that gave the timings."""
+    timings = next((file for each in shown for file in each.data if file.endswith("/bench-cuda.json")), None)
+    if timings is None:
+        return None
+    record = Record.load(root() / timings if timings.startswith("results/published/") else Path(timings))
+    return str(record.provenance["hardware"]).partition(";")[0]
 
 
 def _paper(section: report.Section) -> dict[str, Any]:
@@ -79,6 +91,8 @@ def _judgement(judgement: verdicts.Judgement) -> dict[str, Any]:
 
 def _exhibit(exhibit: exhibits.Exhibit) -> dict[str, Any]:
     described = {"label": exhibit.label, "caption": exhibit.caption, "source": exhibit.source}
+    if "OUTDATED" in exhibit.origin:
+        described["source"] += ", outdated"
     if exhibit.is_figure:
         return described | {"image": str(Path(exhibit.files[1]).resolve())}
     header, *rows = exhibit.cells()
@@ -93,7 +107,10 @@ def _fitted(cells: list[list[str]]) -> dict[str, Any]:
     """
     natural, least, wanted = [], [], []
     for heading, *column in zip(*cells, strict=True):
-        words = [word for cell in (heading, *column) for word in cell.split()]
+        words = [
+            *(f"{word} " for word in heading.split()),
+            *(word for cell in column for word in cell.split()),
+        ]  # bold is wider
         longest_cell, longest_word = max(map(len, column), default=0), max(map(len, words), default=1)
         natural.append(_ems(max(len(heading), longest_cell)))
         least.append(_ems(max(longest_word, min(_SHORT_LINE, longest_cell))))

@@ -24,7 +24,7 @@
   finds("mac611", "text.faster", "holds"), finds("fpga", "text.per_area", "holds"),
   _ => [
     All five works are right about what makes their designs fast. With new code, on other hardware or a model of theirs, each
-    still beats the kind of rival that it chose.
+    still beats our version of the rival that it chose.
   ],
 )
 #short(finds("keccak", "text.program", "fails"), _ => [

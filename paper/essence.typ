@@ -37,18 +37,18 @@
       #display("fig4")
     ],
   )
-  #passage(many: row("many_keys@essence", "reproduced"), r => [
-    Under #grouped(r.many.n) keys, no further departure from the ideal appeared#see("many_keys").
-  ])
   #passage(dynamic: row("fig7b@essence", "contradicted"), secret: row("fig7b.secret_key@essence", "reproduced"), r => [
     For key sensitivity the paper prints #r.dynamic.paper_value%, and speaks of flipping a bit both of the secret key and of the
     dynamic key. The first gives #fixed(r.secret.measured, 3)%, which fits. The second gives #fixed(r.dynamic.measured, 2)%,
     because new P-boxes leave a word unchanged whenever its partners cancel#see("fig7b").
   ])
+  #passage(many: row("many_keys@essence", "reproduced"), r => [
+    Under #grouped(r.many.n) keys, no other departure from the ideal appeared#see("many_keys").
+  ])
 
-  #passage(finds("text.bigcrush", "holds"), big: row("text.bigcrush@essence", test: clean), r => [
-    The keystream passes BigCrush, with #grouped(r.big.n) statistics#see("batteries"). That table says how much of the paper's
-    campaign we repeated.
+  #passage(finds("text.bigcrush", "holds"), row("text.bigcrush@essence", test: clean), _ => [
+    #let ran = table-rows("essence", "batteries").find(line => line.Scheme == "essence" and line.Battery == "BigCrush")
+    The keystream passes BigCrush as far as we ran it (#ran.Run), where the paper reports over a hundred keys#see("batteries").
   ])
   #passage(nist: row("text.bigcrush.nist@essence", test: clean), _ => [
     It also passes NIST's tests, which the paper does not use#see("nist").

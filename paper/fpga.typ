@@ -9,7 +9,7 @@
   each slice of a Virtex FPGA than earlier designs give. We built its core from its figures, and two rivals with a key
   schedule and a Karatsuba multiplier: a plain one, and a pipelined one that stands for the paper's reference [9].
   #passage(checked: row("text.gcm@built-in/bram", "consistent"), r => [
-    In simulation, the paper's core matches NIST's vectors or OpenSSL on all #r.checked.ours messages#see("simulation").
+    In simulation, our build of the paper's core matches NIST's vectors or OpenSSL on all #r.checked.ours messages#see("simulation").
   ])
   #diagram(diagrams.fpga)[The core while it encrypts. Orange parts are made anew for each key.]
 
@@ -20,7 +20,7 @@
   ])
   No open tool gives slices or clock rates for a Virtex, so we placed and routed the cores for a Lattice ECP5.
   #passage(pipelined: row("text.per_area@pipelined/bram", "reproduced"), plain: row("text.per_area@karatsuba/bram", "reproduced"), r => [
-    There the main claim holds. For each LUT, the paper's core gives #fixed(r.pipelined.measured, 1) times the throughput of the
+    There the main claim holds. For each LUT, the core with its key built in gives #fixed(r.pipelined.measured, 1) times the throughput of the
     pipelined rival, and #fixed(r.plain.measured, 1) times that of the plain one#see("clock").
     #display("clock")
   ])

@@ -30,14 +30,15 @@
     The authors published their benchmark, with inputs of exactly the sizes in their table @keccak-program. We read its two
     programs, `cpu.c` and `gpu.cu`. Both absorb each message twice, read beyond its buffer, and pad it without SHA-3's suffix,
     so their digests are not those of SHA-3. The CPU program is built without optimisation. And the GPU kernel never stores a
-    digest, so a compiler may remove the hashing altogether.
+    digest, so a compiler may remove the hashing altogether. Outside the workflow, nvcc 13.0 did compile their kernel to an
+    empty loop.
   ])
 
   #passage(
     code: row("table3.instructions", test: row => float(row.measured) < float(row.ideal) / 10),
     budget: row("table3.budget", test: row => float(row.measured) < float(row.ideal)),
     r => [
-      Two counts suggest that this happened#see("store_instructions"). First, our own kernel compiles to
+      Two counts suggest that the same happened in the paper#see("store_instructions"). First, our own kernel compiles to
       #fixed(r.code.ideal, 0) instructions with its store, and to #r.code.ours without.
       #passage(quiet: true, timed: row("table3.store"), r => [It then appears #r.timed.ours times as fast#see("store").])
       Second, in the time that the paper prints, its GPU can run at most #fixed(r.budget.measured, 0) instructions for each
@@ -52,6 +53,6 @@
   )
   #passage(ratio: row("text.speedup.baseline", test: row => first(row.measured) < first(row.paper_value)), r => [
     The ratio between the table's columns reaches #r.ratio.paper_value, but that figure is our division, and the paper does
-    not claim it. Against OpenSSL on one of today's cores, the same GPU time would lead by #r.ratio.ours#see("baseline").
+    not claim it. Against OpenSSL on one of today's cores, the same GPU time would lead by a factor of #r.ratio.ours#see("baseline").
   ])
 ])

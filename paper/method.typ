@@ -23,7 +23,7 @@ speeds holds if it holds on our hardware.
       finding(name), meaning, ..study.papers.values().map(paper => str(paper.counts.at(name))),
     )),
     size: 8.5pt,
-    columns: (auto, 1fr, ..study.papers.values().map(_ => 1.6cm)),
+    columns: (auto, 1fr, ..study.papers.values().map(paper => if paper.short.len() > 10 { 1.85cm } else { 1.6cm })),
     align: (left + top, left + top, ..study.papers.values().map(_ => right + top)),
   ),
   placement: auto,
@@ -45,7 +45,7 @@ much at full size, it runs on a model with narrower words, and we say so.
 
 *Sources.* A result is measured in this run unless its caption says otherwise. It may be _modelled_ by an emulator, a
 synthesis tool or narrower words, _derived_ in closed form, or _recorded_ in an earlier run, because this one had no GPU or
-no hours to spare. @origins names the machines and the dates. All randomness derives from one seed, and statistical results
+no hours to spare. #if study.gpu != none [Our GPU is one #study.gpu.] @origins names the machines and the dates. All randomness derives from one seed, and statistical results
 are the same on any machine.
 
 *This text.* The results in these pages are filled in by the run. Each passage names the findings on which it rests, and

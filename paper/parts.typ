@@ -31,7 +31,7 @@
     let align = each.numeric.map(it => if it { right + top } else { left + top })
     ruled(each.header, each.rows, size: each.size * 1pt, columns: columns, align: align)
   }
-  let title = each.label.replace(papers-own, found => "The paper's " + found.text)
+  let title = each.label.replace(papers-own, found => "After the paper's " + found.text)
   let source = if each.source != "measured" [ (#emph(each.source))]
   show figure: set block(breakable: placement == none and each.at("rows", default: ()).len() > 8)
   [#figure(body, placement: placement, caption: [#strong(tidy(title))#source. #tidy(each.caption)]) #label(name + ":" + exhibit)]
@@ -47,7 +47,7 @@
   let displayed = query(<displayed>).map(it => it.value)
   let above = study.exhibits.at(name).keys().filter(exhibit => name + ":" + exhibit in displayed)
   if above != () { block(sticky: true)[The text has shown #above.map(pointer.with(name)).join(", ", last: " and ").] }
-  for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit) }
+  for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit, width: 94%) }
 }
 
 // The functions that take a paper's name, with that name filled in.

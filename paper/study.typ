@@ -7,7 +7,7 @@
 #set heading(numbering: "1.1")
 #set list(spacing: 0.9em)
 #show heading: set block(above: 1.4em, below: 0.8em)
-#show regex("\b2\^[-−]?\d+(\.\d+)?"): power => [2#super(power.text.slice(2).replace("-", "−"), typographic: false)]
+#show regex("\b2\^([-−]?(\d+(\.\d+)?|n\b)|\(\w+/\d\))"): power => [2#super(power.text.slice(2).replace("-", "−").trim(regex("[()]")), typographic: false)]
 #show figure: set block(spacing: 1.4em)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.caption: caption => block(sticky: caption.position == top, width: 100%, align(left, text(size: 8.5pt, caption)))
@@ -42,8 +42,8 @@
 
 = Where the results were measured <origins>
 
-Timings, and results that took a GPU or hours, were measured as follows. All else comes from this run, and is the same on
-any machine.
+Timings, and results that took a GPU or hours, were measured as follows. The tables of batteries mark their recorded lines
+themselves. All else comes from this run.
 
 #for (origin, covered) in study.origins [
   - #text(size: 9pt)[#origin See #covered.map(pair => pointer(..pair)).join(", ", last: " and ").]

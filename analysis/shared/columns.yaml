@@ -105,6 +105,7 @@ results/batteries/smallcrush.csv:
     fingerprint: A hash of the first bytes that it read.
     statistic: The statistic's name in TestU01.
     p: Its p-value.
+    record: Where and when the line was measured, if it comes from a published record.
 results/batteries/p_values.csv:
   about: The p-values of all of TestU01's statistics.
   columns:

@@ -89,7 +89,7 @@ class Sheet:
         entries: dict[str, Artist] = {}
         for axes in self._boxes:
             entries |= {text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)}
-        lines = math.ceil(sum(len(text) + 6 for text in entries) / LEGEND_CHARACTERS)
+        lines = 1 + sum(len(text) + 6 for text in entries) // LEGEND_CHARACTERS
         top = self._LINE * (lines - 1)
         self._figure.set_size_inches(style.WIDTH, top - self._y)
         to_fractions = BboxTransformFrom(Bbox.from_extents(0, self._y, style.WIDTH, top))

@@ -381,7 +381,7 @@ claims:
     topics: [security]
     because:
       fails: >-
-        DK depends only on key XOR nonce, so flipping the same bit in both keeps the tag for
+        The dynamic key depends only on key XOR nonce, so flipping the same bit in both keeps the tag for
         {security.chosen.related_key@dkema}.
   security.secrets:
     kind: security

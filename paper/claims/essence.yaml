@@ -164,7 +164,7 @@ claims:
   fig7b:
     kind: statistical
     label: Fig. 7b
-    says: Flipping one bit of DK changes 49.9970% of the ciphertext's bits.
+    says: Flipping one bit of the dynamic key, DK, changes 49.9970% of the ciphertext's bits.
     values: {n: 1000, mean: "49.9970"}
     note: The paper gives neither Lena's size nor its colour. It is read as 512 × 512 and grey.
     weight: headline

@@ -109,7 +109,7 @@ claims:
   table2:
     kind: performance
     label: Table II
-    says: Slices, block RAMs, clock rate and throughput of five key-synthesised cores and nine cited ones, from ISE 9.2.
+    says: On Virtex devices, the cores reach up to 30.9 Gbit/s, and 12.5 Mbit/s for each slice.
     values:
       columns: [design, family, sbox, slices, block_rams, mhz, gbit_per_s, mbit_per_s_per_slice]
       rows:

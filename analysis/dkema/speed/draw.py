@@ -7,12 +7,13 @@ from matplotlib.figure import Figure
 
 from analysis.comparisons.speed import charts
 from analysis.comparisons.speed.charts import SECONDARY, look
-from analysis.comparisons.speed.measure import CHAINED_MACS, DKEMAS, PLAIN_LISTING
+from analysis.comparisons.speed.measure import CHAINED_MACS, PLAIN_LISTING
 from analysis.comparisons.speed.runs import SpeedRun, speed_ups
 from analysis.dkema.speed.judge import PAPER, TRANSFERS, short_message_leads
 from cipherassay.checks.speed.timings import ORDINARY, PINNED, PLAIN_UPLOAD, READ, UPLOAD
 from cipherassay.report import style
 from cipherassay.report.exhibits import Exhibits
+from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.support.parsing import format_size
 
 _TRANSFER_TITLES = ("(b) Without transfer", "(c) With transfer and set-up")
@@ -25,7 +26,8 @@ def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
     caption = (
         "OpenSSL's HMAC and CMAC on one core, with a prepared key. The shading spans the middle half of the samples."
     )
-    exhibits.add_from(here, "fig18a", _fig18a(here), "Fig. 18a", caption)
+    machines = {"This machine": here} | ({"The GPU's host, as in Fig. 18b and c": run} if run else {})
+    exhibits.add_from(here, "fig18a", _fig18a(machines), "Fig. 18a", caption, *gpu)
     if run:
         caption = (
             "The listing's MAC on our GPU. The plain kernel is written like the paper's, with its missing barriers "
@@ -87,15 +89,18 @@ def _fig17(run: SpeedRun) -> Figure:
     return figure
 
 
-def _fig18a(run: SpeedRun) -> Figure:
-    figure, ((axes,),) = style.grid(height=2.0)
-    swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)  # users' too
-    for scheme in (scheme for scheme in dict.fromkeys((*CHAINED_MACS, *swept)) if scheme not in (*DKEMAS, "aes-gmac")):
-        charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
+def _fig18a(runs: dict[str, SpeedRun]) -> Figure:
+    figure, (panels,) = style.grid(1, len(runs), height=2.3, sharey=True)
     bound = PAPER["fig18a"].values["below_gb_per_s"]
-    axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)
-    charts.by_size(axes, "", "Throughput (GB/s)")
-    figure.legend(loc="outside right upper")
+    for axes, (machine, run) in zip(panels, runs.items(), strict=True):
+        swept = (row.scheme for row in run.rows if row.operation == "tag" and row.bytes != run.cpu_size)
+        users = [scheme for scheme in swept if scheme.partition("[")[0] not in BUILTINS]
+        for scheme in dict.fromkeys((*CHAINED_MACS, *users)):
+            charts.speeds(axes, run.on_cpu(scheme), **look(scheme))
+        axes.axhline(bound, label=f"the paper: under {bound} GB/s", **style.PAPER)
+        charts.by_size(axes, machine, "Throughput (GB/s)")
+    panels[0].set_ylim(0, 1.1 * max(axes.dataLim.ymax for axes in panels))
+    charts.legend_below(figure, 3)
     return figure
 
 

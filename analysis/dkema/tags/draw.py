@@ -151,6 +151,7 @@ def _digits(found: Samples) -> Figure:
     samples = {scheme: found.sample(scheme, "tags", "digit") for scheme in sizes}
     for place, (scheme, look) in enumerate(panels.marks(sizes).items()):
         x = np.arange(16) + 0.6 * (place / (len(sizes) - 1) - 0.5)
+        look["fillstyle"] = "full"
         axes.plot(x, 100 * samples[scheme].binned(np.arange(17) - 0.5), **look)
     for size, digits in {sizes[scheme]: sample.count for scheme, sample in samples.items()}.items():
         reach = 100 * 1.96 * np.sqrt(15 / 256 / digits)

@@ -34,7 +34,7 @@ def draw(exhibits: Exhibits, gpu: list[Path]) -> None:
     exhibits.add_from(run, "table2", frame, "Table 2", caption)
     caption = (
         f"Kernel throughput in GB/s: the paper's on a {PAPER['table3'].values['gpu']}, then ours. Like the paper, our "
-        "ratio gives ESSENCE a lane for each GPU thread. The plain kernel follows the paper's listing line by line. "
+        "ratio gives ESSENCE a lane for each GPU thread. The plain kernel is written like the paper's listing. "
         "AES has a 128-bit key."
     )
     exhibits.add_from(run, "table3", _frame(_papers_columns("table3") | ours), "Table 3", caption)

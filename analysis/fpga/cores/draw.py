@@ -36,7 +36,7 @@ def draw(
     caption = "The round keys and H, recomputed. The paper prints these rows without their names."
     exhibits.add("table1", _table1(), "Table I", caption)
     caption = "The paper's Table II, with throughput recomputed from its clock rates."
-    exhibits.add("table2_paper", _papers_table2(), "Table II, as printed", caption, source=Source.DERIVED)
+    exhibits.add("table2_paper", _papers_table2(), "Table II, with its own numbers", caption, source=Source.DERIVED)
     if result := Measurement.load(area, Source.MODELLED, portable=True):
         _area_exhibits(exhibits, result)
     if counted := results.cycles_of(cycles):
