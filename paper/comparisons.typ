@@ -41,8 +41,10 @@
   #passage(that("audit_rounds" in shown), _ => {
     let steps = table-rows("comparisons", "audit_rounds_table")
     let rounds(some) = some.map(step => int(step.values().first())).fold(0, calc.max)
+    let reach = rounds(steps.filter(step => step.Breaks != "0"))
     [For a fairer measure, we ran the probes on SHA3-256 cut down to its first rounds, from 1 to #rounds(steps). The most
-    rounds at which they found a break was #rounds(steps.filter(step => step.Breaks != "0")), where the standard has
-    24#see("audit_rounds"). A clean audit therefore says little about a design's margin of security.]
+    rounds at which they found a break was #reach, where the standard has
+    24#see("audit_rounds").]
+    if reach < rounds(steps) [ A clean audit therefore says little about a design's margin of security.]
   })
 ]

@@ -56,9 +56,10 @@
       message, the listing is #r.fresh.ours, so the claim is open to a reading under which it holds#see("batteries").
     ],
   )
-  #passage(row("text.batteries.nist@dkema", test: clean), row("text.batteries.nist@dkema-listing", test: row => not clean(row)), _ => [
-    NIST's tests, which the paper does not use, likewise accept the equations and not the listing under one nonce#see("nist").
-  ])
+  #passage(
+    row("text.batteries.nist@dkema", test: clean), row("text.batteries.nist@dkema-listing", test: row => not clean(row)),
+    _ => [NIST's tests, which the paper does not use, accept the equations and reject the listing under one nonce#see("nist").],
+  )
 
   == Attacks
   #passage(

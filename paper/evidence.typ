@@ -96,7 +96,7 @@
       set text(size: 9pt)
       set par(justify: false)
       emph[A passage is left out here, since this run does not have the results on which it rests.]
-      for found in unmet.filter(premise => "instead" in premise).map(premise => premise.instead).dedup() [
+      for found in unmet.filter(premise => "instead" in premise).map(premise => premise.instead).dedup(key: it => it.because) [
         #linebreak()#finding(found.finding) #emph(tidy(found.says)) #tidy(found.because)
       ]
     }

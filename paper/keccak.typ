@@ -51,6 +51,7 @@
       #finding(finding-of("keccak", "table3").finding).
     ],
   )
+
   #passage(ratio: row("text.speedup.baseline", test: row => first(row.measured) < first(row.paper_value)), r => [
     The ratio between the table's columns reaches #r.ratio.paper_value, but that figure is our division, and the paper does
     not claim it. Against OpenSSL on one of today's cores, the same GPU time would lead by a factor of #r.ratio.ours#see("baseline").

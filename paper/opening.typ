@@ -20,7 +20,7 @@
     for #r.forgery.ours.
   ])
   #short(
-    finds("essence", "text.bigcrush", "holds"), sbox: row("essence", "security.distinguisher.sbox", "contradicted"),
+    row("essence", "text.bigcrush@essence", test: clean), sbox: row("essence", "security.distinguisher.sbox", "contradicted"),
     r => [ESSENCE passes BigCrush, yet #last(r.sbox.measured) PB of keystream under one key and nonce gave away its secret
     S-box, up to one constant.],
   )

@@ -170,7 +170,7 @@ def compare(
             axes.plot(edges[:-1] + widths / 2, binned / widths, **looks[scheme], zorder=3)
     _ideal(axes, law, edges)
     if beyond:
-        axes.set_ymargin(0.15 * (1 + len(beyond)))
+        axes.set_ymargin(0.2 * (1 + len(beyond)))
         text = "\n".join(["Mostly off the scale:", *beyond])
         axes.text(0.02, 1, text, transform=axes.transAxes, va="top", fontsize=6.5)
 

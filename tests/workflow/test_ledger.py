@@ -28,14 +28,13 @@ def test_an_undefined_p_value_gives_no_verdict():
         Verdict.from_p(float("nan"))
 
 
-def test_rows_read_back_and_recorded_ones_count_apart(tmp_path):
+def test_rows_read_back(tmp_path):
     row = Row(
         id="x.y", scheme=HOSTILE, measured="-0.5", n=2**70, p=0.25, verdict=Verdict.REPRODUCED, source=Source.MEASURED
     )
     rows = [row, row, dataclasses.replace(row, source=Source.RECORDED)]
     ledger.write(path := tmp_path / "claims.csv", rows)
     assert ledger.read(path) == rows
-    assert ledger.tally(rows)[Verdict.REPRODUCED] == "2 + 1 recorded"
 
 
 def test_the_report_covers_every_claim_and_keeps_users_text_plain(tmp_path, monkeypatch):

@@ -3,7 +3,6 @@
 import csv
 import dataclasses
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -138,16 +137,6 @@ def _row(cells: dict[str, str]) -> Row:
 
 def shown_p(p: float | None) -> str:
     return "" if p is None else "< 1e-300" if p < 1e-300 else "undefined" if math.isnan(p) else f"{p:.2g}"
-
-
-def tally(rows: Iterable[Row]) -> dict[Verdict, str]:
-    """How many rows have each verdict. Recorded rows count apart: '12 + 3 recorded'."""
-    counts = Counter((row.verdict, row.source is Source.RECORDED) for row in rows)
-    texts = {}
-    for verdict in Verdict:
-        here, recorded = counts[verdict, False], counts[verdict, True]
-        texts[verdict] = f"{here} + {recorded} recorded" if recorded else str(here)
-    return texts
 
 
 def doubtful_by_chance(rows: Iterable[Row]) -> tuple[int, float]:
