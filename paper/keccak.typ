@@ -28,7 +28,7 @@
   == The authors' benchmark
   #passage(finds("text.program", "fails"), _ => [
     The authors published their benchmark, with inputs of exactly the sizes in their table @keccak-program. We read its two
-    programs, `cpu.c` and `gpu.cu`. Both absorb each message twice, read beyond its buffer, and pad it without SHA-3's suffix,
+    programs, `cpu.c` and `gpu.cu`. Both absorb each message twice, read beyond its buffer, and pad it without SHA-3’s suffix,
     so their digests are not those of SHA-3. The CPU program is built without optimisation. And the GPU kernel never stores a
     digest, so a compiler may remove the hashing altogether. Outside the workflow, nvcc 13.0 did compile their kernel to an
     empty loop.
