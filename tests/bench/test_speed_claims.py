@@ -99,6 +99,12 @@ def test_a_shape_is_reproduced_only_if_the_timings_have_it(run, key, scheme, hol
     assert judged(run, changed(run, scheme, failing))[key].verdict is Verdict.DIFFERENT_SETUP
 
 
+def test_a_slow_key_set_up_does_not_hide_the_transfer(run):
+    """In these timings the set-up takes longer than the whole call on a short message."""
+    leads = dkema.short_message_leads(run, "dkema", "hmac-sha256", "pinned")
+    assert leads and list(leads.values()) == pytest.approx([1 / (1 / 50 + 1 / READERS["dkema"])] * len(leads))
+
+
 def test_essence_is_faster_only_if_it_beats_aes_on_every_image(run):
     assert judged(run, run)["essence.text.faster", "essence[lanes=4096]"].verdict is Verdict.REPRODUCED
     smallest = min(measure.image_sizes().values())

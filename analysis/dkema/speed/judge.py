@@ -62,13 +62,15 @@ def short_message_leads(run: SpeedRun, scheme: str, rival: str, memory: str) -> 
 
 
 def _prepared(run: SpeedRun, scheme: str, memory: str) -> Curve:
-    """Without the key set-up, which the paper counts once for a session and which the rivals' timings leave out too."""
+    """Without the key set-up, which the paper counts once for a session and which the rivals' timings leave out too.
+
+    On short messages the set-up dwarfs the rest and varies by more, so it cannot be subtracted from an end-to-end time.
+    """
     kernel = run.on_gpu(scheme)
-    return {
-        size: row.sampled([max(row.seconds - (row.setup_seconds or 0), kernel[size].seconds)])
-        for size, row in run.on_gpu(scheme, memory).items()
-        if size in kernel
-    }
+    if memory == DEVICE:
+        return kernel
+    uploads = run.on_gpu(UPLOAD, memory)
+    return {size: row.sampled([row.seconds + uploads[size].seconds]) for size, row in kernel.items() if size in uploads}
 
 
 def _shape(holds: bool) -> Verdict:
@@ -182,7 +184,7 @@ def _over_chained_macs(run: SpeedRun) -> Iterator[Row]:
             values = list(leads.values())
             note = f"Its speed over {rival}'s on one core, from {format_size(min(leads))} to {format_size(max(leads))}."
             if memory == PINNED:
-                note += " The time of key set-up is subtracted, since the rival's key is prepared too."
+                note += " The GPU's time is an upload's plus the kernel's, with no key set-up on either side."
             if losses := [size for size, lead in leads.items() if lead < 1]:
                 note += f" At {format_size(max(losses))} the CPU is still the faster."
             measured = f"{figures(values[0])} to {figures(values[-1])}"
