@@ -179,4 +179,4 @@ def test_a_one_pixel_image_and_a_broken_cipher_are_judged_and_drawn(tmp_path, fl
     assert {row.artifact for row in rows.values()} <= drawn | {""}
     with (tmp_path / "image_metrics.csv").open(encoding="utf-8") as file:
         table = {(row["Image"], row["Metric"]): row["essence"] for row in csv.DictReader(file)}
-    assert table[f"'{name}", "SSIM"] == "undefined" != table["flat.png", "SSIM"]
+    assert table[f"'{name}", "SSIM"] == "" != table["flat.png", "SSIM"]

@@ -73,6 +73,7 @@ rule audit_schemes:
         checks=f"{RESULTS}/comparisons/audit.csv",
     log:
         f"{LOGS}/audit_schemes.log",
+    priority: 1
     threads: 8
     resources:
         mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
@@ -94,7 +95,7 @@ rule audit_rounds:
         swept=f"{RESULTS}/comparisons/audit_rounds.json",
     log:
         f"{LOGS}/audit_rounds.log",
-    threads: 8
+    threads: 4
     resources:
         mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
         runtime=60,

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import tables
 
@@ -50,8 +51,9 @@ def test_nothing_is_read_from_the_checkout(program):
 
 def test_every_claim_is_accounted_for(finished):
     rows = ledger.read(finished / "results/quick/claims.csv")
-    for paper in map(claims.load, claims.papers()):
-        assert {id(paper[row.id]) for row in rows if row.paper == paper.name} == set(map(id, paper.claims.values()))
+    findings = pd.read_csv(finished / "results/quick/verdicts.csv")
+    assert list(findings["id"]) == [claim.id for claim in claims.testable()]
+    assert not findings["because"].isna().any() and not findings["because"].str.contains("no evidence").any()
     assert not [row.id for row in rows if row.note.startswith("No rule") or "OUTDATED" in row.note]
     assert all(row.note for row in rows if row.verdict == "not-run")
     assert all((finished / row.artifact).is_file() for row in rows if row.artifact)

@@ -4,6 +4,7 @@ A page's blocks run in order, in a folder that has only a copy of examples/. A b
 becomes that file. In a `console` block, the output must be what is shown, and "..." stands for anything.
 """
 
+import json
 import os
 import re
 import shutil
@@ -53,6 +54,8 @@ def test_the_examples_run(page, tmp_path):
             program += text
         elif language == "sh":
             assert (done := shell(text, tmp_path)).returncode == 0, done.stdout
+        elif language == "json":
+            json.loads(text)
         else:
             assert language == "text", f"a block of {language!r} is neither run nor saved as a file"
     (tmp_path / "page.py").write_text(program)

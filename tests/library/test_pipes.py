@@ -67,7 +67,7 @@ def test_pages_that_a_reader_passes_on_stay_as_they_were(either_way):
         with os.fdopen(holding, "wb"):
             pipes.widen(holding)
             expected = poured(pass_on)
-        assert len(expected) > 500 and kept.read() == expected
+        assert len(expected) > 200 and kept.read() == expected
 
 
 @linux

@@ -1,5 +1,6 @@
 """The command, on the claims and papers that cost least."""
 
+import functools
 import json
 import os
 import signal
@@ -170,7 +171,8 @@ def working_in(folder):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_jobs_end_with_the_command(tmp_path, number):
     command = [*COMMAND, "dkema.security.forgery", "--set", "attacks.keys=100000", "--cores", "1"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, preexec_fn=heed) as process:
         while not (tmp_path / "logs/paper/dkema_attacks.log").exists():
             assert process.poll() is None
             time.sleep(0.05)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from strategies import value_or_one_line
 
 from cipherassay import BadInput
+from cipherassay.support.locations import root
 from cipherassay.workflow import settings, written
 
 
@@ -89,13 +90,18 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}
         ("seed: " + "[" * 5000, "nested too deeply"),
         ("dkema: &a {keys: *a}", "nested too deeply"),
         (f"images: {list('x' * 33)}", "33 entries, and the limit is 32"),
-        (LAUGHS, "90 aliases"),
+        (LAUGHS, "too many aliases"),
     ],
     ids=lambda value: value[:24],
 )
 def test_what_is_ambiguous_or_too_large_is_refused(text, cause):
     with pytest.raises(BadInput, match=cause):
         resolved(text)
+
+
+@pytest.mark.parametrize("name", ["quick", "paper", "full", "schema"])
+def test_our_own_files_mean_the_same_to_both_parsers(name):
+    assert settings._shipped(name) == settings.load(root() / "configs" / f"{name}.yaml")
 
 
 def test_every_number_has_its_limits():

@@ -52,10 +52,7 @@ def open_scheme(name: str, parameters: list[str] | None, backend: str, *bases: t
 def read_key(key: str | None, key_file: Path | None) -> bytes:
     if (key is None) == (key_file is None):
         raise BadInput("give the key with either --key or --key-file")
-    secret = parsing.hex_bytes(key or "", "the key") if key_file is None else _key_in(key_file)
-    if not secret:
-        print("cipherassay: warning: the key is empty, so anyone can compute the result", file=sys.stderr)
-    return secret
+    return parsing.hex_bytes(key or "", "the key") if key_file is None else _key_in(key_file)
 
 
 def _key_in(file: Path) -> bytes:
@@ -69,6 +66,8 @@ def read_nonce(nonce: str | None) -> bytes:
     return parsing.hex_bytes(nonce or "", "the nonce")
 
 
-def warn_if_unsafe(function: "Function") -> None:
+def warn_if_unsafe(function: "Function", key: bytes) -> None:
+    if not key:
+        print("cipherassay: warning: the key is empty, so anyone can compute the result", file=sys.stderr)
     if function.scheme.warning:
         print(f"cipherassay: warning: {function.name} is {function.scheme.warning}", file=sys.stderr)

@@ -41,7 +41,8 @@ def load(path: Path) -> Config:
 
 @functools.cache
 def _shipped(name: str) -> Config:
-    return load(root() / "configs" / f"{name}.yaml")
+    """Our own files mean the same in any version of YAML, and this parser is many times faster."""
+    return dict(claims.parse_yaml((root() / "configs" / f"{name}.yaml").read_text(encoding="utf-8")))
 
 
 def save(saved: Path, config: Config) -> None:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ruamel.yaml import YAML, AliasToken
+from ruamel.yaml import YAML, events
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
 
@@ -14,7 +14,7 @@ from cipherassay.errors import BadInput, unknown
 from cipherassay.support import parsing
 
 _MOST_ALIASES = 20  # each may double the size of what it is part of
-_LONGEST_LIST = 256
+_LONGEST_LIST, _DEEPEST = 256, 16
 _TRUTH = {"yes": True, "on": True, "no": False, "off": False}  # YAML 1.1's words, which stored configurations may use
 
 
@@ -31,22 +31,31 @@ def parse(text: str, what: str) -> Any:
     reader.Constructor = _WithoutDates
     try:
         with warnings.catch_warnings(action="ignore"):
-            aliases = "*" in text and sum(isinstance(token, AliasToken) for token in YAML(pure=True).scan(text))
-            if aliases <= _MOST_ALIASES:
-                return reader.load(text)
-    except RecursionError:
-        raise BadInput(f"{what} is nested too deeply") from None
+            _check_size(text, what)
+            return reader.load(text)
+    except BadInput:
+        raise
     except (YAMLError, ValueError, TypeError, LookupError, AssertionError) as error:  # a wrong !!tag raises any of them
         mark, problem = getattr(error, "problem_mark", None), str(getattr(error, "problem", None) or error)
         place = f" at line {mark.line + 1}" if mark else ""
         cause = re.sub(r" with value .*", "", " ".join(problem.split()))
         raise BadInput(f"{what} is not valid YAML{place}: {cause[:200]}") from None
-    raise BadInput(f"{what} has {aliases} aliases, and the limit is {_MOST_ALIASES}")
+
+
+def _check_size(text: str, what: str) -> None:
+    depth = aliases = 0
+    for event in YAML(pure=True).parse(text):
+        depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+        aliases += isinstance(event, events.AliasEvent)
+        if depth > _DEEPEST:
+            raise BadInput(f"{what} is nested too deeply; the limit is {_DEEPEST} levels")
+        if aliases > _MOST_ALIASES:
+            raise BadInput(f"{what} has too many aliases; the limit is {_MOST_ALIASES}")
 
 
 def nested(settings: Mapping[Any, Any], path: tuple[str, ...] = ()) -> dict[str, Any]:
     """With `a.b: 1` as `a: {b: 1}`. A setting that both forms give is refused."""
-    if len(path) > 16:
+    if len(path) > _DEEPEST:
         raise BadInput(f"setting {'.'.join(path)} is nested too deeply")
     sections: dict[str, list[tuple[str, Any]]] = {}
     for name, value in settings.items():

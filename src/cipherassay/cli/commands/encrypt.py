@@ -33,4 +33,4 @@ def convert(
     with files.reading(source) as reader, files.writing(target) as writer:
         for piece in function.convert(*secrets, files.pieces(reader), inverse=context.info_name == "decrypt"):
             writer.write(buffers.view(piece).data)
-    options.warn_if_unsafe(function)
+    options.warn_if_unsafe(function, secrets[0])

@@ -42,4 +42,4 @@ def mac(
     if claimed is not None:
         check_tag(tag, claimed)  # a failed check must not reveal the right tag
     print(tag.hex())
-    options.warn_if_unsafe(function)
+    options.warn_if_unsafe(function, secrets[0])

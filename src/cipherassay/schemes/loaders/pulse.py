@@ -64,6 +64,8 @@ def supervise(complain: Callable[[str], int]) -> None:
 
     Call it before any thread or the GPU is started.
     """
+    global current
+    current = Pulse()  # the one inherited from a fork is shared with its other children
     sys.stdout.flush()
     if not (child := os.fork()):
         end_with_parent()
