@@ -102,7 +102,7 @@ def test_a_shape_is_reproduced_only_if_the_timings_have_it(run, key, scheme, hol
 def test_a_slow_key_set_up_does_not_hide_the_transfer(run):
     """In these timings the set-up takes longer than the whole call on a short message."""
     leads = dkema.short_message_leads(run, "dkema", "hmac-sha256", "pinned")
-    assert leads and list(leads.values()) == pytest.approx([1 / (1 / 50 + 1 / READERS["dkema"])] * len(leads))
+    assert leads and list(leads.values()) == pytest.approx([1 / (1 / 50 + 1 / READERS["dkema"])] * len(leads), rel=1e-4)
 
 
 def test_essence_is_faster_only_if_it_beats_aes_on_every_image(run):

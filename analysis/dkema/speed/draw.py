@@ -43,8 +43,8 @@ def draw(exhibits: Exhibits, cpu: Path, gpu: list[Path]) -> None:
     if run and short_message_leads(run, "dkema", CHAINED_MACS[0], PINNED):
         caption = (
             "The speed of dkema on the GPU over that of OpenSSL's MACs on one core of its host. Below 1, the CPU "
-            "is the faster. Keys are prepared on both sides. In (c), the GPU's time is the sum of an upload from pinned "
-            "memory and the kernel, each timed alone."
+            "is the faster. Keys are prepared on both sides. In (c), the GPU's time is the sum of an upload from "
+            "pinned memory and the kernel, each timed alone."
         )
         exhibits.add_from(run, "fig18bc", _fig18bc(run), "Fig. 18b, c", caption)
 
