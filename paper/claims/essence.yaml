@@ -224,7 +224,10 @@ claims:
     weight: headline
     topics: [batteries]
     alone: {batteries: {smallcrush: [essence]}}
-    at_stake: {text.bigcrush@essence: conclusion, "text.bigcrush.*crush*@essence": conclusion}
+    at_stake:  # SmallCrush under one key, which every run has, is too little to decide it
+      text.bigcrush@essence: conclusion
+      text.bigcrush.crush@essence: conclusion
+      text.bigcrush.smallcrush_keys@essence: conclusion
     because:
       holds: >-
         The keystream passes all {text.bigcrush@essence|n} statistics of our BigCrush runs and

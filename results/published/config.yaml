@@ -6,11 +6,13 @@ papers:
 - mac611
 - fpga
 seed: 2026
-backend: auto
+backend: cpu
 recorded: true
 measure_only: false
 schemes: []
 images: []
+claims: []
+style: ''
 batteries:
   smallcrush:
   - essence
@@ -20,6 +22,12 @@ batteries:
   - mac611
   - aes-ctr
   - lcg
+  stand_ins:
+  - essence
+  - dkema-stream
+  - mac611
+  - aes-ctr
+  nist_sequences: 100
   run: []
   rng_test: ''
   campaign:
@@ -71,6 +79,7 @@ batteries:
 dkema:
   keys: 1000
   tags: 10000
+  many_keys: 0
   message_size: 1024
   baselines:
   - hmac-sha256
@@ -83,6 +92,7 @@ dkema:
 essence:
   keys: 1000
   long_run: 10000
+  many_keys: 0
   baselines:
   - aes-ctr
   - chacha20
@@ -121,29 +131,33 @@ attacks:
   - aes-gmac
   - poly1305
   - mac611
+  leakage: false
+  one_generator: false
+distinguisher:
+  widths:
+  - 24
+  run: false
+  words: 140737488355328
+  store: 68719476736
+  seconds: 0
 mac611:
   emulate: true
 fpga:
   simulate:
   - built-in/bram
-  - built-in/lut
-  - built-in/composite
-  - karatsuba/bram
-  - karatsuba/lut
-  - karatsuba/composite
   - pipelined/bram
-  - pipelined/lut
-  - pipelined/composite
   messages: 8
   long_blocks: 256
-  read_verilog: true
+  read_verilog: false
   synthesise: false
   further_keys: 4
   route:
   - built-in/bram
   - karatsuba/bram
+  - pipelined/bram
 audit:
   effort: 2
+  keccak_rounds: 6
   schemes:
   - dkema
   - dkema-listing
@@ -157,6 +171,7 @@ audit:
   - chacha20
   flaws: []
 keccak:
+  compile: false
   cpu_messages: 131072
   gpu_messages:
   - 262144

@@ -14,7 +14,7 @@ NAME = "figures/paper/dkema/cost.csv"
 
 
 def test_the_published_files_are_numeric_and_documented():
-    assert tables.all_faults(root(), "published", ["results"]) == []
+    assert tables.all_faults(root(), "published") == []
 
 
 @pytest.mark.parametrize("cell", ["255.0 ± 22.6", "1,202", "95.8%", "12.7 ms", "< 1e-300", "98/100 *", "122.2 (148)"])

@@ -43,11 +43,8 @@ def publish(
     ]
     copies = {path: project / "results/published" / path.relative_to(results) for path in chosen}
     if snapshot:
-        names = [
-            "claims.csv",
-            "config.yaml",
-            *(path.name for path in results.glob("verdicts.csv")),
-        ]  # release 1 has none
+        findings = [path.name for path in results.glob("verdicts.csv")]  # a run of release 1 has none
+        names = ["claims.csv", "config.yaml", *findings]
         copies |= {results / name: project / "results/published" / name for name in names}
         copies |= {path: project / "figures/published" / path.relative_to(figures) for path in _shown(figures, project)}
     if not copies:
