@@ -159,6 +159,8 @@ def test_numbers_of_unknown_width_need_a_format(content, format):
         (lines(WORDS).encode(), "uint31", "only 0 to 2147483647 fit"),
         (lines(WORDS / 2**31 - 1).encode(), "auto", "from 0 to 1"),
         (lines(WORDS / 2**32).replace(".", ",").encode(), "auto", "decimal commas"),
+        (lines(f'"{word:,}"' for word in WORDS).encode(), "uint32", "',' between thousands"),
+        (lines(f"{word:,}" for word in WORDS).replace(",", " ").encode(), "uint32", "' ' between thousands"),
         (DATA, "hex", "is not text"),
         (DATA, "uint99", "from 1 to 64"),
         (DATA, "hexx", "did you mean 'hex'"),

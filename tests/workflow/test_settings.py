@@ -63,6 +63,7 @@ def resolved(text):
         ("dkema.keys: 10,000", "dkema.keys", 10_000),
         ("dkema: {message_size: 10k}", "dkema.message_size", 10_240),
         ("bench: {seconds: 1e-2}", "bench.seconds", 0.01),
+        ("bench: {seconds: '0.5'}", "bench.seconds", 0.5),
         ("recorded: no", "recorded", False),
         ("dkema:\nseed: 1", "dkema.keys", 1000),
     ],

@@ -95,6 +95,8 @@ def normalised(value: Any, schema: Mapping[str, Any], path: tuple[str, ...] = ()
         raise BadInput(f"setting {name} must be a finite number")
     if wanted == "boolean" and isinstance(value, str):
         return _TRUTH.get(value.lower(), value)
+    if wanted == "number" and isinstance(value, str) and re.fullmatch(r"\d{1,9}(\.\d+)?", value):
+        return float(value)
     if wanted == "integer" and isinstance(value, float) and value.is_integer():
         return int(value)
     if wanted == "integer" and isinstance(value, str) and re.match(r"\s*\d", value):

@@ -76,6 +76,8 @@ def decode(file: IO[str], wanted: Format) -> Decoded:
     skipped, first = _without_header(first, notation)
     sample = _body(notation.cleaned(first))
     _refuse_numbering(sample)
+    if notation is DECIMAL:
+        _refuse_thousands(_body(first))
     cleaned = _checked(itertools.chain([first], chunks), notation, header + skipped)
 
     title = title or notation.title
@@ -160,6 +162,15 @@ def _refuse_numbering(sample: bytes) -> None:
     firsts = [(len(row[0]), row[0]) for row in rows]
     if len(rows) >= _CONVINCING and all(one < other for one, other in itertools.pairwise(firsts)):
         raise Unreadable("has line numbers, offsets or times in its first column; remove that column")
+
+
+def _refuse_thousands(sample: bytes) -> None:
+    """Digits in groups of three, after a shorter one, are one number and not several."""
+    for mark in (b",", b" ", b"'"):
+        later = re.findall(rb"(?<=\d%b)\d+" % mark, sample)[:-1]
+        shorter = re.search(rb"(?<!\d)\d{1,2}%b\d{3}" % mark, sample)
+        if shorter and len(later) >= _CONVINCING and all(len(group) == 3 for group in later):
+            raise Unreadable(f"seems to have {mark.decode()!r} between thousands; save the numbers without it")
 
 
 def _checked(chunks: Iterator[bytes], notation: Notation, lines_before: int) -> Iterator[bytes]:
