@@ -1,7 +1,6 @@
 """The FPGA paper. Synthesis and routing are many jobs, so an interrupted run loses only those under way."""
 
 from analysis.fpga import hardware
-from cipherassay.support.locations import published
 
 FPGA = config["fpga"]
 FPGA_AREA = f"{RESULTS}/fpga/area/{{family}}/{{architecture}}/key{{key}}.json"
@@ -110,8 +109,7 @@ if hardware.available():
 
 def fpga_simulated(name):
     """This run's file, and then the published record, which serves for what this run leaves out."""
-    record = [str(published() / name)] if config["recorded"] else []
-    return list(dict.fromkeys([*plan.record(name, measure=hardware.available()), *record]))
+    return list(dict.fromkeys([*plan.record(name, measure=hardware.available()), *plan.published(name)]))
 
 
 plan.topic(

@@ -96,8 +96,11 @@ class Plan:
         """
         if measure:
             return [f"{self.results}/{name}"]
-        found = [Path(self.results, name), *([published() / name] if self.config["recorded"] else [])]
-        return [str(path) for path in found if path.exists()][:1]
+        return [str(own)] if (own := Path(self.results, name)).exists() else self.published(name)
+
+    def published(self, name: str) -> list[str]:
+        """The published record of that name, if there is one and the run may use it."""
+        return [str(path)] if self.config["recorded"] and (path := published() / name).exists() else []
 
     def topic(
         self, paper: str, name: str, *, settings: Config | None = None, depends: Iterable[str] = (), **inputs: Any
