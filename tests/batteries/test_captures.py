@@ -14,7 +14,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from strategies import noise, value_or_one_line
 
@@ -37,8 +37,8 @@ def lines(items, width=0):
     return "\n".join(textwrap.wrap(items, width) if width else map(str, items)) + "\n"
 
 
-def npy(array):
-    np.save(file := io.BytesIO(), array)
+def npy(array, version=None):
+    np.lib.format.write_array(file := io.BytesIO(), array, version)
     return file.getvalue()
 
 
@@ -87,6 +87,7 @@ BINARIES = {
     "a bit in each byte": BITS.tobytes(),
     **{f"npy of {kind}": npy(np.frombuffer(DATA, kind)) for kind in ("u1", "<u4", "<i8")},
     "npy of big-endian words": npy(WORDS.astype(">u4").reshape(30, -1)),
+    "npy of version 2": npy(WORDS.astype("<u4"), (2, 0)),
     "npy of booleans": npy(BITS.astype(bool)),
     "npy of bits": npy(BITS.astype(int)),
     "npy of floats": npy((WORDS + np.random.default_rng(0).uniform(0.1, 0.9, WORDS.size)) / 2**32),
@@ -249,6 +250,7 @@ def damaged(draw, samples):
 
 
 @SEEDED
+@example(b"\x93NUMPY\x02\x00\xff\xff\xff\xff{", "auto")  # it states a header of 4 GiB
 @given(
     damaged([*SAMPLES, *(pack(DIGITS[:900].encode()) for pack in PACKERS.values())]),
     st.sampled_from(["auto"] * 6 + ["raw", "bits", "hex", "base64", "dieharder", "npy", "uint64", "int7", "float"]),
@@ -271,6 +273,7 @@ ALTERED = st.dictionaries(st.sampled_from(sorted(RUN)), VALUES, max_size=1) | ST
 
 
 @SEEDED
+@example(JOURNAL + json.dumps(RUN | {"key": {}}).encode())
 @given(damaged([JOURNAL]) | ALTERED.map(lambda fields: JOURNAL + json.dumps(RUN | fields).encode()))
 def test_any_journal_gives_a_verdict_or_one_line(tmp_path_factory, content):
     (path := tmp_path_factory.getbasetemp() / "journal").write_bytes(content)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from strategies import value_or_one_line
 
@@ -135,6 +135,7 @@ PIECES += [*"[]{},.#'|%\t\0", "10k", "2^70", "1e400", "0x", "-1", "2026-13-45", 
 SOUP = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join)
 
 
+@example([("bench.sizes", "0x" + "9" * 5000)])
 @given(st.lists(st.tuples(st.sampled_from(NAMES), SOUP), max_size=3))
 def test_any_settings_give_a_configuration_or_one_line(tmp_path_factory, lines):
     file = tmp_path_factory.getbasetemp() / "any.yaml"

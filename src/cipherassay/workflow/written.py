@@ -14,21 +14,27 @@ from cipherassay.errors import BadInput, unknown
 from cipherassay.support import parsing
 
 _MOST_ALIASES = 20  # each may double the size of what it is part of
-_LONGEST_LIST, _DEEPEST = 256, 16
+_LONGEST_LIST, _DEEPEST, _MOST_BITS = 256, 16, 1024
 _TRUTH = {"yes": True, "on": True, "no": False, "off": False}  # YAML 1.1's words, which stored configurations may use
 
 
-class _WithoutDates(SafeConstructor):
-    """No setting is a date, so what looks like one is text."""
+class _Values(SafeConstructor):
+    """No setting is a date, so what looks like one is text. Integers have a limit."""
+
+    def bounded_integer(self, node: Any) -> Any:
+        if (value := self.construct_yaml_int(node)).bit_length() > _MOST_BITS:
+            raise ValueError(f"an integer has more than {_MOST_BITS} bits")
+        return value
 
 
-_WithoutDates.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+_Values.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+_Values.add_constructor("tag:yaml.org,2002:int", _Values.bounded_integer)
 
 
 def parse(text: str, what: str) -> Any:
     """`what` names the text in an error."""
     reader = YAML(typ="safe", pure=True)
-    reader.Constructor = _WithoutDates
+    reader.Constructor = _Values
     try:
         with warnings.catch_warnings(action="ignore"):
             _check_size(text, what)

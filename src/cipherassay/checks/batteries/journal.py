@@ -95,7 +95,7 @@ class Journal:
             return
         statistics = tuple(Statistic(*each) for each in entry.pop("statistics"))
         run = Run(**entry, statistics=statistics)
-        counts = run.size, run.test, run.attempt, run.key or 0, run.offset, run.bytes
+        counts = run.size, run.test, run.attempt, 0 if run.key is None else run.key, run.offset, run.bytes
         texts = (
             run.battery,
             run.fingerprint,

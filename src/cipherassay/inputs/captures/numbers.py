@@ -1,5 +1,6 @@
 """Numbers as bits. They come from an array, a .npy file or text."""
 
+import io
 import itertools
 import math
 import tokenize
@@ -17,6 +18,7 @@ from cipherassay.support.buffers import ByteArray
 Numbers: TypeAlias = NDArray[Any]
 
 BATCH = 1 << 15
+_MOST_HEADER_BYTES = 1 << 16
 _FLOAT_BITS = 32
 _FULL_DECIMALS = 13  # with fewer, some 32-bit words would be likelier than others by over one part in a thousand
 
@@ -58,9 +60,14 @@ def of_array(array: Numbers) -> Iterator[Numbers]:
 def of_npy(file: IO[bytes]) -> Iterator[Numbers]:
     """The array in pieces, in the order in which it is stored. Nothing is ever unpickled."""
     try:
-        read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+        if npy.read_magic(file) == (1, 0):
+            read_header, header = npy.read_array_header_1_0, file
+        else:  # NumPy would first read whatever length the header states, which may be 4 GiB
+            length = file.read(4)
+            read_header = npy.read_array_header_2_0
+            header = io.BytesIO(length + file.read(min(int.from_bytes(length, "little"), _MOST_HEADER_BYTES)))
         with warnings.catch_warnings(action="ignore"):
-            shape, _, dtype = read_header(file)
+            shape, _, dtype = read_header(header)
     except (ValueError, TypeError, SyntaxError, IndexError, tokenize.TokenError) as error:
         raise Unreadable(f"is not a .npy file that can be read ({str(error)[:80]})") from None
     _check_type(dtype)
