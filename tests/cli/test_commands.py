@@ -2,6 +2,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ DATA = hashlib.shake_128(b"file").digest(10_000)
 def message_file(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "PIECE", 4096)
     (tmp_path / "in").write_bytes(DATA)
+
+
+def test_the_version_is_the_package_s(run):
+    result = run("--version")
+    assert (result.status, result.out) == (0, f"cipherassay {metadata.version('cipherassay')}\n")
 
 
 def test_mac_prints_and_verifies(run):

@@ -6,6 +6,7 @@ import os
 import pkgutil
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -38,8 +39,23 @@ class _Unheeded(io.TextIOWrapper):
         return len(text)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        print(f"cipherassay {metadata.version('cipherassay')}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """The options that stand before a command's name. Each does its work as it is read."""
+
+
 def application() -> typer.Typer:
     app = typer.Typer(
+        callback=_common_options,
         help=_HELP,
         add_completion=False,
         rich_markup_mode=None,
