@@ -29,6 +29,9 @@ def decode(batches: Iterator[Numbers], wanted: Format, *, typed: bool) -> Decode
     if sample is None:
         raise Unreadable("holds no numbers")
     _check_type(sample.dtype)
+    batches = itertools.chain([sample], batches)
+    if not wanted.numeric and sample.min() < 0 and np.isin(sample, (-1, 1)).all():
+        return Decoded("one bit for each number, with -1 as 0", map(_bits_of_signs, batches), True)
     if wanted.name == "bits":
         wanted = Format("uint", 1)
     elif wanted == Format("float"):
@@ -38,7 +41,7 @@ def decode(batches: Iterator[Numbers], wanted: Format, *, typed: bool) -> Decode
     name, width = wanted
     order = "little-endian" if width % 8 == 0 else "highest bit first"
     form = f"the top {width} bits of floats" if name == "float" else f"{width}-bit integers"
-    pieces = (_bits_or_bytes(_words(batch, wanted), width) for batch in itertools.chain([sample], batches))
+    pieces = (_bits_or_bytes(_words(batch, wanted), width) for batch in batches)
     return Decoded("one bit for each number" if width == 1 else f"{form}, {order}", pieces, width % 8 != 0)
 
 
@@ -149,6 +152,12 @@ def _words(batch: Numbers, wanted: Format) -> NDArray[np.uint64]:
             raise Unreadable(f"holds floats that are not exact integers of {width} bits; give another --format")
         batch = batch.astype(np.int64)
     return batch.astype(np.uint64)
+
+
+def _bits_of_signs(batch: Numbers) -> ByteArray:
+    if (others := batch[~np.isin(batch, (-1, 1))]).size:
+        raise Unreadable(f"begins with only -1 and 1, but then holds {others[0]}")
+    return (batch > 0).astype(np.uint8)
 
 
 def _bits_or_bytes(words: NDArray[np.uint64], width: int) -> ByteArray:
