@@ -24,6 +24,13 @@ class Mine(cipherassay.Mac):
         time.sleep(float(os.environ["DELAY"]))
         return hashlib.blake2b(message, key=key, digest_size=16).digest()
 """
+ONE_BYTE = """
+import hashlib, cipherassay
+class Mine(cipherassay.Mac):
+    key_size, tag_size = 16, 1
+    def tag(self, key, nonce, message):
+        return hashlib.blake2b(message, key=key, digest_size=1).digest()
+"""
 PADDED = """
 #include <string.h>
 #include "crypto_aead.h"
@@ -78,6 +85,12 @@ def test_the_folder_for_an_image_cipher(run, tmp_path, monkeypatch):
     assert Image.open(figure).getpixel((0, 0))[:3] == (0, 255, 0) and figure.with_suffix(".pdf").exists()
     for file in (file for file in out.rglob("*") if file.is_file()):
         assert not any(word.encode() in file.read_bytes() for word in (str(tmp_path), str(EXAMPLES))), file
+
+
+def test_a_tag_of_one_byte_gets_its_figures(run):
+    Path("short.py").write_text(ONE_BYTE)
+    assert run("evaluate", "short.py:Mine", "--against", "aes-cmac", "--keys", 100, *only("statistics")).status == 0
+    assert Path("evaluation/figures/output-laws.pdf").is_file()
 
 
 def test_json_for_a_broken_mac_in_c(run, monkeypatch):

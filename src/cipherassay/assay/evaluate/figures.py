@@ -133,7 +133,7 @@ def _beside_law(axis: Any, tally: Floats, law: Floats, colour: str) -> None:
     """Both are values and their shares. Bars span whole steps of the law, or it would look ragged."""
     likely = np.r_[tally[0], law[0][law[1] > _VISIBLE]]
     low, high = likely.min(), likely.max()
-    step = float(np.median(np.diff(law[0])))
+    step = float(np.median(np.diff(law[0]))) if len(law[0]) > 1 else 1.0  # a single byte has only one entropy
     width = step * max(1, np.ceil((high - low) / step / _MOST_BARS))
     if not np.allclose(np.diff(law[0]), step):  # entropy, whose likely values lie far apart
         step = width = max((high - low) / 16, step)
