@@ -143,7 +143,8 @@ class Hash(Scheme):
 
     def digest_many(self, rows: Rows) -> ByteArray:
         """One row of digest for each message."""
-        return buffers.stack([self.digest(buffers.view(row).tobytes()) for row in rows], self.digest_size)
+        digests = [self.digest(buffers.view(row).tobytes()) for row in rows]
+        return buffers.stack(digests, self.digest_size, f"the digest of {self.name}")
 
     def start(self) -> Incremental:
         """Begin a message that arrives in pieces."""
@@ -200,13 +201,6 @@ class Collected:
         return self._function(b"".join(self._pieces))
 
 
-def _sized(result: Data, size: int, what: str) -> ByteArray:
-    data = buffers.view(result, what)
-    if data.size != size:
-        raise BadInput(f"{what} has {data.size} bytes instead of {size}")
-    return data
-
-
 class _Plain:
     """A scheme's plain methods under one key and nonce. They are always handed `bytes`."""
 
@@ -220,7 +214,7 @@ class _Plain:
             raise BadInput(f"{scheme.name} does not define {method}")
         result = getattr(scheme, method)(self._key, self._nonce, source, *more)
         target = buffers.output(out, len(source) + growth)
-        target[:] = _sized(result, target.size, f"what {scheme.name}.{method} returned")
+        target[:] = buffers.sized(result, target.size, f"what {scheme.name}.{method} returned")
         return target.data if out is None else out
 
 
@@ -237,13 +231,13 @@ class _PlainMac(_Plain, KeyedMac):
         tag = self._scheme.tag(self._key, self._nonce, message)
         if isinstance(tag, bytes) and len(tag) == self.tag_size:
             return tag
-        return _sized(tag, self.tag_size, f"the tag of {self._scheme.name}").tobytes()
+        return buffers.sized(tag, self.tag_size, f"the tag of {self._scheme.name}").tobytes()
 
 
 class _PlainCipher(_Plain, KeyedCipher):
     def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
         result = self._scheme.keystream(self._key, self._nonce, target.size, offset)
-        stream = _sized(result, target.size, f"the keystream of {self._scheme.name}")
+        stream = buffers.sized(result, target.size, f"the keystream of {self._scheme.name}")
         np.bitwise_xor(stream, 0 if source is None else source, out=target)
 
 

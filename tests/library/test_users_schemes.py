@@ -87,6 +87,23 @@ class Mirror(cipherassay.ImageCipher):
     def encrypt(self, key, nonce, image):
         return image[:, ::-1] if image.ndim == 2 else image[..., ::-1]
     decrypt = encrypt
+
+class WithPermutation(Mirror):
+    def encrypt(self, key, nonce, image):
+        return image, [2, 0, 1]
+
+class Wide(Mirror):
+    def encrypt(self, key, nonce, image):
+        return image.astype("int64")
+
+class Hex(cipherassay.Hash):
+    digest_size = 32
+    def digest(self, data):
+        return hashlib.sha256(data).hexdigest()
+
+class Cut(Hex):
+    def digest(self, data):
+        return hashlib.sha1(data).digest()
 """
 HELPER = "import hashlib\ndef mac(key, message):\n    return hashlib.blake2s(b'{}' + message, key=key).digest()[:16]\n"
 KEY = bytes(range(16))
@@ -144,6 +161,20 @@ def test_a_scheme_that_fails_late_gets_one_line_and_status_2(how, says):
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1)
     assert f"v1/my.py:Fails {says}" in done.stderr.decode()
     assert how != "raise" or b"at my.py:" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("WithPermutation", "WithPermutation.encrypt returned tuple, not uint8"),
+        ("Wide", "Wide.encrypt returned int64"),
+        ("Hex", "the digest of Hex must be bytes"),
+        ("Cut", "the digest of Cut has 20 bytes instead of 32"),
+    ],
+)
+def test_a_wrong_result_is_named_with_its_scheme(name, says):
+    with pytest.raises(BadInput, match=says):
+        Spec(f"v1/my.py:{name}").open()
 
 
 def test_what_a_scheme_prints_goes_to_standard_error():

@@ -144,7 +144,7 @@ class Function:
 
     def _many(self, keys: ByteArray, nonces: ByteArray, messages: ByteArray, associated: ByteArray) -> Any:
         outputs = [run() for run in self._each(self.operation, keys, nonces, messages, associated)]
-        return buffers.stack(outputs, self.output_size(messages.shape[1]))
+        return buffers.stack(outputs, self.output_size(messages.shape[1]), f"the output of {self.name}")
 
     def _inverses(
         self, keys: ByteArray, nonces: ByteArray, outputs: ByteArray, associated: ByteArray

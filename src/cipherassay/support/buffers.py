@@ -54,14 +54,19 @@ def safe_beside(source: ByteArray, target: Data) -> ByteArray:
     return source.copy() if shifted else source
 
 
-def stack(rows: Sequence[Data], width: int) -> ByteArray:
+def sized(data: Data, size: int, what: str) -> ByteArray:
+    """A view of a buffer that must have `size` bytes."""
+    found = view(data, what)
+    if found.size != size:
+        raise BadInput(f"{what} has {found.size} bytes instead of {size}")
+    return found
+
+
+def stack(rows: Sequence[Data], width: int, what: str = "a result") -> ByteArray:
     """Equally long buffers as one array with a row for each."""
     result = np.empty((len(rows), width), np.uint8)
     for target, row in zip(result, rows, strict=True):
-        source = view(row)
-        if source.size != width:
-            raise BadInput(f"expected results of {width} bytes, but got one of {source.size}")
-        target[:] = source
+        target[:] = sized(row, width, what)
     return result
 
 

@@ -13,7 +13,7 @@ from cipherassay.interface import ImageCipher
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.guard import SchemeFault
 from cipherassay.support import buffers
-from cipherassay.support.buffers import Data
+from cipherassay.support.buffers import ByteArray, Data
 from cipherassay.support.trials import draw
 
 _SIDES = (16, 64, 128, 256, 512)
@@ -65,13 +65,21 @@ class _KeyedImages:
         flat = buffers.view(data)
         planes = flat.reshape(self._shape or _squarest(flat.size, self._planes))
         image = (planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)).copy()  # the scheme may work in place
-        result = np.asarray(getattr(self._scheme, method)(self._key, self._nonce, image))
-        if result.shape != image.shape or result.dtype != np.uint8:
-            found = f"{result.dtype} of shape {result.shape}"
-            raise BadInput(f"{self._scheme.name}.{method} returned {found}, not uint8 of shape {image.shape}")
+        returned = getattr(self._scheme, method)(self._key, self._nonce, image)
+        result = _image(returned, image.shape, f"{self._scheme.name}.{method}")
         target = buffers.output(out, flat.size)
         target.reshape(planes.shape)[:] = np.moveaxis(np.atleast_3d(result), 2, 0)
         return target.data if out is None else out
+
+
+def _image(returned: Any, shape: tuple[int, ...], method: str) -> ByteArray:
+    if isinstance(returned, bytes | tuple | None):
+        found = type(returned).__name__
+    elif (image := np.asarray(returned)).shape == shape and image.dtype == np.uint8:
+        return image
+    else:
+        found = f"{image.dtype} of shape {image.shape}"
+    raise BadInput(f"{method} returned {found}, not uint8 of shape {shape}")
 
 
 def _squarest(total: int, planes: int) -> tuple[int, int, int]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from cipherassay.interface import Mac, _sized
+from cipherassay.interface import Mac
 from cipherassay.schemes.function import Function, one_key
+from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data
 
 
@@ -34,7 +35,7 @@ class MacFunction(Function):
         for row in zip(*map(_each_row, (keys, nonces, messages)), strict=True):
             beat(size)
             if type(answer := tag(*row)) is not bytes or len(answer) != self.tag_size:
-                answer = _sized(answer, self.tag_size, f"the tag of {self.scheme.name}").tobytes()
+                answer = buffers.sized(answer, self.tag_size, f"the tag of {self.scheme.name}").tobytes()
             tags += answer
         return np.frombuffer(tags, np.uint8).reshape(len(messages), self.tag_size)
 

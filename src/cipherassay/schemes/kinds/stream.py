@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from cipherassay.errors import BadInput
-from cipherassay.interface import StreamCipher, _OwnCipher, _sized
+from cipherassay.interface import StreamCipher, _OwnCipher
 from cipherassay.keyed import KeyedCipher
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.loaders.guard import SchemeRaised
 from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
-from cipherassay.support import files
+from cipherassay.support import buffers, files
 from cipherassay.support.buffers import ByteArray, Data
 from cipherassay.support.trials import draw
 
@@ -58,7 +58,7 @@ class StreamFunction(Function):
 
     def _opening(self, key: bytes, nonce: bytes, length: int) -> ByteArray:
         stream = self.scheme.keystream(key, nonce, length, *([0] if self._takes_offset else []))
-        return _sized(stream, length, f"the keystream of {self.name}")
+        return buffers.sized(stream, length, f"the keystream of {self.name}")
 
     def _many(self, keys: ByteArray, nonces: ByteArray, messages: ByteArray, associated: ByteArray) -> Any:
         if self._own or not self.scheme._defines("keystream_many"):
