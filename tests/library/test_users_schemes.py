@@ -77,6 +77,18 @@ class Sealed(cipherassay.Aead):
             raise cipherassay.InvalidTag("the tag does not match")
         return data[:-16][::-1]
 
+class RefusesWithNone(Sealed):
+    def decrypt(self, key, nonce, data, associated=b""):
+        return None
+
+class RefusesWithValueError(Sealed):
+    def decrypt(self, key, nonce, data, associated=b""):
+        raise ValueError("MAC check failed")
+
+class Words(Shake):
+    def keystream(self, key, nonce, length, offset=0):
+        return np.arange(length)
+
 class Triples(cipherassay.BlockCipher):
     key_size, block_size = 16, 3
     def encrypt(self, key, nonce, data):
@@ -168,6 +180,7 @@ def test_a_scheme_that_fails_late_gets_one_line_and_status_2(how, says):
     [
         ("WithPermutation", "WithPermutation.encrypt returned tuple, not uint8"),
         ("Wide", "Wide.encrypt returned int64"),
+        ("Words", "the keystream of Words has .* wider than uint8"),
         ("Hex", "the digest of Hex must be bytes"),
         ("Cut", "the digest of Cut has 20 bytes instead of 32"),
     ],
@@ -217,6 +230,12 @@ def test_an_aead_needs_only_its_plain_methods():
     assert converted("Sealed", converted("Sealed", b"text"), inverse=True) == b"text"
     with pytest.raises(cipherassay.InvalidTag):
         converted("Sealed", bytes(20), inverse=True)
+
+
+@pytest.mark.parametrize("name", ["RefusesWithNone", "RefusesWithValueError"])
+def test_an_aead_that_refuses_in_another_way_is_told_how(name):
+    with pytest.raises(BadInput, match=rf"{name}.*must raise cipherassay\.InvalidTag"):
+        Spec(f"v1/my.py:{name}").open().inverse(KEY, b"", bytes(20))
 
 
 def test_a_block_cipher_needs_only_encrypt():

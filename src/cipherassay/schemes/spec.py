@@ -213,5 +213,5 @@ def _users(found: Scheme | type[Scheme], parameters: dict[str, Any]) -> Scheme:
     least = {"key_size": 0, "nonce_size": 0} | dict.fromkeys(kinds.adapter(type(instance)).own_sizes, 1)
     for size, minimum in least.items():
         if not isinstance(value := getattr(instance, size, None), int) or value < minimum:
-            raise BadInput(f"{instance.name} must set {size} to a number of bytes, not {value!r}")
+            raise BadInput(f"{instance.name} must set {size} to an int, its number of bytes, not {value!r}")
     return instance

@@ -58,7 +58,9 @@ def sized(data: Data, size: int, what: str) -> ByteArray:
     """A view of a buffer that must have `size` bytes."""
     found = view(data, what)
     if found.size != size:
-        raise BadInput(f"{what} has {found.size} bytes instead of {size}")
+        wide = isinstance(data, np.ndarray) and data.itemsize > 1
+        cause = "; its items are wider than uint8" if wide else ""
+        raise BadInput(f"{what} has {found.size} bytes instead of {size}{cause}")
     return found
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay.interface import Aead, _PlainAead
-from cipherassay.schemes.function import Function
+from cipherassay.schemes.function import Function, Input
 from cipherassay.schemes.loaders.compiled import CompiledAead
+from cipherassay.schemes.loaders.guard import SchemeFault
 from cipherassay.support.buffers import ByteArray, Data
 
 
@@ -35,6 +36,17 @@ class AeadFunction(Function):
             return size + self.tag_size
         with self.guard(size):
             return self.scheme._output_size(size)
+
+    def inverse(
+        self, keys: Input, nonces: Input, outputs: Input, associated: Input = b""
+    ) -> tuple[ByteArray, NDArray[np.bool_]]:
+        try:
+            return super().inverse(keys, nonces, outputs, associated)
+        except SchemeFault as fault:
+            if isinstance(self.scheme, CompiledAead):
+                raise
+            # Other libraries refuse with None, or with an exception of their own, which looks like any other fault.
+            raise type(fault)(f"{fault}; to refuse an input, decrypt must raise cipherassay.InvalidTag") from None
 
     def with_associated(self, associated: bytes) -> Self:
         twin = copy.copy(self)
