@@ -99,6 +99,20 @@ def test_what_is_left_unread_is_said():
         battery("nist", iter([GOOD]), sequences=2)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ((GOOD, "nist"), "the first argument names the battery"),
+        (("nist", GOOD.hex()), r"pass source\.encode\(\)"),
+        (("nist", GOOD[:200].hex()), "unknown scheme"),
+    ],
+    ids=["swapped", "text", "short text"],
+)
+def test_data_in_the_place_of_a_name_is_refused(arguments, says):
+    with pytest.raises(BadInput, match=says):
+        battery(*arguments)
+
+
 def test_a_million_bits_get_every_test_that_fits(testu01):
     results = battery("all", saved("million-bits.bin", GOOD[:125_000]))
     found = results.as_json()

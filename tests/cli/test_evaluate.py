@@ -140,6 +140,8 @@ def test_a_killed_run_resumes_with_the_plan_that_it_had(run, monkeypatch):
         (["aes-ctr", "--style", "missing.mplstyle"], "missing.mplstyle"),
         (["aes-ctr", "--ssim", "matlab"], "unknown SSIM window"),
         (["empty"], "has no api.h"),
+        (["linked/api.h"], "is a file; name a built-in scheme, a folder of C"),
+        ([""], "unknown scheme ''"),
         (["linked"], "lacks auth.c, a link to ../other/auth.c"),
     ],
 )

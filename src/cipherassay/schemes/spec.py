@@ -63,7 +63,7 @@ class Spec:
     @property
     def path(self) -> Path | None:
         """The file or folder that a user named."""
-        if self.builtin or not isinstance(self.source, str):
+        if self.builtin or not isinstance(self.source, str) or not self.source:
             return None
         if match := _FILE.fullmatch(self.source):
             return Path(match[1])
@@ -129,7 +129,7 @@ class Spec:
         if isinstance(self.source, Builtin) and not parameters:
             return self.source, Guard()
         if isinstance(self.source, str) and not (self.builtin or self.path):
-            if self.source and (os.sep in self.source or Path(self.source).is_dir()):
+            if os.sep in self.source or os.path.exists(self.source):  # noqa: PTH110 (pathlib raises for long names)
                 layout.candidates(Path(self.source))  # it says why this is no scheme's folder
             raise unknown("scheme", self.source, BUILTINS)
         if self.builtin:

@@ -17,6 +17,8 @@ from cipherassay.interface import Scheme
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import parsing
 
+_LONGEST_NAME = 4096
+
 
 def battery(
     name: str,
@@ -41,6 +43,10 @@ def battery(
     function like `os.urandom`, or any iterable of bytes, arrays or numbers. The options are those of the command,
     where `size` is `--bytes`, `parameters` is `--set` and `stream` is `--source`.
     """
+    if not isinstance(name, str):
+        raise BadInput(f'the first argument names the battery, such as "nist", but it is {type(name).__name__}')
+    if isinstance(source, str) and len(source) > _LONGEST_NAME:
+        raise BadInput("the source is too long to name a scheme or a file; to test the text, pass source.encode()")
     settings = dict(parameters or {}) | ({} if length is None else {"length": length})
     chosen_size = None if size is None else parsing.size(str(size))
     request = Request(name, chosen_size, tuple(tests), keys, sequences, settings, cores)

@@ -20,7 +20,8 @@ from cipherassay.support import files
 
 def is_folder(path: Path) -> bool:
     """Whether there is an api.h in `path`, or in an implementation below it."""
-    return path.is_dir() and next(layout.walk(path), None) is not None
+    exists = os.path.isdir(path)  # noqa: PTH112 (pathlib raises for a name that is too long)
+    return exists and next(layout.walk(path), None) is not None
 
 
 def load(path: Path, macros: Macros) -> type[Scheme]:

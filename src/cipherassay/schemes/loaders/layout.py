@@ -84,6 +84,8 @@ def walk(path: Path, depth: int = _DEEPEST) -> Iterator[Implementation]:
 
 def candidates(path: Path) -> list[Implementation]:
     """The implementations of the one scheme at `path`, in the order in which to try them: `ref` alone, if it exists."""
+    if path.is_file():
+        raise BadInput(f"{path} is a file; name a built-in scheme, a folder of C, FILE.py:CLASS or a shared library")
     if not path.is_dir():
         raise BadInput(f"{path}: no such folder")
     top = path.resolve()
