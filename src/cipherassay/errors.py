@@ -20,9 +20,13 @@ class InvalidTag(Error):
     """The tag does not authenticate the message."""
 
 
-def unknown(what: str, name: str, valid: Iterable[str]) -> BadInput:
-    """The error for a name that is not among the valid ones, pointing to the nearest of them."""
+def unknown(what: str, name: str, valid: Iterable[str], advice: str = "") -> BadInput:
+    """The error for a name that is not among the valid ones, pointing to the nearest of them.
+
+    If none is near, it gives the `advice`, or else lists them all.
+    """
     names = sorted(valid)
     if nearest := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5):
         return BadInput(f"unknown {what} {name!r}; did you mean {nearest[0]!r}?")
-    return BadInput(f"unknown {what} {name!r}; " + (f"choose from {', '.join(names)}" if names else "there are none"))
+    listed = f"choose from {', '.join(names)}" if names else "there are none"
+    return BadInput(f"unknown {what} {name!r}; {advice or listed}")

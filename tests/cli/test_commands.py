@@ -77,6 +77,7 @@ def test_a_forged_ciphertext_releases_nothing(run):
         (("encrypt", "essence", "in", "absent/out", *SECRETS), "absent/out: No such file"),
         (("encrypt", "essence", "in", "/dev/full", *SECRETS), "No space left"),
         (("reproduce", "dkemma"), "did you mean 'dkema'"),
+        (("reproduce", "sha3"), "the papers are dkema, essence, keccak"),
         (("reproduce", "--profile", "quik"), "did you mean 'quick'"),
         (("reproduce", "--set", "sead=1"), "did you mean 'seed'"),
         (("reproduce", "--set", "seed=many"), "setting seed"),

@@ -141,6 +141,7 @@ def test_a_killed_run_resumes_with_the_plan_that_it_had(run, monkeypatch):
         (["aes-ctr", "--ssim", "matlab"], "unknown SSIM window"),
         (["empty"], "has no api.h"),
         (["linked/api.h"], "is a file; name a built-in scheme, a folder of C"),
+        (["linked", "-p", "rounds=1"], "written in capitals, unlike 'rounds'"),
         ([""], "unknown scheme ''"),
         (["linked"], "lacks auth.c, a link to ../other/auth.c"),
     ],

@@ -169,7 +169,8 @@ def find(claim_id: str) -> Claim:
     with contextlib.suppress(KeyError):
         if name in papers():
             return load(name)[claim_id]
-    raise unknown("paper or claim", claim_id, [*papers(), *(claim.id for claim in testable())])
+    advice = f"the papers are {', '.join(papers())}, and `cipherassay list --claims` names their claims"
+    raise unknown("paper or claim", claim_id, [*papers(), *(claim.id for claim in testable())], advice)
 
 
 def testable() -> list[Claim]:

@@ -161,7 +161,9 @@ class Spec:
             return self.source, parameters
         if path.is_dir():
             macros = _macros(parameters)
-            return folder.load(path, macros), {name: parameters[name] for name in parameters if name not in macros}
+            for name in parameters.keys() - macros.keys():
+                raise BadInput(f"a folder's parameters are macros, which are written in capitals, unlike {name!r}")
+            return folder.load(path, macros), {}
         member = str(self.source).removeprefix(_FILE.sub(r"\1", str(self.source))).removeprefix(":")
         if not neighbourhood:
             return library.load(path, member), parameters
