@@ -34,6 +34,7 @@
 #{
   set text(size: 9pt)
   set par(justify: false)
+  show "Retrieved ": none // the style puts this before the link of an undated source, and expects a date to follow
   bibliography("references.yml", title: text(size: 14.7pt)[References], style: "apa")
 }
 
