@@ -73,8 +73,8 @@ rule audit_schemes:
         checks=f"{RESULTS}/comparisons/audit.csv",
     log:
         f"{LOGS}/audit_schemes.log",
-    priority: 1
-    threads: 8
+    priority: 3  # it runs longest, so it starts first
+    threads: min(8, plan.threads(25 * config["audit"]["effort"], workflow.cores))
     resources:
         mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
         runtime=120,
@@ -95,7 +95,8 @@ rule audit_rounds:
         swept=f"{RESULTS}/comparisons/audit_rounds.json",
     log:
         f"{LOGS}/audit_rounds.log",
-    threads: 4
+    priority: 1
+    threads: min(4, plan.threads(5 * config["audit"]["effort"], workflow.cores))
     resources:
         mem_mb=lambda wildcards, threads: 1000 * (1 + threads),
         runtime=60,

@@ -36,7 +36,7 @@ rule dkema_attacks:
         image=f"{RESULTS}/dkema/forged_image.npz",
     log:
         f"{LOGS}/dkema_attacks.log",
-    priority: 2  # it runs longest on one core, so it starts first
+    priority: 2  # it runs long on one core, so it starts early
     resources:
         mem_mb=2000,
         runtime=60,

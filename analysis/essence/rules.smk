@@ -12,7 +12,7 @@ rule essence_attacks:
         search=f"{RESULTS}/essence/search.csv",
     log:
         f"{LOGS}/essence_attacks.log",
-    priority: 2  # it runs longest on one core, so it starts first
+    priority: 2  # it runs long on one core, so it starts early
     resources:
         mem_mb=4000,
         runtime=120,

@@ -16,12 +16,6 @@ Task: TypeAlias = tuple[Spec, Trials, Callable[[Function, Trials], Any]]
 """A scheme, its trials, and what to do with any run of them."""
 
 _PATIENCE = 24 * 3600  # seconds for one call of a scheme; the rule's run time is the real limit
-_SECONDS_FOR_EACH_CORE, _LONG = 1.5, 60
-
-
-def cores_for(seconds: float, available: int) -> int:
-    """The `threads` of a rule whose work takes one core about so long. Only a long one keeps other jobs waiting."""
-    return max(1, min(math.ceil(seconds / _SECONDS_FOR_EACH_CORE), available if seconds > _LONG else available // 2))
 
 
 def spread(tasks: Mapping[Name, Task], cores: int) -> dict[Name, list[Any]]:

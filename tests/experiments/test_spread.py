@@ -7,9 +7,10 @@ import pytest
 
 from analysis.dkema.tags import measure as tag_measure
 from analysis.essence.images import measure as image_measure
-from analysis.shared.spread import cores_for, spread
+from analysis.shared.spread import spread
 from cipherassay.schemes.spec import Spec
 from cipherassay.support.trials import Trials
+from cipherassay.workflow.plan import Plan
 
 
 def test_every_trial_runs_once_and_every_core_works():
@@ -19,9 +20,12 @@ def test_every_trial_runs_once_and_every_core_works():
     assert len({*processes, os.getpid()}) == 4
 
 
-@pytest.mark.parametrize(("seconds", "available", "cores"), [(0.1, 16, 1), (12, 1, 1), (12, 16, 8), (1000, 16, 16)])
-def test_only_a_long_job_takes_every_core(seconds, available, cores):
-    assert cores_for(seconds, available) == cores
+@pytest.mark.parametrize(
+    ("seconds", "available", "claims", "cores"),
+    [(0.1, 16, [], 1), (12, 1, [], 1), (30, 16, [], 8), (1000, 16, [], 16), (30, 16, ["dkema.fig13"], 16)],
+)
+def test_a_job_takes_every_core_only_if_it_is_long_or_alone(seconds, available, claims, cores):
+    assert Plan({"profile": "paper", "claims": claims}).threads(seconds, available) == cores
 
 
 def tags(folder, cores, keys=50):

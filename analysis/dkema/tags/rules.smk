@@ -1,6 +1,5 @@
 """DKEMA: the statistics of tags."""
 
-from analysis.shared.spread import cores_for
 from cipherassay import Mac
 
 
@@ -12,7 +11,7 @@ rule dkema_tags:
         generators=f"{RESULTS}/dkema/splitmix.csv",
     log:
         f"{LOGS}/dkema_tags.log",
-    threads: cores_for(config["dkema"]["keys"] / 1000 + config["dkema"]["tags"] / 2500, workflow.cores)
+    threads: plan.threads(config["dkema"]["keys"] / 1000 + config["dkema"]["tags"] / 2500, workflow.cores)
     resources:
         mem_mb=lambda wildcards, threads: 4000 + 500 * threads,
         runtime=60,

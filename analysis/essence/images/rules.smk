@@ -1,6 +1,5 @@
 """ESSENCE: the statistics of images."""
 
-from analysis.shared.spread import cores_for
 from cipherassay import BlockCipher, ImageCipher, StreamCipher
 from cipherassay.inputs.images import labels
 
@@ -33,7 +32,7 @@ for folder, image in IMAGES.items():
         log:
             f"{LOGS}/essence_{folder}.log",
         priority: 1  # the longest chain of jobs starts first
-        threads: cores_for(config["essence"]["keys"] / (250 if folder == "camera" else 80), workflow.cores)
+        threads: plan.threads(config["essence"]["keys"] / (250 if folder == "camera" else 80), workflow.cores)
         resources:
             gpu=int(IMAGES_ON_GPU),
             mem_mb=lambda wildcards, threads: 4000 + 1000 * threads,
@@ -60,7 +59,7 @@ rule essence_dynamic_key:
     log:
         f"{LOGS}/essence_dynamic_key.log",
     priority: 1
-    threads: cores_for(config["essence"]["long_run"] / 2500, workflow.cores)
+    threads: plan.threads(config["essence"]["long_run"] / 2500, workflow.cores)
     resources:
         gpu=int(FLIPS_ON_GPU),
         mem_mb=4000,

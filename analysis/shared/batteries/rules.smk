@@ -53,7 +53,8 @@ rule smallcrush:
         missing=f"{BATTERIES}/testu01-missing.txt",
     log:
         f"{LOGS}/smallcrush.log",
-    threads: min(len(SHORT), 10) or 1
+    threads: min(10, plan.threads(3 * len(SHORT), workflow.cores))  # it has ten tests
+    priority: 2
     resources:
         mem_mb=2000,
         runtime=30,
@@ -76,8 +77,8 @@ rule nist:
         p_values=f"{BATTERIES}/nist.npz",
     log:
         f"{LOGS}/nist.log",
-    threads: min(8, len(SHORT) * NIST_SEQUENCES // 100) or 1
-    priority: 1
+    threads: min(8, plan.threads(0.03 * len(SHORT) * NIST_SEQUENCES, workflow.cores))
+    priority: 2
     resources:
         mem_mb=2000,
         runtime=30 + len(SHORT) * NIST_SEQUENCES // 1000,

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 import os
 import shlex
 import sys
@@ -20,6 +21,8 @@ from cipherassay.workflow.settings import Config
 
 CHOSEN = "chosen"
 """The folder, beside the papers' own, for the ledger of a run of single claims."""
+
+_SECONDS_FOR_EACH_CORE, _LONG = 1.5, 60
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,15 @@ class Plan:
     def gpu(self) -> int:
         """The `gpu` resource of a rule that runs schemes on `backend`."""
         return int(self.backend == "cuda")
+
+    def threads(self, seconds: float, available: int) -> int:
+        """The `threads` of a rule whose work takes one core about so long.
+
+        A short job leaves half of the cores to the others, since jobs side by side use them better than one job's
+        workers do. A run of single claims has too few jobs for that.
+        """
+        share = available if seconds > _LONG or self.claims else available // 2
+        return max(1, min(math.ceil(seconds / _SECONDS_FOR_EACH_CORE), share))
 
     def selected(self, *papers: str) -> bool:
         """Whether this run covers any of these papers."""
