@@ -23,7 +23,10 @@ def scaled(shift: int, width: int) -> np.uint64:
 
 
 def colliding_pairs(values: NDArray[np.unsignedinteger]) -> int:
-    """The number of pairs of equal values. Sorts them in place."""
+    """The number of pairs of equal values. It may sort them in place."""
+    if values.size and values.max() < values.size:  # with so many repeats, counting is much faster than sorting
+        counts = np.bincount(values.astype(np.intp))
+        return int(counts @ (counts - 1)) // 2
     values.sort()
     repeats = np.flatnonzero(values[1:] == values[:-1])
     run_ends = np.flatnonzero(np.diff(repeats, append=-1) != 1)

@@ -10,6 +10,15 @@ namespace {
 // Eight bits as one byte, the first one lowest. The product moves the bit of byte i to place 56 + i, with no carries.
 KERNEL_INLINE Word packed(const Byte* bits) { return (load_le(bits) & 0x0101010101010101) * 0x0102040810204080 >> 56; }
 
+// The next 64 bits, the first one lowest. If fewer are `left`, zeros follow them.
+KERNEL_INLINE Word packed_word(const Byte* bits, size_t left) {
+    Word word = 0;
+    size_t i = 0;
+    for (; i < 64 && i + 8 <= left; i += 8) word |= packed(bits + i) << i;
+    for (; i < 64 && i < left; ++i) word |= Word{bits[i] & 1u} << i;
+    return word;
+}
+
 // Berlekamp and Massey's algorithm on up to 64 blocks at once: bit j of every word belongs to block j.
 void complexities_side_by_side(const std::vector<Word>& reversed, size_t lanes, Count* complexities) {
     const size_t length = reversed.size();
@@ -51,11 +60,21 @@ void count_windows(const Byte* bits, size_t length, unsigned width, std::uint32_
 
 RunsOfOnes runs_of_ones(const Byte* bits, size_t length, unsigned width) {
     RunsOfOnes found{};
-    Count run = 0;
-    for (size_t i = 0; i < length; ++i) {
-        run = (run + 1) & -Count{bits[i]};
-        found.longest = std::max(found.longest, run);
-        found.windows += run >= width;
+    Count open = 0;  // the run at the end of the word before
+    Word before = 0;
+    for (size_t at = 0; at < length; at += 64) {
+        const Word word = packed_word(bits + at, length - at);
+
+        Word window_ends = word;
+        for (unsigned back = 1; back < width; ++back) window_ends &= word << back | before >> (64 - back);
+        found.windows += __builtin_popcountll(window_ends);
+
+        Count inside = 0;
+        for (Word runs = word; runs; runs &= runs << 1) ++inside;  // each step shortens every run by one
+        const Count continued = open + (~word ? __builtin_ctzll(~word) : 64);
+        found.longest = std::max({found.longest, inside, continued});
+        open = ~word ? __builtin_clzll(~word) : continued;
+        before = word;
     }
     return found;
 }

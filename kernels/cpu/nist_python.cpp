@@ -20,6 +20,7 @@ void windows(const Bytes& bits, unsigned width, const Array<std::uint32_t, -1>& 
 
 void runs(const Blocks& blocks, unsigned width, const Array<Count, -1, 2>& found) {
     require(found.shape(0) == blocks.shape(0), "one result for each block");
+    require(width >= 1 && width <= 64, "a window has 1 to 64 bits");
     for (size_t i = 0; i < blocks.shape(0); ++i) {
         const RunsOfOnes each = runs_of_ones(row(blocks, i), blocks.shape(1), width);
         found(i, 0) = each.longest, found(i, 1) = each.windows;

@@ -101,7 +101,7 @@ def test_no_biased_mask_spares_a_byte():
     assert all(0 not in essence_bias.parity_mask(bits).to_bytes(8, "little") for bits in range(1, 16))
 
 
-@pytest.mark.parametrize("values", [[], [1], [1, 2, 3], [5, 5], [1, 2, 1, 2, 2, 3, 9, 9, 9, 9]])
+@pytest.mark.parametrize("values", [[], [1], [1, 2, 3], [5, 5], [1, 2, 1, 2, 2, 3, 9, 9, 9, 9], [7, 9, 7, 8, 9, 9]])
 def test_colliding_pairs(values):
     expected = sum(count * (count - 1) // 2 for count in Counter(values).values())
     assert narrow.colliding_pairs(np.array(values, np.uint32)) == expected

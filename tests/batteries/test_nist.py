@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from strategies import noise
 
-from cipherassay import BadInput, battery
+from cipherassay import BadInput, _native, battery
 from cipherassay.checks.batteries import BatteryCheck, catalog
 from cipherassay.checks.batteries.nist import spectrum
 from cipherassay.checks.batteries.nist.parameters import NistParameters
@@ -99,6 +99,15 @@ def test_the_transform_in_two_passes_counts_each_peak_once(length):
 def test_degenerate_data_fails_with_finite_p_values(byte):
     results = battery("nist", bytes([byte]) * 125_000, format="raw")
     assert results.verdict == "fail" and json.dumps(results.as_json(), allow_nan=False)
+
+
+@pytest.mark.parametrize("ones", [0, 0.5, 0.95, 1])
+@pytest.mark.parametrize("length", [1, 8, 63, 64, 65, 200])
+def test_runs_of_ones_go_on_across_words(ones, length):
+    blocks = (np.random.default_rng(length).random((20, length)) < ones).astype(np.uint8)
+    _native.nist_runs(blocks, 9, found := np.empty((20, 2), np.int64))
+    runs = [list(map(len, block.tobytes().split(b"\0"))) for block in blocks]
+    assert found.tolist() == [[max(each), sum(max(0, run - 8) for run in each)] for each in runs]
 
 
 def test_the_stars_are_those_of_nists_program():

@@ -27,12 +27,13 @@ def peaks_below(bits: ByteArray, threshold: float) -> int:
         _kept.shape, _kept.half = turns.shape, np.empty_like(turns)
     half = _kept.half
     for first in range(0, matrix.shape[1], _STRIP):
-        strip = np.s_[:, first : first + _STRIP]
-        np.multiply(fft.rfft(matrix[strip] - 0.5, axis=0), turns[strip], out=half[strip])
+        strip = slice(first, first + _STRIP)
+        half[:, strip] = fft.rfft(matrix[:, strip] - 0.5, axis=0)
     small = np.empty(half.shape, bool)
     for first in range(0, len(half), _STRIP):
-        coefficients = fft.fft(half[first : first + _STRIP], overwrite_x=True)
-        np.less(np.abs(coefficients), threshold / 2, out=small[first : first + _STRIP])  # the bits were -1/2 and 1/2
+        strip = slice(first, first + _STRIP)
+        coefficients = fft.fft(half[strip] * turns[strip], overwrite_x=True)
+        np.less(np.abs(coefficients), threshold / 2, out=small[strip])  # the bits were -1/2 and 1/2
     columns = matrix.shape[1]
     own_mirrors = np.count_nonzero(small[0, : (columns + 1) // 2]) + np.count_nonzero(small[-1, : columns // 2])
     return int(np.count_nonzero(small[1:-1]) + own_mirrors)
