@@ -8,7 +8,7 @@
   a nonce, in a mode called WMAC, so that a short tag stays secure for many messages. We worked from the slides of the
   authors' talk. They abbreviate an article, and a slip in the slides need not be in it. The slides do not fix
   the bytes, so we follow the authors' program @mac611-program.
-  #diagram(diagrams.mac611)[MAC611, as its authors' program computes it.]
+  #diagram(diagrams.mac611, placement: top)[MAC611, as its authors' program computes it.]
 
   == Speed
   #passage(

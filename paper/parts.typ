@@ -59,7 +59,7 @@
   #prose()
 ]
 
-#let diagram(drawing, caption) = figure(drawing, caption: caption)
+#let diagram(drawing, caption, ..options) = figure(drawing, caption: caption, ..options)
 
 // A paper's main claim, and the other findings that matter most.
 #let opening(paper) = block(above: 1.1em, {
