@@ -31,7 +31,7 @@ for folder, image in IMAGES.items():
             **{name: f"{RESULTS}/essence/{folder}/{file}" for name, file in IMAGE_FILES.items()},
         log:
             f"{LOGS}/essence_{folder}.log",
-        priority: 1  # the longest chain of jobs starts first
+        priority: 1  # a long chain of jobs waits for it
         threads: plan.threads(config["essence"]["keys"] / (250 if folder == "camera" else 80), workflow.cores)
         resources:
             gpu=int(IMAGES_ON_GPU),
