@@ -8,7 +8,7 @@ import pytest
 
 from cipherassay import BadInput, InvalidTag, scheme
 from cipherassay.backends.cpu import aes as cpu_aes
-from cipherassay.backends.cpu import poly1305 as cpu_poly1305
+from cipherassay.backends.cpu import macs
 from cipherassay.backends.cuda import memory, pipeline, poly1305, polynomial
 from cipherassay.backends.cuda.kernel import Kernel
 
@@ -160,7 +160,7 @@ def test_poly1305_at_the_bounds_of_its_limbs(r, byte, monkeypatch):
     monkeypatch.setattr(poly1305.CudaPoly1305._horner, "resident_blocks", 2)
     for length in (*range(1, 34), 16 * polynomial.THREADS * 24):
         data = bytes([byte]) * length
-        assert poly1305.CudaPoly1305(key).tag(data) == cpu_poly1305.CpuPoly1305(key).tag(data)
+        assert poly1305.CudaPoly1305(key).tag(data) == macs.CpuPoly1305(key).tag(data)
 
 
 @each([CIPHERS[0], *CIPHERS[2:]])

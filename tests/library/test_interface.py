@@ -1,6 +1,7 @@
 """What every scheme promises, whoever wrote it."""
 
 import hashlib
+import pickle
 
 import numpy as np
 import pytest
@@ -141,6 +142,13 @@ def test_bad_input_names_its_cause(attempt, cause):
 def test_a_faulty_class_is_named(users_file, name, cause):
     with pytest.raises(BadInput, match=cause):
         cipherassay.scheme(f"{users_file}:{name}").prepare(bytes(32), b"").tag(b"")
+
+
+@pytest.mark.parametrize("name", BUILTINS)
+def test_a_built_in_scheme_can_be_pickled(name):
+    scheme = cipherassay.scheme(name)
+    copy = pickle.loads(pickle.dumps(scheme))
+    assert type(copy) is type(scheme) and vars(copy) == vars(scheme)
 
 
 def test_a_specification_carries_parameters(users_file):

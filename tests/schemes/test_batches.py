@@ -10,6 +10,7 @@ from cipherassay.backends.cuda import aes_keys
 from cipherassay.backends.cuda import dkema as cuda_dkema
 from cipherassay.backends.cuda import essence as cuda_essence
 from cipherassay.support.trials import Trials, draw
+from reference.dkema import DkemaListing
 from reference.rc4 import dynamic_key
 
 DYNAMIC_KEYS = Trials(1, "batches", 3).rows("dynamic key", 64)
@@ -55,8 +56,11 @@ def laid_out(layout):
 
 @pytest.mark.parametrize("seeds", [None, 1, 256])
 def test_dkema_keys_for_the_gpu(seeds):
-    listing = dkema.listing_tables(DYNAMIC_KEYS)
-    sboxes, words = dkema.tables(DYNAMIC_KEYS, seeds) if seeds else (np.tile(listing.sbox, 2), listing.keys)
+    if seeds:
+        sboxes, words = dkema.tables(DYNAMIC_KEYS, seeds)
+    else:
+        listings = [DkemaListing(bytes(key)) for key in DYNAMIC_KEYS]
+        sboxes, words = np.array([each.s1 * 2 for each in listings]), np.array([each.k for each in listings], np.uint64)
     rows = laid_out(cuda_dkema._layout(seeds))
     assert (rows[:, :512] == sboxes.reshape(-1, 512)).all()
     wanted = range(words.shape[1] + 3)

@@ -12,6 +12,7 @@ from strategies import noise
 import cipherassay
 import reference.dkema
 import reference.essence
+from cipherassay import _native
 from cipherassay.backends import cpu
 from cipherassay.backends.cpu import dkema, essence
 from cipherassay.errors import BadInput
@@ -21,7 +22,9 @@ DYNAMIC_KEYS = [noise(64), noise(65)[1:], bytes(64)]
 
 
 def test_the_set_up_of_dkema():
-    equations, listing = dkema.tables(DYNAMIC_KEYS, 300), dkema.listing_tables(DYNAMIC_KEYS)
+    equations = dkema.tables(DYNAMIC_KEYS, 300)
+    listing = np.empty((3, 256), np.uint8), np.empty((3, 64), np.uint64), np.empty((3, 256), np.uint8)
+    _native.dkema_listing_tables(np.frombuffer(b"".join(DYNAMIC_KEYS), np.uint8).reshape(3, 64), *listing, 1)
     for i, dk in enumerate(DYNAMIC_KEYS):
         expected = reference.dkema.Dkema(dk, seeds=300)
         assert [part[i].tolist() for part in equations] == [[expected.s1, expected.s2], expected.seed]

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from cipherassay.errors import BadInput, InvalidTag
 from cipherassay.interface import Scheme
 from cipherassay.keyed import KeyedCipher
-from cipherassay.schemes.builtin.base import Builtin, DynamicKeyed
+from cipherassay.schemes.builtin.base import Builtin
+from cipherassay.schemes.builtin.dynamic import DynamicKeyed
 from cipherassay.schemes.loaders.calls import Call
 from cipherassay.schemes.loaders.compiled import Compiled
 from cipherassay.schemes.loaders.guard import REFUSALS, Guard

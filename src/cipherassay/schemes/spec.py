@@ -134,7 +134,7 @@ class Spec:
             return opened.guard.neighbourhood.sources()
         if cls := self.builtin:
             engines = (cls.engines.get(backend, cls.engines["cpu"]) for backend in ("cpu", self.backend))
-            return sources.of_scheme(cls.__module__, {engine.__module__ for engine in engines})
+            return sources.of_scheme(cls.__bases__[0].__module__, {engine.__module__ for engine in engines})
         if (path := self.path) is None:
             module = sys.modules.get(self.source.__module__)
             file = Path(getattr(module, "__file__", None) or "")

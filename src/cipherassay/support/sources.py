@@ -4,7 +4,7 @@ import ast
 import functools
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from cipherassay.support.locations import PACKAGE, root
@@ -31,13 +31,13 @@ def matching(patterns: Iterable[str]) -> set[Path]:
 
 def of_module(module: str) -> set[Path]:
     """A module's file, with everything of the project's that it imports."""
-    return _closure(_module_file(module))
+    return closure(_module_file(module), _uses)
 
 
 def of_scheme(module: str, engines: Iterable[str]) -> set[Path]:
-    """List a built-in scheme's sources: its module, those of its engines, and the kernels named after them."""
+    """List a built-in scheme's sources: the table, its base class's module, its engines, and their kernels."""
     kernels = matching("kernels/{}/{}*".format(*engine.split(".")[-2:]) for engine in engines)
-    return _closure([*(file for name in (module, *engines) for file in _module_file(name)), *kernels])
+    return closure([_TABLE, *(file for name in (module, *engines) for file in _module_file(name)), *kernels], _uses)
 
 
 def imports(file: Path) -> Iterator[str]:
@@ -67,22 +67,27 @@ def module_files(folder: Path, parts: Iterable[str]) -> list[Path]:
     return [file for file in (Path(f"{base}.py"), base / "__init__.py") if file.is_file()]
 
 
-def _closure(start: Iterable[Path]) -> set[Path]:
+def closure(start: Iterable[Path], uses: Callable[[Path], Iterable[Path]]) -> set[Path]:
+    """Return these files, and all that they use directly or indirectly."""
     found, pending = set(), list(start)
     while pending:
         if (path := pending.pop()) not in found:
             found.add(path)
-            pending.extend(_uses(path) if path != _TABLE else ())
+            pending.extend(uses(path))
     return found
+
+
+def includes(file: Path) -> list[Path]:
+    """List the headers that a C++ or CUDA source includes in quotation marks."""
+    return [(file.parent / name).resolve() for name in _INCLUDE.findall(file.read_text(encoding="utf-8"))]
 
 
 @functools.cache
 def _uses(path: Path) -> list[Path]:
     """The project's files that a source includes or imports directly."""
     if path.suffix != ".py":
-        headers = [(path.parent / name).resolve() for name in _INCLUDE.findall(path.read_text(encoding="utf-8"))]
-        return [file for header in headers for file in (header, header.with_suffix(".cpp")) if file.is_file()]
-    names = [name for name in imports(path) if name.startswith(_OURS)]
+        return [file for header in includes(path) for file in (header, header.with_suffix(".cpp")) if file.is_file()]
+    names = [name for name in imports(path) if name.startswith(_OURS) and path != _TABLE]
     return [file for name in names for file in _module_file(name) or _module_file(name.rpartition(".")[0])]
 
 

@@ -9,11 +9,6 @@ from cipherassay.support.buffers import ByteArray
 _WRAP = 64 << 32  # OpenSSL counts blocks in 32 bits, and `cryptography` does not let it carry
 
 
-def one_time_key(key: bytes, nonce: bytes) -> bytes:
-    """Derive Poly1305's key, as in RFC 8439, section 2.6."""
-    return Cipher(algorithms.ChaCha20(key, bytes(4) + nonce), None).encryptor().update(bytes(32))
-
-
 class ChaChaCounter:
     """The state's last four words: the block counter, then the nonce.
 

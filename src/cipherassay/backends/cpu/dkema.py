@@ -12,7 +12,7 @@ from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
-_LISTING_WORDS, _LISTING_KEYS = 4, 64
+LISTING_WORDS, LISTING_SEEDS = 4, 64
 
 
 class EquationTables(NamedTuple):
@@ -22,14 +22,6 @@ class EquationTables(NamedTuple):
     seeds: NDArray[np.uint64]  # (n, seeds)
 
 
-class ListingTables(NamedTuple):
-    """The key set-up of the listing, for n dynamic keys."""
-
-    sbox: ByteArray  # (n, 256)
-    keys: NDArray[np.uint64]  # (n, 64)
-    rotations: ByteArray  # (n, 256), each below 64
-
-
 def tables(dynamic_keys: Rows, seeds: int) -> EquationTables:
     n = len(dynamic_keys)
     result = EquationTables(np.empty((n, 2, 256), np.uint8), np.empty((n, seeds), np.uint64))
@@ -37,18 +29,10 @@ def tables(dynamic_keys: Rows, seeds: int) -> EquationTables:
     return result
 
 
-def listing_tables(dynamic_keys: Rows) -> ListingTables:
-    n = len(dynamic_keys)
-    keys = np.empty((n, _LISTING_KEYS), np.uint64)
-    result = ListingTables(np.empty((n, 256), np.uint8), keys, np.empty((n, 256), np.uint8))
-    _native.dkema_listing_tables(dynamic_key_rows(dynamic_keys), *result, batch_threads(n, _LISTING_KEYS))
-    return result
-
-
-class _CpuReading(KeyedMac):
+class CpuDkema(KeyedMac):
     """DKEMA's MAC under one key, as either the paper's equations or its listing define it."""
 
-    def __init__(self, dynamic_key: bytes, words: int, seeds: int, listing: bool) -> None:
+    def __init__(self, dynamic_key: bytes, words: int, seeds: int, listing: bool = False) -> None:
         self._key = _native.DkemaKey(dynamic_key, words, seeds, listing)
         self.tag_size = 8 * words
 
@@ -76,25 +60,14 @@ class _CpuReading(KeyedMac):
         self._key.absorb(data, first_block, total, threads(data.size))
         return total.tobytes()
 
-
-class CpuDkema(_CpuReading):
-    def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
-        super().__init__(dynamic_key, words, seeds, listing=False)
-
     @classmethod
-    def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int) -> ByteArray:
-        """The tag of each message under its own key."""
-        return _tag_batch(dynamic_keys, messages, words, seeds, listing=False)
-
-
-class CpuDkemaListing(_CpuReading):
-    def __init__(self, dynamic_key: bytes) -> None:
-        super().__init__(dynamic_key, _LISTING_WORDS, _LISTING_KEYS, listing=True)
-
-    @classmethod
-    def batch(cls, dynamic_keys: Rows, messages: Rows) -> ByteArray:
-        """The tag of each message under its own key."""
-        return _tag_batch(dynamic_keys, messages, _LISTING_WORDS, _LISTING_KEYS, listing=True)
+    def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int, listing: bool = False) -> ByteArray:
+        """Tag each message under its own key."""
+        data, bounds = packed(messages)
+        tags = np.empty((len(dynamic_keys), 8 * words), np.uint8)
+        workers = batch_threads(len(tags), seeds, data.size)
+        _native.dkema_tag_batch(dynamic_key_rows(dynamic_keys), data, bounds, words, seeds, listing, tags, workers)
+        return tags
 
 
 class CpuDkemaStream(KeyedCipher):
@@ -112,14 +85,6 @@ class CpuDkemaStream(KeyedCipher):
         workers = batch_threads(len(streams), seeds, streams.size)
         _native.dkema_keystream_batch(dynamic_key_rows(dynamic_keys), words, seeds, streams, workers)
         return streams
-
-
-def _tag_batch(dynamic_keys: Rows, messages: Rows, words: int, seeds: int, listing: bool) -> ByteArray:
-    data, bounds = packed(messages)
-    tags = np.empty((len(dynamic_keys), 8 * words), np.uint8)
-    workers = batch_threads(len(tags), seeds, data.size)
-    _native.dkema_tag_batch(dynamic_key_rows(dynamic_keys), data, bounds, words, seeds, listing, tags, workers)
-    return tags
 
 
 class _RunningSum:

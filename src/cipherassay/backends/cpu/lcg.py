@@ -16,8 +16,8 @@ _STRIDE = 1 << 15
 class CpuLcg(KeyedCipher):
     """The generator's words as a keystream. Word 0 is the key, and each word is the whole state."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, key: bytes) -> None:
+        self._seed = int.from_bytes(key, "little")
 
     def _apply(self, source: ByteArray | None, target: ByteArray, offset: int) -> None:
         multipliers, increments = _jumps()

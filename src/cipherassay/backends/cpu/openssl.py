@@ -8,7 +8,7 @@ import numpy as np
 from cryptography.hazmat.primitives.ciphers import CipherContext
 
 from cipherassay.errors import BadInput
-from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
+from cipherassay.keyed import KeyedCipher
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data
 
@@ -49,22 +49,6 @@ class Absorber:
         if self._result is None:
             self._result = self._finalize()
         return self._result
-
-
-class ContextMac(KeyedMac):
-    """A MAC whose `_context()` gives an object of `cryptography`, ready for one message."""
-
-    _context: Callable[[], Any]
-
-    def start(self) -> Incremental:
-        context = self._context()
-        return Absorber(context.update, context.finalize)
-
-    def tag(self, message: Data) -> bytes:
-        context = self._context()
-        context.update(message if type(message) is bytes else buffers.view(message).data)
-        tag: bytes = context.finalize()
-        return tag
 
 
 class CounterMode(KeyedCipher):

@@ -53,14 +53,11 @@ class CudaEcb(KeyedBlockCipher):
         return self._run(data, out, decrypting=True)
 
     def _run(self, data: Data, out: Data | None, decrypting: bool) -> Any:
-        def launch(given: DeviceArray | None, filled: DeviceArray | None, _: int) -> None:
-            assert filled is not None
-            self.enqueue(given, filled, decrypting)
-
         source = memory.view(data)
         host.check_blocks(source.size)
         target = memory.output(out, source.size, beside=source)
-        pipeline.stream(memory.safe_beside(source, target), target, launch, BLOCK)
+        source = memory.safe_beside(source, target)
+        pipeline.stream(source, target, lambda given, filled, _: self.enqueue(given, filled, decrypting), BLOCK)
         return memory.result(target, out)
 
 
@@ -169,8 +166,7 @@ class CudaGcm(KeyedAead):
     def _continue(self, source: Memory, target: Memory, authenticator: _Authenticator) -> None:
         """Encrypt what follows the ciphertext so far. Each piece is hashed while it is on the GPU."""
 
-        def launch(given: DeviceArray | None, filled: DeviceArray | None, at: int) -> None:
-            assert filled is not None
+        def launch(given: DeviceArray, filled: DeviceArray, at: int) -> None:
             self._ctr.enqueue(given, filled, at)
             authenticator.enqueue(filled)
 

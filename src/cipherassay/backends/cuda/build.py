@@ -15,12 +15,12 @@ from pathlib import Path
 from cipherassay.errors import Unavailable
 from cipherassay.support import files
 from cipherassay.support.locations import root
+from cipherassay.support.sources import closure, includes
 
 OLDEST = 70
 """Before sm_70, a thread block has too little shared memory for our tables. The compiler may set a higher limit."""
 
 FLAGS = ("--cubin", "--std=c++17", "--generate-line-info")
-_INCLUDE = re.compile(r'^\s*#\s*include\s+"(.+)"', re.MULTILINE)
 
 
 def folder() -> Path:
@@ -32,13 +32,9 @@ def names() -> list[str]:
 
 
 def sources(name: str) -> list[Path]:
-    """NAME.cu and the headers of ours that it includes, directly or not."""
-    found = [folder() / f"{name}.cu"]
-    for file in found:
-        for header in _INCLUDE.findall(file.read_text()):
-            if (path := (file.parent / header).resolve()) not in found:
-                found.append(path)
-    return found
+    """List NAME.cu, and then the headers of ours that it includes, directly or not."""
+    main = folder() / f"{name}.cu"
+    return [main, *sorted(closure(includes(main), includes))]
 
 
 def _candidates() -> Iterator[Path]:

@@ -1,9 +1,8 @@
-"""The fastest that the GPU can read, copy and receive: no scheme can beat these. Each call only enqueues."""
+"""The fastest that the GPU can read and copy, which no scheme can beat. Each call only enqueues."""
 
 from cipherassay.backends.cuda import memory
 from cipherassay.backends.cuda.kernel import Kernel, ceil_div
 from cipherassay.backends.cuda.memory import DeviceArray
-from cipherassay.support.buffers import ByteArray
 
 _READ = Kernel("ceilings", "read_ceiling", "PQP", threads=1024)
 _COPY = Kernel("ceilings", "copy_ceiling", "PPQ", threads=256)
@@ -19,8 +18,3 @@ def read(data: DeviceArray) -> DeviceArray:
 def copy(source: DeviceArray, target: DeviceArray) -> None:
     """Enqueue a kernel that copies between aligned arrays of one size."""
     _COPY.launch(max(1, ceil_div(source.size, 16 * _COPY.threads)), source, target, source.size)
-
-
-def upload(source: ByteArray, target: DeviceArray) -> None:
-    """Enqueue one copy by the driver. From `memory.pinned` this is the ceiling; from other memory, the naive way."""
-    memory.copy(source, target)

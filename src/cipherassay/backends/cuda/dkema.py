@@ -14,7 +14,6 @@ from cipherassay.backends.cuda.keyed import CudaCipher, CudaMac
 from cipherassay.backends.cuda.memory import DeviceArray
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
-_LISTING_WORDS, _LISTING_SEEDS = 4, 64
 _MOST_OWN_WORDS = 4
 
 _PLAIN_GATHER = Kernel("dkema_plain", "dkema_plain_gather", "PPPII", threads=1)
@@ -29,7 +28,7 @@ def _kernel(name: str) -> Kernel:
 @functools.cache
 def _layout(seeds: int | None) -> KeyLayout:
     """The layout of the kernels' `DkemaKey`. With `seeds` None, it is the listing's."""
-    count = seeds or _LISTING_SEEDS
+    count = seeds or cpu.LISTING_SEEDS
     size = batch.aligned(512 + 8 * (count + _MOST_OWN_WORDS - 1))
     return KeyLayout(size, count, lambda keys, *out: _native.dkema_device_keys(keys, count, seeds is None, *out))
 
@@ -100,41 +99,28 @@ def _tag_batch(keyed: Callable[[slice], _CudaReading], rows: Rows, tag_size: int
 
 
 class CudaDkema(_CudaReading):
-    def __init__(self, dynamic_key: bytes, words: int, seeds: int) -> None:
-        super().__init__([dynamic_key], words, seeds)
-        self._cpu_twin = functools.partial(cpu.CpuDkema, dynamic_key, words, seeds)
+    def __init__(self, dynamic_key: bytes, words: int, seeds: int, listing: bool = False) -> None:
+        super().__init__([dynamic_key], words, None if listing else seeds)
+        self._cpu_twin = functools.partial(cpu.CpuDkema, dynamic_key, words, seeds, listing)
 
     @classmethod
-    def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int) -> ByteArray:
-        """The tag of each message under its own key."""
-        return _tag_batch(
-            lambda part: _CudaReading(dynamic_keys[part], words, seeds), messages, 8 * words, _layout(seeds).size
-        )
-
-
-class CudaDkemaListing(_CudaReading):
-    def __init__(self, dynamic_key: bytes) -> None:
-        super().__init__([dynamic_key], _LISTING_WORDS, None)
-        self._cpu_twin = functools.partial(cpu.CpuDkemaListing, dynamic_key)
-
-    @classmethod
-    def batch(cls, dynamic_keys: Rows, messages: Rows) -> ByteArray:
-        """The tag of each message under its own key."""
-        words = _LISTING_WORDS
-        return _tag_batch(
-            lambda part: _CudaReading(dynamic_keys[part], words, None), messages, 8 * words, _layout(None).size
-        )
+    def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int, listing: bool = False) -> ByteArray:
+        """Tag each message under its own key."""
+        count = None if listing else seeds
+        key_size = _layout(count).size
+        return _tag_batch(lambda part: _CudaReading(dynamic_keys[part], words, count), messages, 8 * words, key_size)
 
 
 class PlainListing(CudaMac):
-    """`CudaDkemaListing` by a kernel that is arranged like the paper's: the baseline of the benchmark."""
+    """DKEMA's listing, by a kernel that is arranged like the paper's. It is the baseline of the benchmark."""
 
-    tag_size = granule = state_size = 8 * _LISTING_WORDS
+    tag_size = granule = state_size = 8 * cpu.LISTING_WORDS
     _sum = Kernel("dkema_plain", "dkema_plain_sum", "PPQQP", threads=1024)
 
-    def __init__(self, dynamic_key: bytes) -> None:
+    def __init__(self, dynamic_key: bytes, *settings: object) -> None:
+        """The `settings` are ignored, since the listing fixes them."""
         self._key = _layout(None).upload([dynamic_key]).memory
-        self._cpu_twin = functools.partial(cpu.CpuDkemaListing, dynamic_key)
+        self._cpu_twin = functools.partial(cpu.CpuDkema, dynamic_key, cpu.LISTING_WORDS, cpu.LISTING_SEEDS, True)
 
     def _absorb(self, state: DeviceArray, piece: DeviceArray, position: int, last: bool) -> None:
         blocks = self._sum.blocks_for(ceil_div(piece.size, 8))

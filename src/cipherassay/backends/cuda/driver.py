@@ -13,7 +13,7 @@ from typing import Any
 
 from cipherassay.errors import Unavailable
 
-_LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+_LIBRARY = "libcuda.so.1"
 
 # From cuda.h.
 _ERROR_NO_DEVICE = 100
@@ -52,7 +52,7 @@ def _library() -> ctypes.CDLL:
     try:
         return ctypes.CDLL(_LIBRARY)
     except OSError as error:
-        if not str(error).startswith(f"{_LIBRARY}: cannot open") and sys.platform == "linux":
+        if not str(error).startswith(f"{_LIBRARY}: cannot open"):
             raise Unavailable(f"no GPU: NVIDIA's driver for CUDA cannot be loaded: {error}") from None
         raise Unavailable(f"no GPU: the cuda backend needs NVIDIA's driver, and {_LIBRARY} was not found") from None
 

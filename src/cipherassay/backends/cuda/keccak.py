@@ -4,6 +4,7 @@ A lone sponge is serial, and a core runs it many times faster than a GPU thread.
 than SHORT bytes in a batch, go to the CPU.
 """
 
+import functools
 import struct
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -90,10 +91,7 @@ class CudaSponge(_OnEitherSide, cpu.CpuSponge):
         def part(start: int, stop: int) -> tuple[Memory, Memory]:
             return data[start * length : stop * length], digests[start * size : stop * size]
 
-        def launch(given: DeviceArray | None, filled: DeviceArray | None) -> None:
-            assert filled is not None
-            self.enqueue(given, filled, length)
-
+        launch = functools.partial(self.enqueue, length=length)
         staged = [each for each, side in ((length, data), (size, digests)) if not pipeline.resident(side)]
         step = pipeline.PIECE // max([1, *staged]) // ALIGNMENT * ALIGNMENT  # so that resident parts stay aligned
         with pipeline.Pipeline() as pieces:

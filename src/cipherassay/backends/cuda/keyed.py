@@ -83,8 +83,7 @@ class CudaMac(KeyedMac):
         return self._cpu_twin()
 
     def _feed(self, state: DeviceArray, data: Memory, position: int, last: bool) -> None:
-        def launch(piece: DeviceArray | None, _: object, at: int) -> None:
-            assert piece is not None
+        def launch(piece: DeviceArray, _: object, at: int) -> None:
             self._absorb(state, piece, at, last and at + piece.size == position + data.size)
 
         pipeline.stream(data, None, launch, self.granule, position)
@@ -137,11 +136,7 @@ class CudaCipher(KeyedCipher):
         """
 
     def _apply(self, source: Memory | None, target: Memory, offset: int) -> None:
-        def launch(given: DeviceArray | None, filled: DeviceArray | None, at: int) -> None:
-            assert filled is not None
-            self.enqueue(given, filled, at)
-
-        pipeline.stream(source, target, launch, self.granule, offset)
+        pipeline.stream(source, target, self.enqueue, self.granule, offset)
 
     def keystream(self, length: int, offset: int = 0, *, out: Data | None = None) -> Any:
         length, offset = check_span(length, offset, self.end)

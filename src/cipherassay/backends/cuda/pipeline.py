@@ -8,7 +8,7 @@ import functools
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,8 +27,8 @@ _COPIERS = 12
 _SHARE = 8 << 20
 """What one thread copies at a time. For less, waking a thread takes longer than it saves."""
 
-Launch: TypeAlias = Callable[[DeviceArray | None, DeviceArray | None], None]
-"""Enqueues kernels that read the first array and fill the second. Both are aligned."""
+Launch: TypeAlias = Callable[[Any, Any], None]
+"""Enqueues kernels that read one aligned `DeviceArray` and fill another. Where a job lacks either, it is None."""
 
 
 def resident(data: Memory | None) -> bool:
@@ -196,7 +196,7 @@ class Pipeline:
 def stream(
     source: Memory | None,
     target: Memory | None,
-    launch: Callable[[DeviceArray | None, DeviceArray | None, int], None],
+    launch: Callable[[Any, Any, int], None],
     granule: int,
     position: int = 0,
 ) -> None:

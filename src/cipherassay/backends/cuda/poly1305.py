@@ -3,7 +3,7 @@
 import functools
 import struct
 
-from cipherassay.backends.cpu.poly1305 import CpuPoly1305
+from cipherassay.backends.cpu.macs import CpuPoly1305
 from cipherassay.backends.cuda.kernel import WARP, Kernel
 from cipherassay.backends.cuda.polynomial import THREADS, PolynomialMac
 

@@ -138,7 +138,7 @@ class GpuBench:
             target = self._wiped(size)
 
             def upload(source: ByteArray = source, target: DeviceArray = target) -> None:
-                ceilings.upload(source, target)
+                memory.copy(source, target)
                 self._gpu.synchronize()
 
             upload()

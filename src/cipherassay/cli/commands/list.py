@@ -43,8 +43,8 @@ def _list_schemes() -> None:
             str(cls.key_size or "-"),
             str(cls.nonce_size or "-"),
             " ".join(cls.backends()),
-            " ".join(f"{name}={value.default}" for name, value in inspect.signature(cls).parameters.items()),
-            (cls.__doc__ or "").partition("\n")[0],
+            " ".join(f"{name}={getattr(cls(), name) or ''}" for name in inspect.signature(cls).parameters),
+            cls.__doc__,
         )
     console.print(table)
     console.print("\n* An object of study or a bad control. It must not protect data.")

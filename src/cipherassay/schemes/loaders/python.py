@@ -79,12 +79,7 @@ class Neighbourhood:
 
     def sources(self) -> set[Path]:
         """Return the user's files that were read, and those that an `import` which has not yet run would read."""
-        found, pending = set(), [self._file]
-        while pending:
-            if (file := pending.pop()) not in found:
-                found.add(file)
-                with contextlib.suppress(SyntaxError, ValueError, OSError):  # loading the file will report it
-                    pending.extend(self._imported_by(file))
+        found = sources.closure([self._file], self._imported_by)
         found |= {Path(name) for module in self._modules.values() if (name := getattr(module, "__file__", None))}
         for file in self.opened:
             if file.parent.name != "__pycache__":  # which Numba's cache shares with Python's
@@ -94,12 +89,13 @@ class Neighbourhood:
         return {file.resolve() for file in found if file.is_file()}
 
     def _imported_by(self, file: Path) -> Iterator[Path]:
-        """The user's modules that a file imports, with the packages that they lie in."""
-        for name in sources.imports(file):
-            parts, level = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
-            for folder in file.parents[level - 1 : level] if level else map(Path, self._path):
-                for length in range(1, len(parts) + 1):
-                    yield from sources.module_files(folder, parts[:length])
+        """Yield the user's modules that a file imports, with the packages that they lie in."""
+        with contextlib.suppress(SyntaxError, ValueError, OSError):  # loading the file will report it
+            for name in sources.imports(file):
+                parts, level = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
+                for folder in file.parents[level - 1 : level] if level else map(Path, self._path):
+                    for length in range(1, len(parts) + 1):
+                        yield from sources.module_files(folder, parts[:length])
 
     def _owns(self, package: str) -> bool:
         """Whether a top-level module was found through this file's folder, or through one that the file added."""
