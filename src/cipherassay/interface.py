@@ -245,6 +245,7 @@ class _Plain:
         self._key, self._nonce = key, nonce
 
     def _convert(self, method: str, data: Data, *more: object, growth: int = 0, out: Data | None = None) -> Data:
+        """Call the scheme's method, and check that its result has `growth` bytes more than the data."""
         scheme, source = self._scheme, buffers.view(data).tobytes()
         if scheme._provides.isdisjoint((method, "prepare")):  # the two defaults would call each other for ever
             raise BadInput(f"{scheme.name} does not define {method}")

@@ -85,7 +85,7 @@ def test_macros_reach_the_sources_and_api_h(write):
 def test_only_a_change_rebuilds(write, monkeypatch):
     path = write("a b/mine", {"api.h": API, "hash.c": constant("VALUE", '#include "../common.h"'), "unused.h": ""})
     write("a b", {"common.h": "#define VALUE 1"})
-    assert folder.sources(path, {}) == {path / "api.h", path / "hash.c", path.parent / "common.h"}
+    assert folder.built(path, {}).sources == {path / "api.h", path / "hash.c", path.parent / "common.h"}
     first = folder.load(path, {})
     assert folder.load(path, {}).library == first.library and first.symbols == ("crypto_hash",)
     assert b".debug_line" in first.library.read_bytes()
@@ -119,7 +119,7 @@ def test_programs_are_left_out_unless_they_hold_the_scheme(write):
     main = "int main(void) { return 0; }"
     files = {"api.h": API, "genkat_hash.c": f"#error no\n{main}", "test.c": main}
     path = write("apart", {**files, "hash.c": constant("table", '#include "table.c"'), "table.c": "int table = 5;"})
-    assert value(path) == 5 and {file.name for file in folder.sources(path, {})} == {"api.h", "hash.c", "table.c"}
+    assert value(path) == 5 and {file.name for file in folder.built(path, {}).sources} == {"api.h", "hash.c", "table.c"}
     assert value(write("together", {**files, "hash.c": constant(6, main)})) == 6
 
 
@@ -150,7 +150,7 @@ int crypto_onetimeauth(unsigned char *out, const unsigned char *in, unsigned lon
     assert issubclass(cls, cipherassay.Mac) and cls.one_time
     assert cls().tag(bytes(range(32)), b"", b"") == bytes([40, 3, 2, 1, 0, 255])
     assert cls().tag(bytes(32), b"", b"") == bytes([40, 0, 0, 0, 0, 0])
-    assert part / "hash.c" in folder.sources(path, {})
+    assert part / "hash.c" in folder.built(path, {}).sources
 
 
 def test_a_word_past_the_key_gets_a_warning_and_more_is_refused(write):

@@ -73,5 +73,5 @@ def test_pages_that_a_reader_passes_on_stay_as_they_were(either_way):
 @linux
 def test_a_sandbox_may_forbid_handing_pages_over(monkeypatch):
     monkeypatch.setattr(pipes, "_has_huge_pages", lambda: True)
-    monkeypatch.setattr(pipes, "_libc", lambda: SimpleNamespace(vmsplice=lambda *arguments: -1))
+    monkeypatch.setattr(pipes, "_LIBC", SimpleNamespace(vmsplice=lambda *arguments: -1))
     assert poured(lambda pipe: pipe.read()) == DATA[3:].tobytes()

@@ -12,6 +12,7 @@ from cipherassay.errors import BadInput, unknown
 from cipherassay.inputs import quoted as quoted_file
 from cipherassay.interface import Scheme
 from cipherassay.schemes.spec import Spec
+from cipherassay.support.text import numbered
 
 S = TypeVar("S", bound=Subject)
 Given: TypeAlias = str | os.PathLike[str] | Scheme | type[Scheme] | Spec
@@ -65,8 +66,6 @@ def distinct(subjects: Sequence[S]) -> list[S]:
     """Number the subjects that share a name, since rows tell them apart by it."""
     found: dict[str, S] = {}
     for subject in subjects:
-        name, number = subject.name, 1
-        while name in found:
-            name = f"{subject.name} ({(number := number + 1)})"
+        name = numbered(subject.name, found)
         found[name] = replace(subject, name=name)
     return list(found.values())

@@ -1,8 +1,7 @@
 """Arguments and options that several commands share."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +9,7 @@ from cipherassay import cli
 from cipherassay.errors import BadInput
 from cipherassay.interface import Scheme
 from cipherassay.support import parsing
+from cipherassay.support.terminal import say
 from cipherassay.support.text import printable
 
 if TYPE_CHECKING:
@@ -43,6 +43,29 @@ Quoted = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Other papers' numbers for the image tables, as CSV.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Source = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        show_default=False,
+        help="For a cipher: keystream (the default), or lane:N of ESSENCE. "
+        "For a MAC, tags over: nonces (the default if it has a nonce), counter, low-weight or one-bit-apart.",
+    ),
+]
+View = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="all; the low or high half of each 64-bit word; reversed (the bits of each 32-bit word), "
+        "low-reversed or high-reversed.",
+    ),
+]
+StreamSeed = Annotated[int, typer.Option(metavar="N", help="Draws the key and the nonce, where they are not given.")]
+
+
+def passed_on(context: typer.Context, *handled: str) -> dict[str, Any]:
+    """Return a command's arguments as keywords for its function in `api`, except those that it has `handled`."""
+    return {name: value for name, value in context.params.items() if name not in handled and value not in (None, ())}
 
 
 def finish(report: "Report", as_json: bool, *lines: str) -> None:
@@ -65,19 +88,19 @@ def exported(out: Path | None) -> list[str]:
 
 
 def spec(name: str, parameters: list[str] | None, backend: str) -> "Spec":
-    """Return the `Spec` that a command was given. For a user's scheme, also start supervising the process."""
+    """Return the `Spec` that a command was given."""
     from cipherassay.schemes.spec import Spec
 
-    if not (given := Spec(name, tuple(parameters or ()), backend)).builtin:
-        cli.supervise()
-    return given
+    return Spec(name, tuple(parameters or ()), backend)
 
 
 def open_scheme(name: str, parameters: list[str] | None, backend: str, *bases: type[Scheme]) -> "Function":
     """Open the scheme that a command was given. If `bases` are named, refuse a scheme of any other kind."""
     from cipherassay.schemes.kinds import KINDS
 
-    function = spec(name, parameters, backend).open()
+    if not (given := spec(name, parameters, backend)).builtin:
+        cli.supervise()
+    function = given.open()
     if bases and function.base not in bases:
         wanted = " or ".join(kind.kind for kind in KINDS if kind.base in bases)
         raise BadInput(f"{function.name} is of kind {function.kind}, but this command needs: {wanted}")
@@ -87,12 +110,10 @@ def open_scheme(name: str, parameters: list[str] | None, backend: str, *bases: t
 def read_key(key: str | None, key_file: Path | None) -> bytes:
     if (key is None) == (key_file is None):
         raise BadInput("give the key with either --key or --key-file")
-    return parsing.hex_bytes(key or "", "the key") if key_file is None else _key_in(key_file)
-
-
-def _key_in(file: Path) -> bytes:
+    if key_file is None:
+        return parsing.hex_bytes(key or "", "the key")
     try:
-        return parsing.hex_bytes(parsing.text_file(file), f"the key in {file}")
+        return parsing.hex_bytes(parsing.text_file(key_file), f"the key in {key_file}")
     except BadInput as error:
         raise BadInput(f"{error}; a key file holds the key in hex, as `xxd -p` writes it") from None
 
@@ -101,8 +122,14 @@ def read_nonce(nonce: str | None) -> bytes:
     return parsing.hex_bytes(nonce or "", "the nonce")
 
 
+def read_optional(key: str | None, key_file: Path | None, nonce: str | None) -> dict[str, Any]:
+    """Read the key and the nonce. One that is not given is None."""
+    given_key = None if key is None and key_file is None else read_key(key, key_file)
+    return {"key": given_key, "nonce": None if nonce is None else read_nonce(nonce)}
+
+
 def warn_if_unsafe(function: "Function", key: bytes) -> None:
     if not key:
-        print("cipherassay: warning: the key is empty, so anyone can compute the result", file=sys.stderr)
+        say("warning: the key is empty, so anyone can compute the result")
     if function.scheme.warning:
-        print(f"cipherassay: warning: {function.name} is {function.scheme.warning}", file=sys.stderr)
+        say(f"warning: {function.name} is {function.scheme.warning}")

@@ -172,7 +172,7 @@ class Workers:
 class _Worker:
     def __init__(self, repeating: SchemeFault | None = None, modules: Sequence[str] = ()) -> None:
         """A worker that is `repeating` another's failure traces its one job."""
-        self.pulse, self.repeating = pulse.Pulse(), repeating
+        self.pulse, self.repeating = pulse.Pulse.open(), repeating
         self.helps: tuple[_Worker, int] | None = None
         """The worker whose piece it runs, and that piece's place."""
         self.pieces: list[tuple[Any, ...] | None] = []
@@ -227,7 +227,7 @@ class _Worker:
         self._process.wait()
         os.close(self._lifeline)
         self.pipe.close()
-        self.pulse.close()
+        os.close(self.pulse.descriptor)
 
     def outcome(self, patience: float) -> tuple[Any] | Exception | _Piece | None:
         """Return the job's outcome in a tuple, or its failure, or its request, or None while it runs."""
@@ -284,7 +284,7 @@ def _ask(pipe: Connection, work: bytes = b"") -> Any:
 def serve() -> None:
     """Be a worker: answer jobs until the runner closes the pipe. Each subject is opened once."""
     global _lender
-    pipe, pulse.current = Connection(int(sys.argv[1])), pulse.Pulse(int(sys.argv[2]))
+    pipe, pulse.current = Connection(int(sys.argv[1])), pulse.Pulse.open(int(sys.argv[2]))
     for module in sys.argv[3].split():
         importlib.import_module(module)
     del sys.argv[1:]

@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import os
-import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,7 +16,8 @@ from cipherassay.errors import BadInput
 from cipherassay.inputs import samples, tiff
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.parsing import format_size
-from cipherassay.support.text import listed, printable
+from cipherassay.support.terminal import say
+from cipherassay.support.text import listed, numbered
 
 SAMPLES = ("camera", "astronaut")
 """The names of scikit-image's sample images. A user's file of such a name is told apart by its path."""
@@ -97,7 +97,7 @@ def check_together(found: Mapping[str, ByteArray]) -> None:
 def announce(name: str, notes: list[str]) -> None:
     """Say on standard error what was done to a file."""
     if notes:
-        print(printable(f"cipherassay: note: {name}: {'; '.join(notes)}"), file=sys.stderr)
+        say(f"note: {name}: {'; '.join(notes)}")
 
 
 def sample(side: int, planes: int, name: str = "camera") -> ByteArray:
@@ -123,10 +123,7 @@ def labels(paths: Iterable[Path]) -> dict[str, Path]:
     """Label each file with its name, with a number added where that name is taken."""
     labelled: dict[str, Path] = {}
     for file in paths:
-        label, number = file.name, 1
-        while label in labelled or label in SAMPLES:
-            label = f"{file.name} ({(number := number + 1)})"
-        labelled[label] = file
+        labelled[numbered(file.name, [*labelled, *SAMPLES])] = file
     return labelled
 
 

@@ -53,7 +53,7 @@ class Recipe:
         """The recipe of a folder of C. None of its functions is called."""
         assert spec.path
         loaded: Any = folder.load(spec.path, spec.parameters, spec.function_name)
-        commands = folder.commands(spec.path, spec.parameters)
+        commands = folder.built(spec.path, spec.parameters).commands
         version = compiler.version(commands[-1][0])
         return cls(_hashes(spec.sources()), loaded.library, loaded.symbols, commands=commands, compiler=version)
 

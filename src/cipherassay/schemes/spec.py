@@ -141,7 +141,7 @@ class Spec:
             return Neighbourhood(file).sources() if file.is_file() else set()
         with contextlib.suppress(Error):
             if path.is_dir():
-                return folder.sources(path, self.parameters)
+                return set(folder.built(path, self.parameters).sources)
             if path.suffix == ".py" and path.is_file():
                 neighbourhood = Neighbourhood(path)
                 with contextlib.suppress(Error):

@@ -10,7 +10,7 @@ BYTES_PER_THREAD = 1 << 20
 
 def cores() -> int:
     """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(os.sched_getaffinity(0))
 
 
 def threads(size: int | None = None) -> int:

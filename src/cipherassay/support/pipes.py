@@ -3,13 +3,11 @@
 import contextlib
 import ctypes
 import fcntl
-import functools
 import itertools
 import mmap
 import os
 import resource
 import stat
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,11 +18,12 @@ from cipherassay.support.buffers import ByteArray
 PIPE_BYTES = 1 << 20  # the most that Linux grants a user by default
 _HUGE_PAGE = 1 << 21
 _FIRST_PIECE = 1 << 12
+_LIBC = ctypes.CDLL(None)
 
 
 def widen(pipe: int) -> None:
     """Enlarge a pipe where possible, so that reader and writer take fewer turns."""
-    with contextlib.suppress(AttributeError, OSError):  # not Linux, or not a pipe
+    with contextlib.suppress(OSError):  # it may be a file
         fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
@@ -58,7 +57,7 @@ def _hand_over(descriptor: int, data: ByteArray) -> None:
     """
     while data.size:
         span = (ctypes.c_size_t * 2)(data.ctypes.data, data.size)
-        if (count := _libc().vmsplice(descriptor, span, ctypes.c_size_t(1), 0)) <= 0:
+        if (count := _LIBC.vmsplice(descriptor, span, ctypes.c_size_t(1), 0)) <= 0:
             break
         data = data[count:]
     write_all(descriptor, data)  # it raises what went wrong, or does the work where a sandbox forbids vmsplice
@@ -86,8 +85,6 @@ def _huge_page() -> ByteArray:
 
 def _has_huge_pages() -> bool:
     """Whether the system grants huge pages. Without them, fresh memory costs more than the copy that it saves."""
-    if sys.platform != "linux":
-        return False
     try:
         page = _huge_page()
     except OSError:
@@ -95,8 +92,3 @@ def _has_huge_pages() -> bool:
     before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
     page[:: mmap.PAGESIZE] = 0
     return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before < 16
-
-
-@functools.cache
-def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 
 def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return f"{model[1] if model else platform.processor() or platform.machine()}, {os.cpu_count()} cores"
+    """Name the processor and count its cores. On Arm, Linux gives no model name."""
+    model = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores"
 
 
 def now() -> str:

@@ -1,8 +1,9 @@
 """Small pieces of wording that messages, tables and pages share."""
 
+import itertools
 import math
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -23,6 +24,12 @@ def listed(words: Iterable[str], most: int = 6) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, as in '1 key' and '1,000 keys'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def numbered(name: str, taken: Container[str]) -> str:
+    """Return the name or, if it is taken, the first of 'name (2)', 'name (3)' and so on that is free."""
+    others = (f"{name} ({number})" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], others) if each not in taken)
 
 
 def aligned(lines: Sequence[Sequence[str]], right: Collection[str] = ()) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cipherassay import _native
 from cipherassay.backends.cpu import threads
 from cipherassay.backends.cpu.batches import as_table, batch_threads, dynamic_key_rows, packed
+from cipherassay.backends.pieces import InBlocks
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data, Rows
@@ -37,7 +38,7 @@ class CpuDkema(KeyedMac):
         self.tag_size = 8 * words
 
     def start(self) -> Incremental:
-        return _RunningSum(self._key, self.tag_size)
+        return InBlocks(self.tag_size, np.zeros(self.tag_size, np.uint8), self._absorb, self._conclude)
 
     def tag(self, message: Data) -> bytes:
         data = buffers.view(message)
@@ -55,10 +56,17 @@ class CpuDkema(KeyedMac):
         return tags
 
     def partial_sum(self, blocks: Data, first_block: int) -> bytes:
-        """What these blocks add to Sum when they stand at `first_block` in a message."""
-        data, total = buffers.view(blocks), np.zeros(self.tag_size, np.uint8)
-        self._key.absorb(data, first_block, total, threads(data.size))
-        return total.tobytes()
+        """Return what these blocks add to Sum when they stand at `first_block` in a message."""
+        zeros = np.zeros(self.tag_size, np.uint8)
+        return self._absorb(zeros, buffers.view(blocks), first_block * self.tag_size).tobytes()
+
+    def _absorb(self, total: ByteArray, blocks: ByteArray, position: int) -> ByteArray:
+        self._key.absorb(blocks, position // self.tag_size, total, threads(blocks.size))
+        return total
+
+    def _conclude(self, total: ByteArray, rest: ByteArray, position: int) -> bytes:
+        blocks = position // self.tag_size + bool(rest.size)
+        return self._key.finish(self._absorb(total.copy(), rest, position), blocks)
 
     @classmethod
     def batch(cls, dynamic_keys: Rows, messages: Rows, words: int, seeds: int, listing: bool = False) -> ByteArray:
@@ -85,34 +93,3 @@ class CpuDkemaStream(KeyedCipher):
         workers = batch_threads(len(streams), seeds, streams.size)
         _native.dkema_keystream_batch(dynamic_key_rows(dynamic_keys), words, seeds, streams, workers)
         return streams
-
-
-class _RunningSum:
-    """The Sum of the whole blocks so far, and the bytes after them."""
-
-    def __init__(self, key: _native.DkemaKey, block_size: int) -> None:
-        self._key = key
-        self._sum = np.zeros(block_size, np.uint8)
-        self._blocks = 0
-        self._rest = b""
-
-    def update(self, data: Data, /) -> None:
-        piece, size = buffers.view(data), self._sum.size
-        if self._rest:
-            missing = size - len(self._rest)
-            self._rest, piece = self._rest + piece[:missing].tobytes(), piece[missing:]
-            if len(self._rest) < size:
-                return
-            self._absorb(buffers.view(self._rest))
-        whole = piece.size - piece.size % size
-        self._absorb(piece[:whole])
-        self._rest = piece[whole:].tobytes()
-
-    def finalize(self) -> bytes:
-        total = self._sum.copy()
-        self._key.absorb(buffers.view(self._rest), self._blocks, total, 1)
-        return self._key.finish(total, self._blocks + bool(self._rest))
-
-    def _absorb(self, blocks: ByteArray) -> None:
-        self._key.absorb(blocks, self._blocks, self._sum, threads(blocks.size))
-        self._blocks += blocks.size // self._sum.size

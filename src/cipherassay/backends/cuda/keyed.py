@@ -9,12 +9,11 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from cipherassay.backends.cuda import batch, device, memory, pipeline
 from cipherassay.backends.cuda.kernel import WARP, Kernel
 from cipherassay.backends.cuda.memory import DeviceArray, Memory
 from cipherassay.backends.cuda.replay import Replay
+from cipherassay.backends.pieces import InBlocks
 from cipherassay.keyed import Incremental, KeyedCipher, KeyedMac, check_span
 from cipherassay.support.buffers import ByteArray, Data, Rows
 
@@ -57,7 +56,10 @@ class CudaMac(KeyedMac):
         return state
 
     def start(self) -> Incremental:
-        return _Arriving(self)
+        def finish(state: DeviceArray, rest: ByteArray, position: int) -> bytes:
+            return self._conclude(memory.clone(state), rest, position)
+
+        return InBlocks(self.granule, memory.zeros(self.state_size), self._feed, finish, memory.view)
 
     def tag(self, message: Data | DeviceArray) -> bytes:
         array, stream = memory.in_flight(message, "the message")
@@ -82,11 +84,12 @@ class CudaMac(KeyedMac):
     def _on_cpu(self) -> KeyedMac:
         return self._cpu_twin()
 
-    def _feed(self, state: DeviceArray, data: Memory, position: int, last: bool) -> None:
+    def _feed(self, state: DeviceArray, data: Memory, position: int, last: bool = False) -> DeviceArray:
         def launch(piece: DeviceArray, _: object, at: int) -> None:
             self._absorb(state, piece, at, last and at + piece.size == position + data.size)
 
         pipeline.stream(data, None, launch, self.granule, position)
+        return state
 
     def _conclude(self, state: DeviceArray, rest: Memory, position: int) -> bytes:
         if rest.size:
@@ -94,34 +97,6 @@ class CudaMac(KeyedMac):
         else:
             self._absorb(state, state[:0], position, True)
         return self._finish(bytes(state), position + rest.size)
-
-
-class _Arriving:
-    """Input in pieces. What does not fill a granule waits on the host."""
-
-    def __init__(self, mac: CudaMac) -> None:
-        self._mac, self._state, self._absorbed = mac, memory.zeros(mac.state_size), 0
-        self._waiting: ByteArray = np.empty(0, np.uint8)
-
-    def update(self, data: Data, /) -> None:
-        granule = self._mac.granule
-        rest = memory.view(data, "the message")
-        if self._waiting.size:
-            lacking = granule - self._waiting.size
-            self._waiting, rest = np.concatenate([self._waiting, memory.download(rest[:lacking])]), rest[lacking:]
-            if self._waiting.size < granule:
-                return
-            self._absorb(self._waiting)
-        whole = rest.size - rest.size % granule
-        self._absorb(rest[:whole])
-        self._waiting = memory.download(rest[whole:]).copy()
-
-    def _absorb(self, data: Memory) -> None:
-        self._mac._feed(self._state, data, self._absorbed, last=False)
-        self._absorbed += data.size
-
-    def finalize(self) -> bytes:
-        return self._mac._conclude(memory.clone(self._state), self._waiting, self._absorbed)
 
 
 class CudaCipher(KeyedCipher):

@@ -47,9 +47,8 @@ def audit(
     from cipherassay.api import audit, given
     from cipherassay.engine.runner import Runner
     from cipherassay.report.layouts.audit import AuditLayout
-    from cipherassay.schemes.spec import Spec
 
-    spec = Spec(name, tuple(parameters or ()), backend)
+    spec = options.spec(name, parameters, backend)
     layout = AuditLayout(spec, effort)
     out = None if saved else options.folder(out, as_json, Path())
     if saved and swept is not None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cipherassay.cli import options, stream_options
+from cipherassay.cli import options
 from cipherassay.errors import BadInput
 from cipherassay.support import parsing, terminal
 
@@ -88,9 +88,9 @@ def battery(
     key: options.Key = None,
     key_file: options.KeyFile = None,
     nonce: options.Nonce = None,
-    source: stream_options.Source = "",
-    view: stream_options.View = "all",
-    seed: stream_options.Seed = 0,
+    source: options.Source = "",
+    view: options.View = "all",
+    seed: options.StreamSeed = 0,
     journal: JournalFile = None,
     cores: Cores = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For one call of a scheme: 120.")] = 120.0,
@@ -104,13 +104,12 @@ def battery(
     The status is 1 if it fails. If a long run on a scheme is killed, the same command resumes it.
     """
     from cipherassay.api import battery as api
-    from cipherassay.schemes.spec import Spec
 
     if (file := api.file_named(subject, format_name)) and parameters:
         raise BadInput("-p is for a scheme, not for captured bits")
     report = api.battery(
         name,
-        file or Spec(subject, tuple(parameters or ()), backend),
+        file or options.spec(subject, parameters, backend),
         format=format_name,
         column=column,
         dtype=dtype,
@@ -120,7 +119,7 @@ def battery(
         length=None if length is None else parsing.count(length),
         parameters={test: parsing.count(bits) for test, bits in map(parsing.assignment, settings or ())},
         keys=keys,
-        **stream_options.secrets(key, key_file, nonce),
+        **options.read_optional(key, key_file, nonce),
         stream=source,
         view=view,
         seed=seed,

@@ -43,11 +43,10 @@ def bench(
     and kernel=plain (the paper's own GPU kernel). Give them with -p, or to one scheme as in 'aes-ctr[key_size=32]'.
     """
     from cipherassay.api import bench
-    from cipherassay.schemes.spec import Spec
 
     if parameters and not names:
         raise BadInput("-p sets a parameter of a scheme, but none is named")
-    specs = [Spec(name, tuple(parameters or ()), backend) for name in names or ()]
+    specs = [options.spec(name, parameters, backend) for name in names or ()]
     report = bench.bench(
         specs, backend=backend, sizes=sizes or (), mode=mode, cores=cores, names=labels or (), style=style, out=out
     )

@@ -12,6 +12,7 @@ _USUAL_FOLDER = Path("evaluation")
 
 @app.command()
 def evaluate(
+    context: typer.Context,
     schemes: Annotated[
         list[str],
         typer.Argument(metavar="SCHEME...", help="FILE.py:CLASS, a C folder, LIBRARY.so or a built-in name."),
@@ -19,9 +20,9 @@ def evaluate(
     against: Annotated[
         list[str] | None, typer.Option(metavar="SCHEME", help="A baseline, in place of the usual ones. Repeatable.")
     ] = None,
-    images: Annotated[
+    image: Annotated[
         list[str] | None,
-        typer.Option("--image", metavar="FILE|DIR", help="For a cipher. Repeatable. By default, two samples."),
+        typer.Option(metavar="FILE|DIR", help="For a cipher. Repeatable. By default, two samples."),
     ] = None,
     keys: Annotated[
         int | None, typer.Option(metavar="N", help="By default 10,000 for tags, and 100 for images.")
@@ -30,7 +31,7 @@ def evaluate(
         str | None, typer.Option(metavar="HEX|NAME=VALUE,...", help="A cipher's key for the figures, and a column.")
     ] = None,
     quoted: options.Quoted = None,
-    names: options.Names = None,
+    name: options.Names = None,
     checks: Annotated[
         list[str] | None, typer.Option("--check", metavar="FILE.py:CLASS", help="A check of your own. Repeatable.")
     ] = None,
@@ -60,27 +61,9 @@ def evaluate(
     The status is 1 if a check fails, or if the audit finds a break, a fault or a weakness.
     """
     from cipherassay.api import evaluate
-    from cipherassay.schemes.spec import Spec
 
     out = options.folder(out, as_json, _USUAL_FOLDER)
-    report = evaluate.evaluate(
-        [Spec(name, tuple(parameters or ()), backend) for name in schemes],
-        against=against or None,
-        image=images or None,
-        keys=keys,
-        key=key,
-        quoted=quoted,
-        name=names or (),
-        checks=checks or (),
-        style=style,
-        out=out,
-        minutes=minutes,
-        skip=skip or (),
-        ssim=ssim,
-        seed=seed,
-        cost=cost,
-        cores=cores,
-        timeout=timeout,
-        fresh=fresh,
-    )
+    specs = [options.spec(scheme, parameters, backend) for scheme in schemes]
+    others = options.passed_on(context, "schemes", "parameters", "backend", "out", "as_json")
+    report = evaluate.evaluate(specs, out=out, **others)
     options.finish(report, as_json, *options.exported(out))

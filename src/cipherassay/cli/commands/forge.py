@@ -1,6 +1,5 @@
 import io
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import typer
 from cipherassay.cli import options
 from cipherassay.errors import BadInput
 from cipherassay.interface import Mac
-from cipherassay.support import files, parsing
+from cipherassay.support import files, parsing, terminal
 from cipherassay.support.locations import make_papers_importable
 
 app = typer.Typer()
@@ -44,7 +43,7 @@ def forge(
         method, pieces = _forged(scheme, message, append, span)
         with files.writing(target) as writer:
             writer.writelines(pieces)
-    print(f"cipherassay: {method}; the {scheme.name} tag is unchanged under every key and nonce", file=sys.stderr)
+    terminal.say(f"{method}; the {scheme.name} tag is unchanged under every key and nonce")
 
 
 def _forged(scheme: Mac, message: IO[bytes], append: str | None, span: str | None) -> tuple[str, Iterator[bytes]]:

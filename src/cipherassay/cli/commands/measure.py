@@ -12,6 +12,7 @@ _USUAL_FOLDER = Path("measurement")
 
 @app.command()
 def measure(
+    context: typer.Context,
     plain: Annotated[Path, typer.Argument(metavar="PLAIN", help="The image, or a folder of them.")],
     cipher: Annotated[Path, typer.Argument(metavar="CIPHER", help="Its ciphertext, or a folder with the same names.")],
     changed: Annotated[
@@ -35,17 +36,5 @@ def measure(
     from cipherassay.api import measure
 
     out = options.folder(out, as_json, _USUAL_FOLDER)
-    report = measure.measure(
-        plain,
-        cipher,
-        changed=changed,
-        other_key=other_key,
-        decrypted=decrypted,
-        name=name,
-        quoted=quoted,
-        style=style,
-        out=out,
-        ssim=ssim,
-        seed=seed,
-    )
+    report = measure.measure(out=out, **options.passed_on(context, "out", "as_json"))
     options.finish(report, as_json, *options.exported(out))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cipherassay.cli import options, stream_options
+from cipherassay.cli import options
 from cipherassay.errors import BadInput
-from cipherassay.support import parsing
+from cipherassay.support import parsing, terminal
 
 app = typer.Typer()
 
@@ -19,9 +19,9 @@ def stream(
     nonce: options.Nonce = None,
     size: Annotated[str | None, typer.Option("--bytes", metavar="SIZE", help="Stop after so many bytes.")] = None,
     offset: Annotated[str, typer.Option(metavar="SIZE", help="Start at this byte.")] = "0",
-    source: stream_options.Source = "",
-    view: stream_options.View = "all",
-    seed: stream_options.Seed = 0,
+    source: options.Source = "",
+    view: options.View = "all",
+    seed: options.StreamSeed = 0,
     parameters: options.Parameters = None,
     backend: options.Backend = "cpu",
 ) -> None:
@@ -35,9 +35,9 @@ def stream(
     from cipherassay.support import pipes
 
     scheme = options.open_scheme(name, parameters, backend)
-    chosen = streams.by_key(
-        scheme, **stream_options.secrets(key, key_file, nonce), source=source, view=view, seed=seed
-    )(0)
+    chosen = streams.by_key(scheme, **options.read_optional(key, key_file, nonce), source=source, view=view, seed=seed)(
+        0
+    )
     start = parsing.size(offset)
     stop = max(start, chosen.end) if size is None else start + parsing.size(size)
     if stop > chosen.end:
@@ -45,5 +45,5 @@ def stream(
     if os.isatty(output := sys.stdout.fileno()):
         raise BadInput("refusing to write raw bytes to a terminal; pipe them to a program, or redirect them to a file")
     if remark := chosen.remark(stop):
-        print(f"cipherassay: {remark}", file=sys.stderr)
+        terminal.say(remark)
     pipes.pour(chosen.read, start, stop, output)

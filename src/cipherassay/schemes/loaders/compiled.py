@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from cipherassay import _native
 from cipherassay.errors import BadInput, InvalidTag
-from cipherassay.interface import Aead, Collected, Hash, Mac, Scheme, StreamCipher, batch
-from cipherassay.keyed import Incremental, KeyedAead, KeyedCipher, KeyedMac, check_span
+from cipherassay.interface import Aead, Hash, Mac, Scheme, StreamCipher, _PlainAead, _PlainMac, batch
+from cipherassay.keyed import KeyedAead, KeyedCipher, KeyedMac, check_span
 from cipherassay.schemes.loaders import pulse
 from cipherassay.schemes.loaders.guard import SchemeFault, SchemeRefused
 from cipherassay.schemes.prefix import LONGEST_STREAM, KeptPrefix
@@ -81,7 +81,7 @@ class Compiled(Scheme):
         return results[0, : lengths[0] if method in ("encrypt", "decrypt", "verify") else width].tobytes()
 
     def _room(self, size: int) -> int:
-        """The bytes that the first function may write for a message of `size` bytes."""
+        """Return how many bytes the first function may write for a message of `size` bytes."""
         raise NotImplementedError
 
     def _inputs(self, keys: Rows, nonces: Rows, *others: Rows) -> _Inputs:
@@ -165,7 +165,7 @@ class CompiledMac(Compiled, Mac):
         return self._call("tag", self._inputs(keys, nonces, messages), len(keys), self.tag_size)[0]
 
     def prepare(self, key: Data, nonce: Data) -> KeyedMac:
-        return _KeyedMac(self, self._checked(key, nonce)[0])
+        return _KeyedMac(self, *self._checked(key, nonce))
 
     def _verify_many(self, keys: Rows, nonces: Rows, messages: Rows, tags: ByteArray) -> NDArray[np.bool_]:
         """Say which tags the scheme's own function accepts. It is told no length, so it is given only whole tags."""
@@ -174,21 +174,10 @@ class CompiledMac(Compiled, Mac):
         return self._call("verify", self._inputs(keys, nonces, messages, tags), len(keys), 0)[1] >= 0
 
 
-class _KeyedMac(KeyedMac):
-    def __init__(self, mac: CompiledMac, key: bytes) -> None:
-        self._mac, self._key, self.tag_size = mac, key, mac.tag_size
-
-    def start(self) -> Incremental:
-        return Collected(self.tag)
-
-    def tag(self, message: Data) -> bytes:
-        return self._tags((self._key,), (message,)).tobytes()
-
+class _KeyedMac(_PlainMac):
     def tag_many(self, messages: Rows) -> ByteArray:
-        return self._tags(np.broadcast_to(buffers.view(self._key), (len(messages), len(self._key))), messages)
-
-    def _tags(self, keys: _Column, messages: Rows) -> ByteArray:
-        return self._mac._call("tag", _Inputs(keys, messages=_column(messages)), len(keys), self.tag_size)[0]
+        keys = np.broadcast_to(buffers.view(self._key), (len(messages), len(self._key)))
+        return np.asarray(self._scheme.tag_many(keys, keys[:, :0], messages))
 
 
 class CompiledStream(Compiled, StreamCipher):
@@ -269,23 +258,13 @@ class CompiledAead(Compiled, Aead):
         return np.ascontiguousarray(plaintexts[:, :used]), lengths >= 0
 
 
-class _KeyedAead(KeyedAead):
-    def __init__(self, aead: CompiledAead, key: bytes, nonce: bytes) -> None:
-        self._aead, self._key, self._nonce = aead, key, nonce
-
-    def encrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
-        return _into(out, self._aead.encrypt(self._key, self._nonce, data, associated))
-
-    def decrypt(self, data: Data, associated: Data = b"", *, out: Data | None = None) -> Data:
-        return _into(out, self._aead.decrypt(self._key, self._nonce, data, associated))
-
-
-def _into(out: Data | None, result: bytes) -> Data:
-    """Copy the result into `out` and return that, if it is given."""
-    if out is None:
-        return result
-    buffers.output(out, len(result))[:] = buffers.view(result)
-    return out
+class _KeyedAead(_PlainAead):
+    def _convert(self, method: str, data: Data, *more: object, growth: int = 0, out: Data | None = None) -> Data:
+        """Call the scheme, without a check of the result's length, since it may pad."""
+        result: bytes = getattr(self._scheme, method)(self._key, self._nonce, data, *more)
+        if out is not None:
+            buffers.output(out, len(result))[:] = buffers.view(result)
+        return result if out is None else out
 
 
 KINDS: dict[str, type[Compiled]] = {

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from cipherassay.errors import BadInput, unknown
@@ -28,7 +28,7 @@ def is_folder(path: Path) -> bool:
 def load(path: Path, macros: Macros, function: str = "") -> type[Scheme]:
     """The class for a primitive's folder, or for one implementation in it. `function` chooses among several."""
     candidates = layout.candidates(path)
-    library, name = _built(candidates, macros).library, candidates[0].primitive.name or "scheme"
+    library, name = built(path, macros).library, candidates[0].primitive.name or "scheme"
     entry = build.entry(library, candidates[0].operation)
     assert entry is not None
     if function:
@@ -46,27 +46,18 @@ def load(path: Path, macros: Macros, function: str = "") -> type[Scheme]:
     return cls
 
 
-def commands(path: Path, macros: Macros) -> Sequence[Sequence[str]]:
-    """The commands of the compiler and the linker that built the scheme."""
-    return _built(layout.candidates(path), macros).commands
-
-
-def sources(path: Path, macros: Macros) -> set[Path]:
-    """The user's sources and headers that the build reads, wherever they lie."""
-    return set(_built(layout.candidates(path), macros).sources)
-
-
-def _built(candidates: list[Implementation], macros: Macros) -> Built:
-    """The build that the cache has, if none of its sources has changed, or else a new one."""
+def built(path: Path, macros: Macros) -> Built:
+    """Return the folder's build from the cache if none of its sources has changed, or else build it."""
     for name, value in macros.items():
         if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
             raise BadInput(f"a folder's parameters are macros, which are written in capitals, unlike {name!r}")
         if not str(value).isprintable():
             raise BadInput(f"the value of {name} must be one line of text, not {value!r}")
     macros = {name: int(value) if isinstance(value, bool) else value for name, value in macros.items()}
+    candidates = layout.candidates(path)
     record = files.cache("folders").resolve() / f"{_recipe(candidates, macros)}.json"
-    if built := _kept(record):
-        return built
+    if kept := _kept(record):
+        return kept
     with files.making(record):
         return _kept(record) or _build(candidates, macros, record)
 
@@ -75,9 +66,9 @@ def _kept(record: Path) -> Built | None:
     """The build that a record of the cache describes, if it is still there and its sources are unchanged."""
     with contextlib.suppress(OSError, ValueError, KeyError):
         kept = json.loads(record.read_text())
-        built = Built(Path(kept["library"]), frozenset(map(Path, kept["sources"])), kept["commands"])
-        if built.library.is_file() and _hashes(built.sources) == kept["sources"]:
-            return built
+        made = Built(Path(kept["library"]), frozenset(map(Path, kept["sources"])), kept["commands"])
+        if made.library.is_file() and _hashes(made.sources) == kept["sources"]:
+            return made
     return None
 
 
@@ -85,15 +76,15 @@ def _build(candidates: list[Implementation], macros: Macros, record: Path) -> Bu
     """Build in a new folder, since another process may still be running an older build."""
     place = Path(tempfile.mkdtemp(prefix=f"{record.stem}-", dir=record.parent))
     try:
-        built = build.first(candidates, macros, place)
+        made = build.first(candidates, macros, place)
     except BaseException:
         shutil.rmtree(place, ignore_errors=True)
         raise
     for leftover in list(place.rglob("*.[od]")):
         leftover.unlink()
-    kept = {"library": str(built.library), "sources": _hashes(built.sources), "commands": built.commands}
+    kept = {"library": str(made.library), "sources": _hashes(made.sources), "commands": made.commands}
     files.write(record, json.dumps(kept))
-    return built
+    return made
 
 
 def _recipe(candidates: list[Implementation], macros: Macros) -> str:

@@ -7,71 +7,54 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from cipherassay.support.text import counted
 
 OUTSIDE, LOADING = -1, -2
-_BYTES = 1024
+_LONGEST_NAME = 1000
 _SET_PARENT_DEATH_SIGNAL = 1  # from Linux's prctl.h
 
 
-class Pulse:
-    """One process's record in shared memory: the scheme's name, the count of calls, and the size of the current one."""
+class Pulse(ctypes.Structure):
+    """One process's record in shared memory. Its parent reads it to learn which call is running, or has failed."""
 
-    def __init__(self, descriptor: int | None = None) -> None:
+    _fields_ = (
+        ("calls", ctypes.c_int64),  # how many have begun
+        ("size", ctypes.c_int64),  # the bytes of the current call, or else OUTSIDE or LOADING
+        ("row", ctypes.c_int64),  # which call of a batch a compiled scheme is in; the native loop writes it
+        ("progress", ctypes.c_double),  # the share of a long step that is done, if the step reports it
+        ("noted_size", ctypes.c_int64),  # the length of the pickled call that follows this structure
+        ("name", ctypes.c_char * _LONGEST_NAME),
+    )
+    tracing = False
+    """Whether this process notes the arguments of each call. That is slow, so only a repeated job does."""
+
+    @classmethod
+    def open(cls, descriptor: int | None = None) -> Self:
         """Make a new pulse, or open another process's pulse by its file `descriptor`."""
-        self.descriptor = os.memfd_create("pulse") if descriptor is None else descriptor
-        os.ftruncate(self.descriptor, _BYTES)
-        memory = memoryview(mmap.mmap(self.descriptor, _BYTES))
-        self._cells, self._progress, self._name = memory[:32].cast("q"), memory[32:40].cast("d"), memory[40:]
-        self.row_address = ctypes.addressof(ctypes.c_int64.from_buffer(memory, 16))
-        """Where the native loop writes `row`."""
-        self.tracing = False
-        """Whether this process notes the arguments of each call. That is slow, so only a repeated job does."""
-        self.beat(OUTSIDE)
-
-    def close(self) -> None:
-        os.close(self.descriptor)
-
-    @property
-    def progress(self) -> float:
-        """The share of a long step that is done, if the step reports it."""
-        return self._progress[0]
-
-    @progress.setter
-    def progress(self, share: float) -> None:
-        self._progress[0] = share
+        descriptor = os.memfd_create("pulse") if descriptor is None else descriptor
+        os.ftruncate(descriptor, ctypes.sizeof(cls))
+        pulse = cls.from_buffer(mmap.mmap(descriptor, ctypes.sizeof(cls)))
+        pulse.descriptor, pulse.row_address, pulse.size = descriptor, ctypes.addressof(pulse) + cls.row.offset, OUTSIDE
+        return pulse
 
     def enter(self, name: str, size: int) -> None:
-        self._name[:] = os.fsencode(name)[: len(self._name)].ljust(len(self._name), b"\0")
+        self.name = os.fsencode(name)[:_LONGEST_NAME]
         self.beat(size)
 
     def beat(self, size: int) -> None:
         """Record that a call for `size` bytes begins."""
-        self._cells[0] += 1
-        self._cells[1] = size
-
-    @property
-    def calls(self) -> int:
-        return self._cells[0]
-
-    @property
-    def size(self) -> int:
-        return self._cells[1]
-
-    @property
-    def row(self) -> int:
-        """Which call of a batch a compiled scheme is in."""
-        return self._cells[2]
+        self.calls += 1
+        self.size = size
 
     def note(self, call: object) -> None:
         """Record the call that is about to be made, or None once it has returned."""
-        self._cells[3] = os.pwrite(self.descriptor, pickle.dumps(call), _BYTES) if call else 0
+        self.noted_size = os.pwrite(self.descriptor, pickle.dumps(call), ctypes.sizeof(self)) if call else 0
 
     @property
     def noted(self) -> Any:
-        return pickle.loads(os.pread(self.descriptor, size, _BYTES)) if (size := self._cells[3]) else None
+        return pickle.loads(os.pread(self.descriptor, size, ctypes.sizeof(self))) if (size := self.noted_size) else None
 
     @property
     def inside(self) -> bool:
@@ -81,21 +64,15 @@ class Pulse:
         """Say what happened and when, as in 'Mine crashed in a call for 33 bytes'."""
         phases = {OUTSIDE: "between calls", LOADING: "while loading"}
         phase = phases.get(self.size, f"in a call for {counted(self.size, 'byte')}")
-        name = os.fsdecode(self._name.tobytes().rstrip(b"\0")) or "a worker"
-        return f"{name} {what} {phase}"
+        return f"{os.fsdecode(self.name) or 'a worker'} {what} {phase}"
 
     def ended(self, status: int) -> str:
         """Describe how the process ended, given its exit code."""
         return self.says(f"crashed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}")
 
 
-current = Pulse()
+current = Pulse.open()
 """This process's pulse. A parent gives each of its workers a new one."""
-
-
-def end_with_parent() -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def supervise(complain: Callable[[str], int]) -> None:
@@ -104,10 +81,10 @@ def supervise(complain: Callable[[str], int]) -> None:
     Call it before any thread or the GPU is started.
     """
     global current
-    current = Pulse()  # the one inherited from a fork is shared with its other children
+    current = Pulse.open()  # the one inherited from a fork is shared with its other children
     sys.stdout.flush()
     if not (child := os.fork()):
-        end_with_parent()
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         return
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: os.kill(child, received))
