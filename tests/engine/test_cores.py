@@ -18,16 +18,18 @@ from cipherassay.schemes.spec import Spec
 def test_workers_draw_the_same_files_in_the_users_style(tmp_path):
     from cipherassay.report import style
 
-    def figures():
-        for name in "ab":
-            figure, axes = style.grid(height=1)
-            axes[0, 0].plot([1, ord(name)])
-            yield export.Item(name, name, name, figure)
+    def figure(name):
+        figure, axes = style.grid(height=1)
+        axes[0, 0].plot([1, ord(name)], color=style.colour(name))
+        return figure
 
-    (look := tmp_path / "look").write_text("savefig.dpi: 40\nsavefig.facecolor: red\n")
+    items = [export.Item(name, name, name, functools.partial(figure, name)) for name in "ab"]
+    (look := tmp_path / "look").write_text(
+        'savefig.dpi: 40\nsavefig.facecolor: red\naxes.prop_cycle: cycler(color="gb")\n'
+    )
     drawn = []
     for cores in (1, 3):
-        export.write(tmp_path / str(cores), {"Figures": figures()}, look, cores, title="", method="")
+        export.save(tmp_path / str(cores), {"Figures": items}, export.Look(look, "ab"), workers.Workers(cores, 60))
         drawn.append({file.name: file.read_bytes() for file in (tmp_path / str(cores) / "figures").iterdir()})
     assert len(drawn[0]) == 4
     assert drawn[0] == drawn[1]

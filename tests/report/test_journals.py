@@ -10,7 +10,6 @@ from PIL import Image
 
 from cipherassay.report import export, latex, numbers, style
 from cipherassay.report.export import Item
-from cipherassay.report.sections import cells
 
 TEMPLATES = [
     r"\documentclass[journal]{IEEEtran}",
@@ -19,19 +18,20 @@ TEMPLATES = [
 ]
 
 
-def sections():
-    names = [f"A rather long name of scheme {number}" for number in range(9)]
-    wide = pd.DataFrame([[f"image {row // 4}", "red", *["99.6094 ± 0.0122"] * 9] for row in range(60)])
-    wide.columns = ["Image", "Channel", *names]
-    prose = pd.DataFrame(
-        [["a_b & 50%", "χ² and many further words " * 6, "W" * 60]], columns=["Attack", "Text", "Name"]
-    )
+def plot():
     figure, ((axis,),) = style.grid()
     axis.loglog([1, 1000], [1e-4, 10], label="a line")
     figure.legend()
-    yield Item("wide", "Wide", "A wide and long table.", cells.labelled(wide, 2))
+    return figure
+
+
+def sections():
+    header = ["Image", "Channel", *(f"A rather long name of scheme {number}" for number in range(9))]
+    rows = [[f"image {row // 4}", "red", *["99.6094 ± 0.0122"] * 9] for row in range(60)]
+    prose = [["Attack", "Text", "Name"], ["a_b & 50%", "χ² and many further words " * 6, "W" * 60]]
+    yield Item("wide", "Wide", "A wide and long table.", [header, *rows], labels=2)
     yield Item("prose", "Prose", "A table of words.", prose)
-    yield Item("plot", "Plot", "A figure.", figure)
+    yield Item("plot", "Plot", "A figure.", plot)
 
 
 @pytest.fixture(scope="module")
@@ -90,15 +90,15 @@ def test_each_way_of_writing_a_number_is_read():
 
 
 def test_a_style_sets_the_size_and_the_colours(tmp_path):
-    def figures():
+    def figure():
         figure, ((axis, _),) = style.grid(1, 2, height=9)
         axis.set_facecolor(style.colour("aes-ctr"))
-        yield Item("plot", "Plot", "A figure.", figure)
+        return figure
 
     (file := tmp_path / "mine.mplstyle").write_text(
         "figure.figsize: 3, 2\nsavefig.dpi: 100\naxes.prop_cycle: cycler(color=['00ff00'])\n"
     )
-    export.save(tmp_path, {"All": figures()}, file)
+    export.save(tmp_path, {"All": [Item("plot", "Plot", "A figure.", figure)]}, export.Look(file))
     image = Image.open(tmp_path / "figures/plot.png")
     assert image.size == (300, 200) and image.getpixel((90, 90))[:3] == (0, 255, 0)
     assert style.canvas.size is None

@@ -93,10 +93,10 @@ def evaluate(
         chosen = pictures.choose(versions, subjects, runner, _LONGEST_CALL * 60 * minutes * plan.CORES)
         suite = suites.evaluation(keys, chosen, ssim, further, own_keys)
         results = runner.run([check for check in suite if check.part not in skipped], subjects)
-    layout = replace(layout, images=chosen.images, cores=runner.cores)
-    report = Report(layout, subjects, results, seed, runner.notes, skipped)
-    if out is not None:
-        report.write(out)
+        layout = replace(layout, images=chosen.images, workers=runner.workers)
+        report = Report(layout, subjects, results, seed, runner.notes, skipped)
+        if out is not None:  # the workers that measured also draw
+            report.write(out)
     return report
 
 

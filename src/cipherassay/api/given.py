@@ -45,7 +45,7 @@ def style(file: str | os.PathLike[str] | None) -> Path | None:
     from cipherassay.report import style_file
 
     style_file.read(Path(file))
-    return Path(file)
+    return Path(file).absolute()
 
 
 def window(name: str) -> str:

@@ -1,6 +1,7 @@
 """Measures encrypted images from their files or arrays, without the cipher."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ def measure(
         own = FilesSubject(name=checked_name(name), about=f"files, {counted(len(found), 'image')}", encrypted=found)
         subjects: list[Subject] = given.distinct([own, *runner.examine([Spec("aes-ctr")], baseline=True)])
         results = runner.run([FileStatistics(found, ssim)], subjects)
-    report = Report(layout, subjects, results, seed, runner.notes)
+    report = Report(replace(layout, workers=runner.workers), subjects, results, seed, runner.notes)
     if out is not None:
         report.write(out)
     return report

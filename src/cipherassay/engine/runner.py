@@ -65,7 +65,7 @@ class Runner:
         """
         self._faults = faults
         self.seed, self._minutes, self.cost, self._resume, self._fresh = seed, minutes, cost, resume, fresh
-        self._workers = Workers(cores or threads(), timeout)
+        self.workers = Workers(cores or threads(), timeout)
         self._started = time.monotonic()
         self.notes: list[str] = []
         """What was cut, left out or reused, in whole sentences."""
@@ -74,15 +74,15 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._workers.__exit__()
+        self.workers.__exit__()
 
     @property
     def cores(self) -> int:
-        return self._workers.cores
+        return self.workers.cores
 
     def start(self, *modules: str) -> None:
         """Start the workers ahead of their jobs, which will need these modules."""
-        self._workers.start(*modules)
+        self.workers.start(*modules)
 
     def examine(self, specs: Sequence[Spec], *, baseline: bool = False, thorough: bool = False) -> list[SchemeSubject]:
         """Describe each scheme. A user's is opened in a worker, held to its contract and timed."""
@@ -123,7 +123,7 @@ class Runner:
 
         jobs = [Job(*map(workers.packed, question)) for question in questions]
         with terminal.progress("Loading") as show:
-            answers = dict(self._workers.run(enumerate(jobs), lambda _: show(0), wanted=wanted))
+            answers = dict(self.workers.run(enumerate(jobs), lambda _: show(0), wanted=wanted))
         return [answers[number] for number in range(len(jobs))]
 
     def run(self, suite: Suite, everyone: list[S], title: str = "Measuring") -> list[Result]:
@@ -189,7 +189,7 @@ class Runner:
             with contextlib.suppress(_OutOfTime):
                 for together in (False, True):
                     jobs = work.jobs(index for index in running if tasks[index].check.together is together)
-                    with contextlib.closing(self._workers.run(jobs, work.waiting, int(together), wanted)) as finished:
+                    with contextlib.closing(self.workers.run(jobs, work.waiting, int(together), wanted)) as finished:
                         for label, outcome in finished:
                             work.finish(label, outcome)
         return work.whole()

@@ -1,14 +1,14 @@
 """Figures and tables on disk, with the manifest from which the report is put together."""
 
+import contextlib
 import csv
 import dataclasses
 import io
 import json
-import warnings
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeAlias, TypeGuard, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from cipherassay.report import latex
 from cipherassay.report.latex import Cited
@@ -92,10 +92,10 @@ class Exhibits:
         if not self.wants(name):
             return
         stem = self._manifest.with_name(name)
-        if is_table(content):
-            paths = _save_table(stem, content)
+        if hasattr(content, "savefig"):
+            paths = save_figure(stem, cast("Figure", content))
         else:
-            paths = save_rendered(stem, rendered(cast("Figure", content)))
+            paths = _save_table(stem, cast("pd.DataFrame", content))
         topic = self._manifest.name.partition(".")[0]
         self._saved.append(Exhibit(name, label, caption, source, paths, list(map(_portable, data)), origin, topic))
 
@@ -117,43 +117,63 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
-def is_table(content: Content) -> TypeGuard["pd.DataFrame"]:
-    """Tell a table from a figure, without importing pandas or Matplotlib."""
-    return hasattr(content, "columns")
-
-
-def cells_of(frame: "pd.DataFrame") -> list[list[str]]:
-    """Return a table's header and rows as text."""
-    return [[_text(cell) for cell in row] for row in (tuple(frame.columns), *frame.itertuples(index=False))]
+def as_text(rows: Iterable[Iterable[object]]) -> list[list[str]]:
+    """Return the cells of a table as text. A float keeps five figures, and a missing value is empty."""
+    return [[_text(cell) for cell in row] for row in rows]
 
 
 def _save_table(stem: Path, frame: "pd.DataFrame") -> list[str]:
-    header, *rows = cells = cells_of(frame)
+    header, *rows = cells = as_text([frame.columns, *frame.itertuples(index=False)])
     files.write_rows(Path(f"{stem}.csv"), header, rows)
     files.write(Path(f"{stem}.tex"), latex.tabular(cells))
     return [f"{stem}.csv", f"{stem}.tex"]
 
 
-def rendered(figure: "Figure") -> dict[str, bytes]:
-    """Return the contents of a figure's files, by their suffixes."""
-    picture = encoded(figure)
-    figure.set_layout_engine("none")  # reuse the first layout, which costs more than the drawing
-    return {"png": picture, "pdf": encoded(figure, "pdf")}
+def save_figure(stem: Path, figure: "Figure") -> list[str]:
+    """Save a figure as PNG and as PDF, and return the two paths."""
+    files.write(Path(f"{stem}.png"), png(figure))
+    with _quick_fonts():
+        files.write(Path(f"{stem}.pdf"), _encoded(figure, format="pdf", metadata={"CreationDate": None}))
+    return [f"{stem}.png", f"{stem}.pdf"]
 
 
-def encoded(figure: "Figure", suffix: str = "png") -> bytes:
-    """Return a figure as a file's contents, without the metadata that would differ from run to run."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's name may be in any script
-        varying = "Software" if suffix == "png" else "CreationDate"
-        figure.savefig(buffer := io.BytesIO(), format=suffix, metadata={varying: None})
+def png(figure: "Figure") -> bytes:
+    """Return a figure as PNG. Its layout is then fixed, or each saving would draw it twice and lay it out anew."""
+    import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    FigureCanvasAgg(figure)
+    if (dpi := matplotlib.rcParams["savefig.dpi"]) != "figure":
+        figure.set_dpi(dpi)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+    return _encoded(figure, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+
+
+def _encoded(figure: "Figure", **options: Any) -> bytes:
+    figure.savefig(buffer := io.BytesIO(), **options)
     return buffer.getvalue()
 
 
-def save_rendered(stem: Path, contents: dict[str, bytes]) -> list[str]:
-    for suffix, data in contents.items():
-        files.write(Path(f"{stem}.{suffix}"), data)
-    return [f"{stem}.png", f"{stem}.pdf"]
+@contextlib.contextmanager
+def _quick_fonts() -> Iterator[None]:
+    """Embed fonts without their tables for shaping text. No PDF reader uses them, and subsetting them is slow."""
+    from fontTools import subset
+
+    usual = subset.Options
+
+    def options(**given: Any) -> Any:
+        chosen = usual(**given)
+        chosen.drop_tables += ["GSUB", "GPOS", "GDEF", "MATH", "kern"]
+        return chosen
+
+    subset.Options = options
+    try:
+        yield
+    finally:
+        subset.Options = usual
 
 
 def _text(cell: object) -> str:

@@ -1,16 +1,19 @@
 """A folder of tables and figures that are ready for a paper, with a page and a LaTeX file that show them all."""
 
+import contextlib
 import functools
-import math
-from collections.abc import Iterable, Iterator, Mapping
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cipherassay.engine.workers import Job, Workers, packed
 from cipherassay.report import exhibits, html, latex, numbers
-from cipherassay.report.exhibits import Content
 from cipherassay.report.folder import PAGE
 from cipherassay.support import files, terminal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 LATEX = "all.tex"
 
@@ -20,67 +23,116 @@ _FLOATS = r"""% Needs \usepackage{booktabs,graphicx}. In another folder, first s
 _FLOATS_AT_ONCE = 24  # the most that LaTeX can queue before it must place them
 _BETWEEN_PARTS = "\\par\\medskip\n"
 _POINTS = 72.27  # in an inch
-_FEWEST_DRAWERS, _MOST_DRAWERS = 3, 8  # fewer do not repay loading Matplotlib, and more would wait for figures
+_FEWEST_WORKERS = 3  # fewer do not repay loading Matplotlib in each
 
 
 class Item(NamedTuple):
+    """A table or a figure, with its caption."""
+
     name: str
     """The stem of its files."""
     title: str
     caption: str
-    content: Content
+    content: "Sequence[Sequence[object]] | Callable[[], Figure]"
+    """A table's header and rows, or a function that draws a figure. A worker may call it, so it should carry little."""
+    labels: int = 1
+    """How many of a table's first columns name its rows. They are repeated in each part of a table that is split."""
+
+
+class Look(NamedTuple):
+    """How figures are drawn: in a user's Matplotlib style, if any, whose colours go to the schemes in this order."""
+
+    style: Path | None = None
+    schemes: Sequence[str] = ()
 
 
 class Saved(NamedTuple):
     """An item on disk, as a page shows it."""
 
-    item: Item
+    name: str
+    title: str
+    caption: str
     files: list[str]
     """A figure's PNG and PDF, or a table's CSV and LaTeX."""
     cells: latex.Cells | None
     floats: list[str]
 
 
+Sections = Mapping[str, Iterable[Item]]
+"""Items under their headings."""
+
+
 def write(
-    out: Path, sections: Mapping[str, Iterable[Item]], style: Path | None = None, cores: int = 1, **context: Any
+    out: Path, sections: Sections, look: Look | None = None, workers: Workers | None = None, **context: Any
 ) -> None:
     """Save the sections, and then a page that shows them. `context` goes to the page."""
-    saved = save(out, sections, style, cores)
+    saved = save(out, sections, look, workers)
     html.write(out / PAGE, "export.html", sections=saved, **{"verdicts": [], "findings": [], "notes": []} | context)
 
 
 def save(
-    out: Path, sections: Mapping[str, Iterable[Item]], style: Path | None = None, cores: int = 1
+    out: Path, sections: Sections, look: Look | None = None, workers: Workers | None = None
 ) -> dict[str, list[Saved]]:
-    """Draw and save the sections' items, and the LaTeX file that has them all."""
-    from cipherassay.report import style_file
-
-    saved: dict[str, list[Saved]] = {}
-
-    def figures() -> Iterator[tuple[Path, Any]]:
-        """Note every item, save the tables, and yield the figures."""
-        for number, (heading, items) in enumerate(sections.items()):
-            for item in items:
-                is_table = exhibits.is_table(item.content)
-                saved.setdefault(heading, []).append((_save_table if is_table else _placed_figure)(out, item))
-                if not is_table:
-                    yield out / "figures" / item.name, item.content
-                show(number / len(sections))
-
-    with style_file.for_journals(style), terminal.progress("Drawing") as show:
-        for stem, contents in _rendered(figures(), min(cores, _MOST_DRAWERS)):
-            exhibits.save_rendered(stem, contents)
+    """Save the sections' items, and the LaTeX file that has them all. Any `workers` share the work, and then end."""
+    listed = {heading: list(items) for heading, items in sections.items()}
+    slow_first = sorted(
+        (item for items in listed.values() for item in items), key=lambda each: not callable(each.content)
+    )
+    works = [functools.partial(_save, out.absolute(), look or Look(), item) for item in slow_first]
+    done: dict[str, Saved] = {}
+    with terminal.progress("Drawing") as show:
+        for each in _outcomes(works, workers):
+            done[each.name] = each
+            show(len(done) / len(works))
+    saved = {heading: [done[item.name] for item in items] for heading, items in listed.items() if items}
     floats = [text for shown in saved.values() for each in shown for text in each.floats]
     pages = ("\n".join(floats[first : first + _FLOATS_AT_ONCE]) for first in range(0, len(floats), _FLOATS_AT_ONCE))
     files.write(out / LATEX, _FLOATS + "\\clearpage\n".join(pages))
     return saved
 
 
-def _save_table(out: Path, item: Item) -> Saved:
-    """Save a table as plain numbers and as LaTeX. One that is too long for a page takes several floats."""
-    frame: Any = item.content
-    cells, labels, stem = exhibits.cells_of(frame), frame.attrs.get("labels", 1), out / "tables" / item.name
+def _outcomes(works: Sequence[Callable[[None], Saved]], workers: Workers | None) -> Iterator[Saved]:
+    if workers is None or workers.cores < _FEWEST_WORKERS:
+        yield from (work(None) for work in works)
+        return
+    with workers:
+        jobs = enumerate(Job(packed(type(None)), packed(work)) for work in works)
+        yield from (saved for _, saved in workers.run(jobs, lambda _: None))
 
+
+def _save(out: Path, look: Look, item: Item, _subject: None) -> Saved:
+    if callable(item.content):
+        with _garbage_collection_paused():
+            return _save_figure(out, item, item.content, look)
+    return _save_table(out, item, exhibits.as_text(item.content))
+
+
+@contextlib.contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Save the tenth of its time that Matplotlib would spend on collections that find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _save_figure(out: Path, item: Item, draw: Callable[[], "Figure"], look: Look) -> Saved:
+    """Save a figure. LaTeX places it at the size at which it was drawn, so that its text keeps its size."""
+    from cipherassay.report import style, style_file
+
+    with style_file.for_journals(*look):
+        style.plain_ticks(figure := draw())
+        paths = exhibits.save_figure(out / "figures" / item.name, figure)
+    lines = [rf"\includegraphics{{\exportfolder figures/{item.name}.pdf}}", _caption(item.caption, f"fig:{item.name}")]
+    return Saved(*item[:3], paths, None, [_float("figure", figure.get_figwidth() * _POINTS, lines)])
+
+
+def _save_table(out: Path, item: Item, cells: latex.Cells) -> Saved:
+    """Save a table as plain numbers and as LaTeX. One that is too long for a page takes several floats."""
+    labels, stem = item.labels, out / "tables" / item.name
     header, *rows = numbers.table(cells)
     files.write_rows(Path(f"{stem}.csv"), header, rows)
     narrow, wide = (latex.parts(cells, labels, room) for room in (latex.PAGE, latex.SPREAD))
@@ -89,7 +141,7 @@ def _save_table(out: Path, item: Item) -> Saved:
     if len(wide) < len(narrow):  # across two columns, it needs fewer parts
         across = _table_floats(item, wide, labels)
         floats = ["\n".join([rf"\ifdim\textwidth>{latex.SPREAD}pt", *across, r"\else", *floats, r"\fi", ""])]
-    return Saved(item, [f"{stem}.csv", f"{stem}.tex"], latex.without_repeats(cells, labels - 1), floats)
+    return Saved(*item[:3], [f"{stem}.csv", f"{stem}.tex"], latex.without_repeats(cells, labels - 1), floats)
 
 
 def _table_floats(item: Item, parts: list[latex.Cells], labels: int, *, in_file: bool = False) -> list[str]:
@@ -105,44 +157,6 @@ def _table_floats(item: Item, parts: list[latex.Cells], labels: int, *, in_file:
 
 def _typeset(parts: Iterable[latex.Cells], labels: int) -> str:
     return _BETWEEN_PARTS.join(latex.tabular(latex.without_repeats(part, labels - 1)) for part in parts)
-
-
-def _placed_figure(out: Path, item: Item) -> Saved:
-    """Place a figure at the size at which it was drawn, so that its text keeps its size."""
-    from cipherassay.report.style import plain_ticks
-
-    figure: Any = item.content
-    plain_ticks(figure)
-    lines = [rf"\includegraphics{{\exportfolder figures/{item.name}.pdf}}", _caption(item.caption, f"fig:{item.name}")]
-    paths = [str(out / "figures" / f"{item.name}.{suffix}") for suffix in ("png", "pdf")]
-    return Saved(item, paths, None, [_float("figure", figure.get_figwidth() * _POINTS, lines)])
-
-
-def _rendered(figures: Iterable[tuple[Path, Any]], cores: int) -> Iterator[tuple[Path, dict[str, bytes]]]:
-    """Render labelled figures in the present style. With several cores, workers do that while the next are built."""
-    import matplotlib
-
-    if cores < _FEWEST_DRAWERS:
-        yield from ((stem, exhibits.rendered(figure)) for stem, figure in figures)
-        return
-    look = {name: value for name, value in dict.items(matplotlib.rcParams) if name != "backend"}
-    opener = packed(functools.partial(_use_look, look))
-    jobs = ((stem, Job(opener, packed(functools.partial(_render, figure)))) for stem, figure in figures)
-    with Workers(cores, math.inf) as workers:
-        workers.start("cipherassay.report.export", "cipherassay.report.style", "matplotlib.backends.backend_pdf")
-        yield from workers.run(jobs, lambda _: None)
-
-
-def _use_look(look: dict[Any, Any]) -> None:
-    import matplotlib
-
-    from cipherassay.report import style  # noqa: F401  (it sets our own look, which must not come later)
-
-    matplotlib.rcParams.update(look)
-
-
-def _render(figure: Any, _: None) -> dict[str, bytes]:
-    return exhibits.rendered(figure)
 
 
 def _caption(text: str, label: str) -> str:

@@ -3,6 +3,7 @@
 Widths are estimated for Computer Modern at 8 pt, which is wider than the Times of most templates.
 """
 
+import functools
 import math
 import re
 import unicodedata
@@ -167,6 +168,7 @@ def _broken(text: str, most: float) -> str:
     return "\n".join(lines)
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def _text_width(text: str) -> float:
     return sum(
         _WIDTHS.get(each, 6.3 if each.isupper() else 4.25 if each.isdigit() else 4.4) for each in _settable(text)

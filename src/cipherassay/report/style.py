@@ -7,8 +7,10 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import LogFormatter, NullFormatter, StrMethodFormatter
 
+from cipherassay.report import spelling
 from cipherassay.support.text import printable
 
 WIDTH = 7.0  # inches: the text width of the typeset paper
@@ -59,7 +61,12 @@ LOOK: dict[Any, Any] = {
     "savefig.dpi": 170,
 }
 matplotlib.rcParams.update(LOOK)
-JOURNAL_LOOK: dict[Any, Any] = {"axes.titlesize": "medium", "legend.fontsize": "medium", "savefig.dpi": 200}
+JOURNAL_LOOK: dict[Any, Any] = {
+    "axes.titlesize": "medium",
+    "axes.titley": 1.0,  # a fixed place saves measuring every tick label again
+    "legend.fontsize": "medium",
+    "savefig.dpi": 200,
+}
 """Settings for exported figures. All text has one size, so that it follows a style's `font.size`."""
 
 
@@ -92,8 +99,17 @@ def colour(scheme: str) -> str:
 
 
 def text(name: str) -> str:
-    """Escape a user's name for a label, so that `$` starts no mathematics and a leading underscore hides no legend."""
-    return (" " if name.startswith("_") else "") + printable(name).replace("$", r"\$")
+    """Escape a user's name for a label, so that `$` starts no mathematics and a leading underscore hides no legend.
+
+    A character that the fonts lack is spelled as in the tables.
+    """
+    shown = "".join(each if each.isascii() or _in_fonts(each) else spelling.latin(each) for each in printable(name))
+    return (" " if name.startswith("_") else "") + shown.replace("$", r"\$")
+
+
+def _in_fonts(character: str) -> bool:
+    files = (findfont(FontProperties(family=[family])) for family in matplotlib.rcParams["font.family"])
+    return any(get_font(file).get_char_index(ord(character)) for file in files)
 
 
 def plain_ticks(figure: Figure) -> None:

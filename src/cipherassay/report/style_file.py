@@ -3,7 +3,7 @@
 import contextlib
 import logging.handlers
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +38,16 @@ def apply(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def for_journals(path: Path | None) -> Iterator[None]:
-    """Draw at the widths of a journal's page, in our own look and then in the style, if there is one."""
+def for_journals(path: Path | None, schemes: Sequence[str] = ()) -> Iterator[None]:
+    """Draw at the widths of a journal's page, in any style. The `schemes` take its colours in their order."""
     with matplotlib.rc_context():  # the caller may be a notebook, with a look of its own
         matplotlib.style.use(["default", style.LOOK, style.JOURNAL_LOOK])
         before, style.canvas = style.canvas, style.Canvas(style.JOURNAL_COLUMN, style.JOURNAL_PAGE)
         try:
             if path:
                 apply(path)
+            for name in schemes:
+                style.colour(name)
             matplotlib.rcParams["text.usetex"] = False  # names must stay text
             yield
         finally:

@@ -48,7 +48,8 @@ class BenchLayout(Layout):
         files.write_rows(out / "results.csv", _COLUMNS, (row.values() for row in self.rows(report)))
         method, sections = "Each scheme's output was checked before it was timed.", speed.items(_timings(report))
         context: dict[str, Any] = {"findings": report.findings, "notes": report.left_out, "method": method}
-        export.write(out, {"Speed": sections}, self.style, title="Benchmark", **context)
+        look = export.Look(self.style, [subject.name for subject in report.subjects])
+        export.write(out, {"Speed": sections}, look, title="Benchmark", **context)
 
 
 def _timings(report: Report) -> list[Timing]:

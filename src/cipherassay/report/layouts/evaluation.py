@@ -14,6 +14,7 @@ from cipherassay.checks.speed.timings import Timing
 from cipherassay.engine.check import Check
 from cipherassay.engine.result import FAIL, INCOMPLETE, PASS, SUSPECT, Result, worst
 from cipherassay.engine.subjects import SchemeSubject
+from cipherassay.engine.workers import Workers
 from cipherassay.inputs.quoted import Quoted
 from cipherassay.report import proofs, quotes, speeds
 from cipherassay.report.layouts import audit
@@ -51,7 +52,7 @@ class EvaluationLayout(Layout):
     window: str = "uniform"
     style: Path | None = None
     quoted: Sequence[Quoted] = ()
-    cores: int = 1
+    workers: Workers | None = None
 
     command = "evaluate"
     names = (*Layout.exported(_TABLES, _FIGURES), "findings.json", *(f"proofs/**/{each}" for each in proofs.NAMES))
@@ -107,7 +108,8 @@ class EvaluationLayout(Layout):
         method = f"{METHOD} The seed is {report.seed}, and the class of cost {costs}. {CAVEAT}"
         title = f"Evaluation of {', '.join(subject.name for subject in report.own)}"
         context = {"verdicts": conclusions(report), "findings": _findings(report), "notes": report.left_out}
-        export.write(out, sections, self.style, self.cores, title=title, method=method, **context)
+        look = export.Look(self.style, [subject.name for subject in report.subjects])
+        export.write(out, sections, look, self.workers, title=title, method=method, **context)
 
 
 def conclusions(report: Report) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from typing import Any
 from cipherassay.checks.metrics.image_metrics import BY_NAME
 from cipherassay.checks.metrics.tables import FIXED, TABLES
 from cipherassay.engine.result import Result
+from cipherassay.engine.workers import Workers
 from cipherassay.inputs.quoted import Quoted
 from cipherassay.report import quotes
 from cipherassay.report.layouts import evaluation
@@ -33,6 +34,7 @@ class MeasurementLayout(Layout):
     window: str = "uniform"
     style: Path | None = None
     quoted: Sequence[Quoted] = ()
+    workers: Workers | None = None
 
     command = "measure"
     names = Layout.exported(
@@ -76,7 +78,8 @@ class MeasurementLayout(Layout):
         lines = [*_tally(report), *self.notes(report)]
         verdict = {"name": subject.name, "about": subject.about, "word": report.verdict, "lines": lines}
         title = f"Measurement of {subject.name}"
-        export.write(out, sections, self.style, title=title, method=evaluation.METHOD, verdicts=[verdict])
+        look = export.Look(self.style, [subject.name for subject in report.subjects])
+        export.write(out, sections, look, self.workers, title=title, method=evaluation.METHOD, verdicts=[verdict])
 
 
 def _tally(report: Report) -> Iterator[str]:

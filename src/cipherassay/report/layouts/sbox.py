@@ -7,6 +7,7 @@ from typing import Any
 
 from cipherassay.checks.sbox.criteria import CRITERIA
 from cipherassay.engine.result import FAIL, SUSPECT, Result
+from cipherassay.engine.subjects import SboxSubject
 from cipherassay.report.report import Layout, Report
 from cipherassay.support import files
 from cipherassay.support.text import aligned
@@ -32,20 +33,14 @@ class SboxLayout(Layout):
         return {"summary": _headline(report), "sbox": read, "results": self.rows(report)}
 
     def fill(self, report: Report, out: Path) -> None:
-        import pandas as pd
-
         from cipherassay.report import export
 
         self.write_rows(report, out)
         files.write_json(out / "results.json", report.as_json())
-        (header, *rows), [own] = _table(report), report.own
-        items = [export.Item("sbox-criteria", "Criteria", _caption(report), pd.DataFrame(rows, columns=header))]
-        if (size := own.boxes.size) <= 256:  # a larger one does not fit on a page
-            values = pd.DataFrame(own.boxes.reshape(-1, min(16, size))).map(
-                f"{{:0{(own.output_bits + 3) // 4}X}}".format
-            )
-            values = values.rename(columns="{:X}".format).rename(index="{:X}0".format).reset_index(names="+")
-            items.append(export.Item("sbox-values", "Values", f"The S-box {own.name}, in hex.", values))
+        (own,) = report.own
+        items = [export.Item("sbox-criteria", "Criteria", _caption(report), _table(report))]
+        if own.boxes.size <= 256:  # a larger one does not fit on a page
+            items.append(export.Item("sbox-values", "Values", f"The S-box {own.name}, in hex.", _values(own)))
         verdict = {
             "word": report.verdict,
             "name": own.name,
@@ -65,6 +60,13 @@ def _table(report: Report) -> list[list[str]]:
         [each.title, *(column[name] for column in columns)] for name, each in CRITERIA.items() if name in columns[0]
     )
     return [["Criterion", report.own[0].name, "AES", "Random"], *rows]
+
+
+def _values(own: SboxSubject) -> list[list[str]]:
+    """Lay an S-box out in hex, with 16 values in a row."""
+    rows, digits = own.boxes.reshape(-1, min(16, own.boxes.size)), (own.output_bits + 3) // 4
+    lines = ([f"{number:X}0", *(f"{value:0{digits}X}" for value in row)] for number, row in enumerate(rows))
+    return [["+", *(f"{column:X}" for column in range(rows.shape[1]))], *lines]
 
 
 def _cell(row: Result) -> str:

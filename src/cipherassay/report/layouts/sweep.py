@@ -65,7 +65,7 @@ class SweepLayout(AuditFiles):
 
         header, *rows = table(fields := self.fields(report))
         files.write_rows(paths[1], header, rows)
-        files.write(paths[0], exhibits.encoded(plot(fields)))
+        files.write(paths[0], exhibits.png(plot(fields)))
 
     def _headline(self, reach: int | None) -> str:
         """Say up to which value the attacks succeed, and among which values that were tried."""

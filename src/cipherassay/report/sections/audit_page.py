@@ -95,4 +95,4 @@ def _avalanche(matrices: Sequence[tuple[SchemeSubject, Result]]) -> str:
             axis.axhline(edge - 0.5, **style.IDEAL)
         axis.set(title=style.text(subject.name[:24]), xlabel="output bit")
     figure.colorbar(image, ax=axes[0], label="standard deviations from 50%", aspect=40)
-    return f"data:image/png;base64,{base64.b64encode(exhibits.encoded(figure)).decode()}"
+    return f"data:image/png;base64,{base64.b64encode(exhibits.png(figure)).decode()}"

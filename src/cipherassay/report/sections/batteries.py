@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Iterator
 
-import pandas as pd
-
 from cipherassay.checks.batteries.catalog import EVALUATED
 from cipherassay.checks.batteries.nist.table import NistTable
 from cipherassay.engine.result import Result
@@ -43,7 +41,7 @@ def items(report: Report) -> Iterator[Item]:
                 f"Verdicts: {verdicts}.",
                 cells.left_out(each for each in report.results if each.part == battery.part),
             )
-            yield Item(battery.name, battery.title, text, pd.DataFrame(lines, columns=["Test", *columns]))
+            yield Item(battery.name, battery.title, text, [["Test", *columns], *lines])
 
 
 def _column(result: Result) -> dict[str, str]:

@@ -2,18 +2,18 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
 from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.nist.table import BINS, NistTable, mark
 from cipherassay.checks.batteries.runs import tail
 from cipherassay.engine.result import VERDICTS, Result
-from cipherassay.report import exhibits, export, latex, style
+from cipherassay.report import export, latex, style
 from cipherassay.report.export import Item
 from cipherassay.report.sections import battery_text
 from cipherassay.support import files
@@ -32,14 +32,14 @@ def write(out: Path, results: Sequence[Result], origin: Mapping[str, Any], **con
         assessment = result.detail
         every = _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
         sections[assessment.battery.title] = _items(result, origin, every)
-        long_tables += [latex.tabular(part, "longtable") for part in latex.parts(exhibits.cells_of(every), 1)]
+        long_tables += [latex.tabular(part, "longtable") for part in latex.parts(every, 1)]
         if isinstance(assessment, NistTable):
             _write_p_values(out / _BY_SEQUENCE, assessment)
     files.write(out / "results.tex", "{" + latex.FONT + "\n" + "\n".join(long_tables) + "}\n")
     export.write(out, sections, title=f"Randomness tests of {battery_text.tested(origin)}", method=_METHOD, **context)
 
 
-def _items(result: Result, origin: Mapping[str, Any], every: pd.DataFrame) -> Iterator[Item]:
+def _items(result: Result, origin: Mapping[str, Any], every: latex.Cells) -> Iterator[Item]:
     assessment, name = result.detail, result.check
     tested, *_, extent = battery_text.heading(result, origin)
     about = f"{tested}: {extent}."
@@ -48,46 +48,39 @@ def _items(result: Result, origin: Mapping[str, Any], every: pd.DataFrame) -> It
         yield Item(name, "The tests", f"{about} {several} {_STARS}", _nist_summary(assessment))
         about += f" {_STARS}"
     caption = f"The p-values of {tested}. Random data is flat, and follows the diagonal."
-    yield Item(f"{name}-p-values", "p-values", caption, _plot(np.nan_to_num(assessment.p_values)))
-    starts = range(0, len(every), _ROWS_ON_A_PAGE)
+    yield Item(f"{name}-p-values", "p-values", caption, partial(_plot, np.nan_to_num(assessment.p_values)))
+    starts = range(1, len(every), _ROWS_ON_A_PAGE)
     for number, start in enumerate(starts, 1):
         part = f", part {number} of {len(starts)}" if len(starts) > 1 else ""
-        rows = every[start : start + _ROWS_ON_A_PAGE]
+        rows = [every[0], *every[start : start + _ROWS_ON_A_PAGE]]
         yield Item(f"{name}-statistics-{number}", f"Every statistic{part}", f"{about} Every statistic{part}.", rows)
 
 
-def _nist_summary(table: NistTable) -> pd.DataFrame:
-    rows = []
+def _nist_summary(table: NistTable) -> latex.Cells:
+    rows = [["Test", "Lines", "P-value", "Proportion", "Starred", "Verdict"]]
     for name, lines in table.by_test.items():
-        least_p = min(lines, key=lambda line: line.p)
-        least_passed = min(lines, key=lambda line: line.detail.tally.passed)
-        rows.append(
-            {
-                "Test": name,
-                "Lines": len(lines),
-                "P-value": battery_text.nist_cells(least_p, table.sequences)[-2],
-                "Proportion": battery_text.nist_cells(least_passed, table.sequences)[-1],
-                "Starred": sum(bool(line.detail.tally.stars) for line in lines),
-                "Verdict": mark(max(lines, key=_gravity)) or "not judged",
-            }
-        )
-    return pd.DataFrame(rows)
+        least_p = battery_text.nist_cells(min(lines, key=lambda line: line.p), table.sequences)[-2]
+        fewest = battery_text.nist_cells(min(lines, key=lambda line: line.detail.tally.passed), table.sequences)[-1]
+        starred = sum(bool(line.detail.tally.stars) for line in lines)
+        verdict = mark(max(lines, key=_gravity)) or "not judged"
+        rows.append([name, str(len(lines)), least_p, fewest, str(starred), verdict])
+    return rows
 
 
 def _gravity(line: Result) -> tuple[int, bool]:
     return ("", *VERDICTS).index(line.verdict), bool(line.detail.tally.stars)
 
 
-def _nist_lines(table: NistTable) -> pd.DataFrame:
+def _nist_lines(table: NistTable) -> latex.Cells:
     header = ["Test", *(f"C{number + 1}" for number in range(BINS)), "P-value", "Proportion", "Verdict"]
     rows = [
         [line.check, *battery_text.nist_cells(line, table.sequences), mark(line) or "not judged"]
         for line in table.statistics
     ]
-    return pd.DataFrame(rows, columns=header)
+    return [header, *rows]
 
 
-def _statistics(assessment: Assessment) -> pd.DataFrame:
+def _statistics(assessment: Assessment) -> latex.Cells:
     """Tabulate each statistic's p-value, or under many keys its most extreme one. results.csv has them all."""
     extreme: dict[tuple[int, int, str], tuple[tuple[int, float], Result]] = {}
     for (_, test), group in itertools.groupby(assessment.statistics, lambda each: (each.detail.key, each.detail.test)):
@@ -98,10 +91,8 @@ def _statistics(assessment: Assessment) -> pd.DataFrame:
     rows = [(each, each.check) for _, each in extreme.values()]
     rows += [(each, f"{each.check}, uniformity") for each in assessment.uniformity]
     column = "Most extreme p-value" if assessment.keys > 1 else "p-value"
-    return pd.DataFrame(
-        [(str(each.detail.test), name, shown_p(each.p, 4), each.verdict) for each, name in rows],
-        columns=["Test", "Statistic", column, "Verdict"],
-    )
+    lines = ([str(each.detail.test), name, shown_p(each.p, 4), each.verdict] for each, name in rows)
+    return [["Test", "Statistic", column, "Verdict"], *lines]
 
 
 def _write_p_values(path: Path, table: NistTable) -> None:

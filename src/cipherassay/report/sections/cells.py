@@ -4,8 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import pandas as pd
-
 from cipherassay.engine.result import Result
 from cipherassay.support.text import counted, listed
 
@@ -40,7 +38,7 @@ def caption(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def labelled(frame: pd.DataFrame, columns: int) -> pd.DataFrame:
-    """Declare that the first columns name the rows. An export repeats them in each part, and blanks repeats of one."""
-    frame.attrs["labels"] = columns
-    return frame
+def without_empty_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Return a header and its rows without the columns that have nothing below their heading."""
+    kept = (column for column in zip(*rows, strict=True) if any(column[1:]))
+    return [list(row) for row in zip(*kept, strict=True)]

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 
-import pandas as pd
-
 from cipherassay.engine.check import Check
 from cipherassay.engine.result import FAIL, PASS, SUSPECT
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
+from cipherassay.report.sections import cells
 from cipherassay.support.text import listed, shown_p
 
 
@@ -18,10 +17,10 @@ def overview(report: Report) -> Iterator[Item]:
         verdicts = [row["verdict"] for row in rows if row["scheme"] == subject.name]
         kind, _, sizes = subject.about.partition(", ")
         lines.append([subject.name, kind, sizes, *map(verdicts.count, (PASS, SUSPECT, FAIL))])
-    frame = pd.DataFrame(lines, columns=["Scheme", "Kind", "Sizes", "Pass", "Suspect", "Fail"])
+    header = ["Scheme", "Kind", "Sizes", "Pass", "Suspect", "Fail"]
     skipped = f" Skipped: {listed(report.skipped)}." if report.skipped else ""
     caption = f"The schemes, and how many of their checks pass, are suspect and fail.{skipped}"
-    yield Item("schemes", "Schemes", caption, frame)
+    yield Item("schemes", "Schemes", caption, [header, *lines])
 
 
 def own_checks(report: Report) -> Iterator[Item]:
@@ -35,17 +34,17 @@ def own_checks(report: Report) -> Iterator[Item]:
             each.input,
             each.scheme,
             *map(_number, (each.value, each.ideal)),
-            each.n,
+            str(each.n),
             shown_p(each.p),
             each.verdict,
         ]
         for each in rows
     ]
     if lines:
-        frame = pd.DataFrame(lines, columns=["Check", "Input", "Scheme", "Value", "Ideal", "n", "p", "Verdict"])
+        header = ["Check", "Input", "Scheme", "Value", "Ideal", "n", "p", "Verdict"]
         titles = dict.fromkeys(f"{each.check}: {each.looks_for}." for each in rows if each.looks_for)
         caption = " ".join(["Further checks; p is corrected for the number of checks.", *titles])
-        yield Item("checks", "Further checks", caption, frame.loc[:, (frame != "").any().to_numpy()])
+        yield Item("checks", "Further checks", caption, cells.without_empty_columns([header, *lines]))
 
 
 def attacks(report: Report) -> Iterator[Item]:
@@ -60,7 +59,7 @@ def attacks(report: Report) -> Iterator[Item]:
         caption = f"Generic black-box attacks, with {spent}. A finding counts only once fresh trials confirm it."
         if cut := listed(row.check for rows in audited.values() for row in rows if row.cut_short and not row.left_out):
             caption += f" Cut short: {cut}."
-        yield Item("audit", "Attacks", caption, pd.DataFrame(lines, columns=["Attack", "It looks for", *audited]))
+        yield Item("audit", "Attacks", caption, [["Attack", "It looks for", *audited], *lines])
 
 
 def _number(value: float) -> str:

@@ -1,7 +1,8 @@
 """The figures of encrypted images."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,17 +37,17 @@ def items(report: Report) -> Iterator[Item]:
         shown = [("plain", before), *((scheme, detail.after) for scheme, detail in details.items())]
         under = _under([each for each in measured if each.input == name]) if of_schemes else ""
         caption = f"The image {name} and its ciphertext{under}, with their histograms."
-        yield Item(f"histograms-{stem}", f"Histograms of {name}", caption, _histograms(shown))
+        yield Item(f"histograms-{stem}", f"Histograms of {name}", caption, partial(_histograms, shown))
         channel = " in the red channel" if len(before.image) > 1 else ""
         caption = f"A sample of adjacent pixels of {name}{channel}, before and after encryption{under}."
-        yield Item(f"correlation-{stem}", f"Adjacent pixels of {name}", caption, _correlations(shown))
+        yield Item(f"correlation-{stem}", f"Adjacent pixels of {name}", caption, partial(_correlations, shown))
         for place, subject in enumerate(report.own, 1):
             suffix = f"-{place}" if len(report.own) > 1 else ""
             found = {each.check: each for each in report.of(subject) if (each.input, each.channel) == (name, "all")}
             if result := found.get(f"round-trip{given_key.SUFFIX}") or found.get("round-trip"):
                 yield from _recovery(f"recovery-{stem}{suffix}", result)
             if result := found.get("decrypted-mse"):
-                figure = _histograms([("plain", before), ("decrypted", result.detail)])
+                figure = partial(_histograms, [("plain", before), ("decrypted", result.detail)])
                 yield Item(
                     f"decrypted-{stem}", f"Decryption of {name}", f"The image {name} and its decryption.", figure
                 )
@@ -58,9 +59,14 @@ def _under(results: Sequence[Result]) -> str:
 
 
 def _recovery(stem: str, result: Result) -> Iterator[Item]:
-    cases = result.detail
-    if sum(len(pair) == 2 for pair in cases.values()) < 2:
+    if sum(len(pair) == 2 for pair in result.detail.values()) < 2:
         return  # an AEAD refuses them all
+    caption = f"What {result.scheme} recovers of {result.input}, encrypted{_under([result])}: "
+    caption += "with the right key, a wrong one, and after damage."
+    yield Item(stem, f"Recovery of {result.input}", caption, partial(_decryptions, result.detail))
+
+
+def _decryptions(cases: Mapping[str, Sequence[ByteArray]]) -> Figure:
     figure, axes = style.grid(2, len(cases), height=1.9)
     for column, (case, pair) in zip(axes.T, cases.items(), strict=True):
         for axis, image in zip(column, (*pair, None), strict=False):
@@ -68,9 +74,7 @@ def _recovery(stem: str, result: Result) -> Iterator[Item]:
         column[0].set_title(label(case.replace("-", "\n")))
     axes[0, 0].set_ylabel("ciphertext")
     axes[1, 0].set_ylabel("decrypted")
-    caption = f"What {result.scheme} recovers of {result.input}, encrypted{_under([result])}: "
-    caption += "with the right key, a wrong one, and after damage."
-    yield Item(stem, f"Recovery of {result.input}", caption, figure)
+    return figure
 
 
 def _histograms(shown: Sequence[tuple[str, Shown]]) -> Figure:
@@ -113,7 +117,7 @@ def picture(axis: Any, planes: ByteArray | None) -> None:
         axis.text(0.5, 0.5, "refused", ha="center", va="center", transform=axis.transAxes)
     else:
         image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
-        axis.imshow(image, cmap="gray", vmin=0, vmax=PEAK, interpolation="nearest")
+        axis.imshow(image, cmap="gray", vmin=0, vmax=PEAK, interpolation="nearest", interpolation_stage="data")
 
 
 def label(name: str) -> str:

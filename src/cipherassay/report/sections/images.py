@@ -4,8 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-import pandas as pd
-
 from cipherassay.checks.metrics import given_key, tables
 from cipherassay.checks.metrics.experiment import CHANNELS
 from cipherassay.checks.metrics.image_metrics import ALPHA, BY_NAME, NPCR, UACI, WINDOWS, Table, critical
@@ -42,16 +40,16 @@ Line = tuple[str, Mapping[str, str]]
 
 def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: Sequence[Comparison]) -> Iterator[Item]:
     if images:
-        lines = [[label, size(image), len(image)] for label, image in images.items()]
-        frame = pd.DataFrame(lines, columns=["Image", "Pixels", "Channels"])
-        yield Item("images", "Sizes", "The test images, at the sizes at which they were measured.", frame)
+        sizes = [[label, size(image), len(image)] for label, image in images.items()]
+        caption = "The test images, at the sizes at which they were measured."
+        yield Item("images", "Sizes", caption, [["Image", "Pixels", "Channels"], *sizes])
     rows = list(tables.as_tabled(report.results))
     for table, headings in TABLES.items():
         chosen = [each for each in rows if each.check.removesuffix(given_key.SUFFIX) in headings]
         cited = [each for each in quoted if each.quoted.check in headings]
         if chosen or cited:
-            frame = _frame(table, chosen, cited, _labels(report, rows, table))
-            words = {word for cell in frame.to_numpy().ravel() for word in _marks_in(cell)}
+            lines = _table(table, chosen, cited, _labels(report, rows, table))
+            words = {word for line in lines[1:] for cell in line for word in _marks_in(cell)}
             numbers = set(_OF_KEY_BITS) & set(headings) and any(each.check == "key-space" for each in rows)
             caption = cells.caption(
                 f"{table.caption.format(window=WINDOWS[window])}.",
@@ -60,7 +58,7 @@ def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: 
                 *(text for mark, text in _LEGEND.items() if mark in words),
                 cells.left_out(each for each in report.results if each.input and each.check in headings),
             )
-            yield Item(table.name, table.title, caption, frame)
+            yield Item(table.name, table.title, caption, lines, labels=2)
     yield from _under_given_key(report)
     yield from _key_space(report)
 
@@ -96,9 +94,9 @@ def _labels(report: Report, rows: Sequence[Result], table: Table) -> dict[str, t
     }
 
 
-def _frame(
+def _table(
     table: Table, rows: Sequence[Result], quoted: Sequence[Comparison], schemes: Mapping[str, tuple[str, bool]]
-) -> pd.DataFrame:
+) -> list[list[str]]:
     """Lay one check out with a column for each channel, or several with a group of rows for each channel."""
     headings = TABLES[table]
 
@@ -127,9 +125,8 @@ def _frame(
         for label, found in _lines(table, groups[group], schemes, list(cited[group].items()))
         if any(found.values())
     ]
-    frame = pd.DataFrame(lines, columns=["Image", "Scheme", *columns], dtype=object)
-    frame = cells.labelled(frame.loc[:, (frame != "").any().to_numpy()], 2)
-    return frame.rename(columns={"All": table.title}) if list(frame.columns[2:]) == ["All"] else frame
+    header, *lines = cells.without_empty_columns([["Image", "Scheme", *columns], *lines])
+    return [[*header[:2], table.title] if header[2:] == ["All"] else header, *lines]
 
 
 def _lines(
@@ -181,12 +178,12 @@ def _under_given_key(report: Report) -> Iterator[Item]:
                 lines.append(
                     [each.scheme, name, _marked(each, digits), _marked(mean, digits), cells.fixed(each.ideal, digits)]
                 )
-        frame = pd.DataFrame(lines, columns=["Scheme", "Check", "Given key", "All keys", "Ideal"])
         caption = (
             f"The image {label} under the given key, beside the mean over random keys. * is suspect, and ** fails."
         )
         if lines:
-            yield Item(f"given-key-{number}", f"{label} under the given key", caption, _by_scheme(frame))
+            header = ["Check", "Given key", "All keys", "Ideal"]
+            yield Item(f"given-key-{number}", f"{label} under the given key", caption, *_by_scheme(header, lines))
 
 
 def _key_space(report: Report) -> Iterator[Item]:
@@ -202,10 +199,11 @@ def _key_space(report: Report) -> Iterator[Item]:
             f"change, and the bits that this leaves of the secret's range: the median of {counted(rows[0].n, 'key')}. "
             "The total is an upper bound, since distant keys may act alike."
         )
-        frame = pd.DataFrame(lines, columns=["Scheme", "Secret", "Smallest change", "NPCR", "Bits"])
-        yield Item("key-space", "Key space", caption, _by_scheme(frame))
+        yield Item("key-space", "Key space", caption, *_by_scheme(["Secret", "Smallest change", "NPCR", "Bits"], lines))
 
 
-def _by_scheme(frame: pd.DataFrame) -> pd.DataFrame:
-    """Mark the column of schemes as a label, or drop it if there is only one scheme."""
-    return cells.labelled(frame, 2) if frame["Scheme"].nunique() > 1 else frame.drop(columns="Scheme")
+def _by_scheme(header: list[str], lines: list[list[str]]) -> tuple[list[list[str]], int]:
+    """Return a table whose lines start with their scheme, and its number of labels. A lone scheme gets no column."""
+    if len({line[0] for line in lines}) > 1:
+        return [["Scheme", *header], *lines], 2
+    return [header, *(line[1:] for line in lines)], 1

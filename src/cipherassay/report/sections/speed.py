@@ -2,8 +2,8 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-import pandas as pd
 from matplotlib.figure import Figure
 
 from cipherassay.checks.speed.cycles import COUNTERS
@@ -36,18 +36,18 @@ def items(rows: Sequence[Timing]) -> Iterator[Item]:
             yield Item(f"cycles{suffix}", f"Cycles per byte{title}", caption, cycles)
         if len({row.bytes for row in group}) > 1:
             caption = f"Speed by size, {how}. {callers}"
-            yield Item(f"speed-by-size{suffix}", f"Speed by size{title}", caption, _figure(group))
+            yield Item(f"speed-by-size{suffix}", f"Speed by size{title}", caption, partial(_figure, group))
 
 
-def _table(rows: Sequence[Timing], value: Callable[[Timing], float | None]) -> pd.DataFrame:
+def _table(rows: Sequence[Timing], value: Callable[[Timing], float | None]) -> list[list[str]]:
     """The longer of the two lists, sizes or schemes, runs down the page."""
     cells = {(row.scheme, row.bytes): "" if (v := value(row)) is None else speeds.figures(v) for row in rows}
     names, sizes = list(dict.fromkeys(row.scheme for row in rows)), sorted({row.bytes for row in rows})
     if len(names) > len(sizes):
         lines = [[name, *(cells.get((name, size), "") for size in sizes)] for name in names]
-        return pd.DataFrame(lines, columns=["Scheme", *map(format_size, sizes)])
+        return [["Scheme", *map(format_size, sizes)], *lines]
     lines = [[format_size(size), *(cells.get((name, size), "") for name in names)] for size in sizes]
-    return pd.DataFrame(lines, columns=["Size", *names])
+    return [["Size", *names], *lines]
 
 
 def _figure(rows: Sequence[Timing]) -> Figure:

@@ -1,11 +1,12 @@
 """The tables and figures of tags, digests and single blocks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from matplotlib.figure import Figure
 
 from cipherassay.checks.metrics.tags import MESSAGE_BYTES, Sample
 from cipherassay.engine.result import Result
@@ -15,6 +16,7 @@ from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
 from cipherassay.report.sections.image_figures import label, scatter
 from cipherassay.stats.ideal import Distribution
+from cipherassay.support.buffers import ByteArray
 from cipherassay.support.text import counted, listed, shown_p
 
 _TAG_TABLES = {
@@ -99,17 +101,17 @@ def _tables(report: Report, results: list[Result]) -> Iterator[Item]:
     for name, (title, caption, checks) in _TAG_TABLES.items():
         if chosen := [each for check in checks for each in results if each.check == check]:
             lines = [[checks[each.check], each.scheme, *_numbers(each), each.verdict] for each in chosen]
-            frame = pd.DataFrame(lines, columns=["Check", "Scheme", "Mean ± sd", "Min", "Max", "Ideal", "p", "Verdict"])
+            header = ["Check", "Scheme", "Mean ± sd", "Min", "Max", "Ideal", "p", "Verdict"]
             over = f"Mean ± standard deviation over {cells.count(chosen, 'trial')}."
             text = cells.caption(f"{caption}.", how, over, cells.correction(chosen))
-            yield Item(name, title, text, cells.labelled(frame, 2))
+            yield Item(name, title, text, [header, *lines], labels=2)
     sizes = {each.name: each.tag_size or each.block_size for each in subjects}
     chosen = [each for check in _COUNTED for each in results if each.check == check]
     lines = [[_COUNTED[each.check], each.scheme, *_shares(each, sizes[each.scheme])] for each in chosen]
     count = counted(results[0].units, "trial")
     caption = f"The percentage of {count} with so many repeated or unchanged bytes, and in brackets the ideal. {how}"
-    frame = pd.DataFrame(lines, columns=["Bytes", "Scheme", *map(str, range(_COUNTS)), f"≥ {_COUNTS}"])
-    yield Item("byte-counts", "Repeated and unchanged bytes", caption, cells.labelled(frame, 2))
+    header = ["Bytes", "Scheme", *map(str, range(_COUNTS)), f"≥ {_COUNTS}"]
+    yield Item("byte-counts", "Repeated and unchanged bytes", caption, [header, *lines], labels=2)
 
 
 def _numbers(result: Result) -> list[str]:
@@ -132,27 +134,37 @@ def _figures(results: list[Result]) -> Iterator[Item]:
         found.setdefault(each.scheme, {})[each.check.removeprefix("tag-")] = each.detail
     for name, (title, caption, labels) in _LAWS.items():
         shown = {check: text for check, text in labels.items() if any(check in each for each in found.values())}
-        figure, axes = style.grid(len(found), len(shown), height=min(7, 0.3 + 1.15 * len(found)))
-        for row, (scheme, samples) in zip(axes, found.items(), strict=True):
-            for axis, check in zip(row, shown, strict=True):
-                if check in samples:
-                    _beside_law(axis, samples[check].tally, samples[check].law, style.colour(scheme))
-                    axis.set_xlabel(shown[check])
-                else:
-                    axis.set_axis_off()
-            row[0].set_title(label(scheme), loc="left")
-            row[0].set_ylabel("share")
-        yield Item(name, title, f"{caption} Each panel has {counted(results[0].units, 'trial')}.", figure)
+        caption += f" Each panel has {counted(results[0].units, 'trial')}."
+        yield Item(name, title, caption, partial(_laws, found, shown))
     pairs = {scheme: pair for scheme, each in found.items() if (pair := each["histogram"].pairs).shape[1] == 2}
     if pairs:
-        figure, (row,) = style.grid(1, len(pairs), height=min(2.6, 0.6 + 4 / len(pairs)), sharey=True)
-        for axis, (scheme, pair) in zip(row, pairs.items(), strict=True):
-            scatter(axis, pair.T, style.colour(scheme))
-            axis.set(title=label(scheme), xlabel="first byte")
-        row[0].set_ylabel("second byte")
         shown_outputs = counted(max(map(len, pairs.values())), "output")
         caption = f"The second byte against the first, in {shown_outputs}. An ideal function fills the square evenly."
-        yield Item("recurrence", "Recurrence", caption, figure)
+        yield Item("recurrence", "Recurrence", caption, partial(_recurrence, pairs))
+
+
+def _laws(found: Mapping[str, Mapping[str, Sample]], labels: Mapping[str, str]) -> Figure:
+    """Draw a row of panels for each scheme, and a column for each check that has a label."""
+    figure, axes = style.grid(len(found), len(labels), height=min(7, 0.3 + 1.15 * len(found)))
+    for row, (scheme, samples) in zip(axes, found.items(), strict=True):
+        for axis, check in zip(row, labels, strict=True):
+            if check in samples:
+                _beside_law(axis, samples[check].tally, samples[check].law, style.colour(scheme))
+                axis.set_xlabel(labels[check])
+            else:
+                axis.set_axis_off()
+        row[0].set_title(label(scheme), loc="left")
+        row[0].set_ylabel("share")
+    return figure
+
+
+def _recurrence(pairs: Mapping[str, ByteArray]) -> Figure:
+    figure, (row,) = style.grid(1, len(pairs), height=min(2.6, 0.6 + 4 / len(pairs)), sharey=True)
+    for axis, (scheme, pair) in zip(row, pairs.items(), strict=True):
+        scatter(axis, pair.T, style.colour(scheme))
+        axis.set(title=label(scheme), xlabel="first byte")
+    row[0].set_ylabel("second byte")
+    return figure
 
 
 def _beside_law(axis: Any, tally: Distribution, law: Distribution, colour: str) -> None:
