@@ -2,6 +2,7 @@
 
 import functools
 import os
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -10,6 +11,7 @@ import cipherassay
 from cipherassay.checks.probes import cubes
 from cipherassay.checks.probes.oracle import Query, oracles
 from cipherassay.engine import workers
+from cipherassay.engine.check import Step
 from cipherassay.engine.runner import Runner
 from cipherassay.report import export
 from cipherassay.schemes.spec import Spec
@@ -59,6 +61,30 @@ def test_free_cores_take_pieces_of_a_step_and_one_that_fails_there_is_run_at_hom
         (result,) = runner.run([InPieces(crashes)], runner.examine([Spec("aes-ctr")]))
     assert [number for number, _ in result.detail] == [0, 1, 2, 3]
     assert len({process for _, process in result.detail}) == processes
+
+
+class Settled(cipherassay.Check):
+    """Its second step decides it. That step is slow, so that other cores finish the later ones first."""
+
+    name = "settled"
+
+    def steps(self, subject, plan):
+        def work(number, _):
+            time.sleep(0.3 * (number == 1))
+            return number
+
+        return [Step(functools.partial(work, number), settles=lambda outcome: outcome > 0) for number in range(5)]
+
+    def results(self, subject, outcomes):
+        return [cipherassay.Result(self.name, detail=outcomes)]
+
+
+@pytest.mark.parametrize("cores", [1, 3])
+def test_the_first_step_that_settles_a_check_is_its_last(cores):
+    workers.send_by_value(Settled)
+    with Runner(cores=cores) as runner:
+        (result,) = runner.run([Settled()], runner.examine([Spec("aes-ctr")]))
+    assert result.detail == [0, 1]
 
 
 def test_a_cube_in_pieces_has_the_sum_and_the_queries_of_the_whole(monkeypatch):

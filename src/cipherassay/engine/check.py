@@ -47,6 +47,8 @@ class Step(NamedTuple):
     """A function that the runner calls in its own process with the outcome, as soon as that arrives."""
     identity: object = None
     """The step's key in the journal. Set it if `work` holds details that change no outcome, such as the cores."""
+    settles: Callable[[Any], bool] | None = None
+    """Says whether the outcome decides the check. Later steps are then dropped, even those that have finished."""
 
 
 class Check:

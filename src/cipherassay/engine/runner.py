@@ -204,7 +204,8 @@ class _Work:
         self._tasks, self._seed, self._journal, self._show, self._deadline = tasks, seed, journal, show, deadline
         self._outcomes: dict[int, dict[int, Any]] = defaultdict(dict)
         self._counts: dict[int, int] = {}
-        self._failed: set[int] = set()
+        self._last: dict[int, int] = {}
+        """For each task that a fault or a settling outcome has ended, the number of that step."""
         self._done, self._total, self._resumed = 0.0, sum(task.estimate for task in tasks) or 1.0, False
 
     def jobs(self, indexes: Iterable[int]) -> Iterator[tuple[tuple[int, int, Step, str], Job]]:
@@ -217,8 +218,7 @@ class _Work:
             leads = subject is peers[0] or not check.together
             steps = check.steps(subject, Allowance(units, self._seed, seconds, peers)) if leads else ()
             for count, step in enumerate(steps, 1):
-                if index in self._failed:
-                    count -= 1
+                if index in self._last:
                     break
                 if step.local:
                     self.finish((index, count, step, ""), step.work(opened()))
@@ -237,9 +237,11 @@ class _Work:
         index, number, step, key = label
         self._outcomes[index][number] = outcome
         self._done += step.share * self._tasks[index].estimate
-        if isinstance(outcome, SchemeFault):
-            if not self._tasks[index].check.expects_faults:
-                self._failed.add(index)
+        faulty = isinstance(outcome, SchemeFault)
+        ends = not self._tasks[index].check.expects_faults if faulty else step.settles and step.settles(outcome)
+        if ends:
+            self._last[index] = min(number, self._last.get(index, number))
+        if faulty:
             return
         if key:
             self._journal.keep(key, outcome)
@@ -254,10 +256,12 @@ class _Work:
             raise _OutOfTime
 
     def whole(self) -> dict[int, list[Any]]:
+        """Return the outcomes of each task whose steps have all finished, up to any that ended it."""
+        numbers = {index: range(1, count + 1) for index, count in (self._counts | self._last).items()}
         return {
-            index: [self._outcomes[index][number] for number in range(1, count + 1)]
-            for index, count in self._counts.items()
-            if len(self._outcomes[index]) == count
+            index: [self._outcomes[index][number] for number in wanted]
+            for index, wanted in numbers.items()
+            if all(number in self._outcomes[index] for number in wanted)
         }
 
     def _say_resumed(self) -> None:
