@@ -22,6 +22,8 @@ CHANNELS = ("all", "red", "green", "blue")
 FETCHED_KEYS = 100
 """The most keys for a metric that must fetch the ciphertexts, since fetching would slow a long run on a GPU."""
 
+_neighbours = functools.lru_cache(4)(pixels.Neighbours)  # every step on one image needs the same pairs
+
 
 def channels(image: ByteArray) -> dict[str, slice]:
     """Return the planes of each channel. A grey image has only `all`."""
@@ -42,7 +44,7 @@ class ImageExperiment:
         shape = (len(image) // self._parts, *image.shape[1:])
         self.plain_shape = image.shape
         """The plain image's shape. If the ciphertext's differs, `image` is the plain image repeated to that shape."""
-        self.neighbours = pixels.Neighbours(shape, pairs, replace(trials, first=0, count=1))
+        self.neighbours = _neighbours(shape, pairs, replace(trials, first=0, count=1))
         self.channels = channels(image) if by_channel else {"all": slice(None)}
         self.plains = [
             Plain(image[planes], self.neighbours.count * len(image[planes]) // shape[0], window)

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy import ndimage
 
 from cipherassay.stats.ideal import PEAK, Floats
 from cipherassay.support.buffers import ByteArray
@@ -40,4 +39,6 @@ def _total(x: Floats, y: Floats) -> float:
 
 
 def _smoothed(band: Floats) -> Floats:
+    from scipy import ndimage  # every worker imports this module, and few need this window
+
     return np.asarray(ndimage.gaussian_filter(band, _SIGMA, radius=_RADIUS)[_RADIUS:-_RADIUS, _RADIUS:-_RADIUS])
