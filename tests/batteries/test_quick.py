@@ -175,3 +175,14 @@ def test_the_bounds_hold_on_simulated_counts():
     for each in readings.values():
         assert np.mean([reading.bound < 0.1 for reading in each]) < 0.14
         assert 0.04 < np.mean([reading.p < 0.1 for reading in each]) < 0.16
+
+
+def test_deep_searches_in_steps_of_their_own_give_what_a_pipe_gives(monkeypatch):
+    monkeypatch.setattr(check, "BLOCK", MIB)
+    monkeypatch.setattr("cipherassay.checks.batteries.quick.searches.BLOCK", MIB)
+    monkeypatch.setattr("cipherassay.checks.batteries.quick.searches.DEPTHS", {0: 0, 16: 0})
+    options, key = {"size": 18 * MIB, "tests": [1, 3, 5, 6, 12, 13, 14]}, bytes(16)
+    data = streams.by_key(Spec("aes-ctr").open(), key)(0).take(0, 18 * MIB).tobytes()
+    apart, piped = battery("quick", "aes-ctr", key=key, **options), battery("quick", iter([data]), **options)
+    assert list(apart.table["p"]) == list(piped.table["p"])
+    assert apart.as_json()["bytes"] == 18 * MIB

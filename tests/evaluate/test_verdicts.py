@@ -191,3 +191,18 @@ def test_a_cipher_of_one_size_gets_the_sample_in_that_size():
 def test_bad_arguments(options, message):
     with pytest.raises(cipherassay.BadInput, match=message):
         statistics("aes-ctr", **options)
+
+
+@pytest.mark.parametrize(("stream_cost", "stops"), [(1024, True), (16, False)])
+def test_a_battery_stops_at_a_certain_failure_only_if_the_stream_is_slow(stream_cost, stops):
+    class Ramp(cipherassay.StreamCipher):
+        key_size = 16
+
+        def keystream(self, key, nonce, length, offset=0):
+            return np.resize(np.roll(np.frombuffer(key, np.uint8), -offset), length).tobytes()
+
+    skip = ["statistics", "nist", "smallcrush", "audit", "speed"]
+    report = cipherassay.evaluate(Ramp, against=[], skip=skip, cost=f"49152,16,{stream_cost}")
+    (row,) = (each for each in report.results if each.check == "quick")
+    assert (row.verdict, row.detail.bytes) == ("fail", 16 << 20 if stops else 128 << 20)
+    assert any("stopped at its first certain failure" in note for note in report.notes) is stops

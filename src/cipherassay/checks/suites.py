@@ -81,7 +81,7 @@ def evaluation(
         *(UnderGivenKey(check, given) for check in of_images),
         KeySpace(),
         *own,
-        *EVALUATED,
+        *(replace(battery, may_stop=True) for battery in EVALUATED),
         *attacks(),
         *of_code(),
         SpeedBySize(),

@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 Examined = SchemeSubject | CaptureSubject
 LOOK_AHEAD = 1 << 25
+CERTAIN = 1e-20
+"""A p-value below this fails whatever the other tests say, so a battery may stop there."""
 _RUNNING_UP = 4  # how often a cipher that cannot seek makes each byte
+_SLOW_BYTE = 2e-8  # seconds; about twice what the tests themselves spend on a byte
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class Battery(Check):
     """The hash of a user's scheme. A journal's run that has another is not reused."""
     strict: bool = False
     """Whether trouble is an error, as when the user named this battery. If not, the battery is left out instead."""
+    may_stop: bool = False
+    """Whether it stops at a certain failure if the stream is slow, where more failures would add only waiting."""
     local: bool = False
     """Whether to do without workers. It must not be set for a user's scheme."""
 
@@ -150,6 +155,11 @@ class Battery(Check):
         """Judge the outcomes of the steps."""
         raise NotImplementedError
 
+    def stops_early(self, subject: Examined) -> bool:
+        """Say whether it stops at a certain failure. A built-in scheme is fast, whatever its fixed class of cost."""
+        timed = isinstance(subject, SchemeSubject) and not subject.spec.builtin
+        return self.may_stop and timed and seconds_per_byte(subject) > _SLOW_BYTE
+
     def obstacle(self, subject: Examined) -> str:
         if self.strict or isinstance(subject, CaptureSubject):
             return ""
@@ -182,6 +192,10 @@ class Battery(Check):
         found = self.assess(subject, ran)
         found.source = source
         notes = [*_unread(subject, found.bytes), *found.notes]
+        if found.verdict == FAIL and not found.complete and self.stops_early(subject):
+            cut = f"stopped at its first certain failure, after {format_size(found.bytes)}, since the stream is slow"
+            row = replace(row, cut_short=cut)
+            notes.append(f"{self.title} {cut}; `battery {self.name}` runs all of it.")
         yield replace(
             row,
             value=float(sum(each.verdict in (SUSPECT, FAIL) for each in found.statistics)),

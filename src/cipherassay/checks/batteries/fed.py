@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from cipherassay.checks.batteries import runs as kept
-from cipherassay.checks.batteries.battery import Battery, Examined, seconds_per_byte
+from cipherassay.checks.batteries.battery import CERTAIN, Battery, Examined, seconds_per_byte
 from cipherassay.checks.batteries.feeds import Excerpt, Feed, InputEnded, Part
 from cipherassay.checks.batteries.program import ProgramOutput
 from cipherassay.checks.batteries.runs import ATTEMPTS, EXTREME, Run
@@ -143,10 +143,13 @@ class FedBattery(Battery):
         for run in kept.read(self.journal) if self.journal else ():
             earlier[run.battery, run.key or 0, run.test].append(run)
         work = functools.partial(replace(self, journal=None)._test, seed, subject.cost.seek > 0)
+        step, tests = functools.partial(Step, done=self._keep), self.selected
+        if self.stops_early(subject):
+            step, tests = functools.partial(step, settles=_fails_for_certain), sorted(tests, key=self._share)
         for key in range(self.first_key, self.first_key + self.keys):
-            for test in self.selected:
+            for test in tests:
                 held = earlier.get((self.name, key, test), [])
-                yield Step(functools.partial(work, key, test, held), self._share(test) / self.keys, done=self._keep)
+                yield step(functools.partial(work, key, test, held), self._share(test) / self.keys)
 
     def _test(
         self, seed: int, runs_up: bool, key: int, test: int, earlier: list[Run], function: Function
@@ -246,6 +249,11 @@ class FedBattery(Battery):
         if len(tests) > _LISTED:
             named.append(f"and {len(tests) - _LISTED} more need up to {format_size(self.shortest())}")
         return [f"These tests do not fit, and were not run: test {', '.join(named)}."] if tests else []
+
+
+def _fails_for_certain(outcome: FinishedTest | str) -> bool:
+    runs = outcome.runs if isinstance(outcome, FinishedTest) else []
+    return any(kept.tail(kept.rescaled(each).p) < CERTAIN for run in runs for each in run.statistics)
 
 
 def _require_distinct(runs: list[Run]) -> None:

@@ -20,7 +20,7 @@ _CAPTIONS = {
     "nist": "NIST SP 800-22 on {units} sequences of a million bits: how many pass, and the p-value of their "
     "uniformity. A test with several lines shows its worst. NIST's program would star those marked *, as it does "
     "some of its 188 lines on good data too.",
-    "quick": "The p-values of cipherassay's quick battery on {units} MiB. Only a small one counts against a stream.",
+    "quick": "The p-values of cipherassay's quick battery on up to {units} MiB. Only small ones count.",
     "smallcrush": "The p-values of TestU01's SmallCrush. One too near 1 is as bad as one too near 0.",
 }
 
@@ -38,6 +38,7 @@ def items(report: Report) -> Iterator[Item]:
                 _CAPTIONS.get(battery.name, f"The p-values of {battery.title}.").format(units=ran[0].units),
                 "A scheme with a key ran under one random key.",
                 *read,
+                *(f"For {each.scheme} it {each.cut_short}." for each in ran if each.cut_short),
                 f"Verdicts: {verdicts}.",
                 cells.left_out(each for each in report.results if each.part == battery.part),
             )

@@ -3,14 +3,15 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from cipherassay.checks.batteries.battery import Battery, Examined, seconds_per_byte
+from cipherassay.checks.batteries.battery import CERTAIN, Battery, Examined, seconds_per_byte
 from cipherassay.checks.batteries.feeds import InputEnded
 from cipherassay.checks.batteries.quick.base import BLOCK, SHORTEST, words
 from cipherassay.checks.batteries.quick.laws import Reading
+from cipherassay.checks.batteries.quick.searches import DEPTHS, RuleSearch
 from cipherassay.checks.batteries.quick.table import TESTS
 from cipherassay.engine.check import Allowance, Demand, Step
 from cipherassay.engine.subjects import CaptureSubject
@@ -27,6 +28,20 @@ _MIB = 1 << 20
 _SECONDS_PER_BYTE = 8e-9
 _STEPS = 64
 """About how many steps the work is split into. With at least as many keys, each step is one whole key."""
+_SEARCH_STEPS = 5  # for each block on which the searches go deep
+
+
+class Piece(NamedTuple):
+    """One step's part of a stream."""
+
+    part: range
+    searches: Sequence[int] = ()
+    """If given, only these tests run. Another piece counts the bytes."""
+    searched_apart: Sequence[int] = ()
+    """The blocks whose searches are left to other pieces."""
+
+    def share(self, size: int) -> float:
+        return 0.0 if self.searches else len(self.part) / size
 
 
 @dataclass
@@ -78,26 +93,29 @@ class Quick(Battery):
 
     def split(self, subject: Examined, plan: Allowance) -> Iterator[Step]:
         size = min(self.size, plan.units * _MIB)
-        length = BLOCK * math.ceil(size / BLOCK / _STEPS)
         step = functools.partial(Step, done=functools.partial(_gather, {}))
         if not isinstance(subject, CaptureSubject):
             runs_up = subject.cost.seek > 0  # then each step would make the keystream again from its start
-            parts = _cut(range(size), size if runs_up or self.keys >= _STEPS else length)
-            for key, part in itertools.product(range(self.first_key, self.first_key + self.keys), parts):
-                work = functools.partial(self._on_stream, plan.seed, key, runs_up, part, len(parts) == 1)
-                yield step(work, len(part) / size / self.keys)
+            pieces = [Piece(range(size))] if runs_up or self.keys >= _STEPS else self._pieces(size)
+            for key, piece in itertools.product(range(self.first_key, self.first_key + self.keys), pieces):
+                work = functools.partial(self._on_stream, plan.seed, key, runs_up, piece, len(pieces) == 1)
+                if self.stops_early(subject):  # nothing is gathered, since later outcomes may yet be dropped
+                    yield Step(work, piece.share(size), settles=None if piece.part.start else _fails_for_certain)
+                else:
+                    yield step(work, piece.share(size) / self.keys)
         elif subject.available is not None:
-            for part in _cut(range(size), length):
-                yield step(functools.partial(self._on_file, part), len(part) / size)
+            for piece in self._pieces(size):
+                yield step(functools.partial(self._on_file, piece), piece.share(size))
         else:
             for block in _cut(range(size), BLOCK):
                 if not (data := subject.capture.read(block.start, len(block))).size:
                     return
-                yield step(functools.partial(self._on_piece, block, data), len(block) / size)
+                yield step(functools.partial(self._on_piped, block, data), len(block) / size)
 
     def assess(self, subject: Examined, outcomes: list[Tallies]) -> "QuickReadings":
         from cipherassay.checks.batteries.quick.readings import QuickReadings
 
+        stopped = self.stops_early(subject) and len(outcomes) == 1 and _fails_for_certain(outcomes[0])
         totals: dict[int | None, Tallies] = {}
         for outcome in outcomes:
             _gather(totals, outcome)
@@ -110,7 +128,18 @@ class Quick(Battery):
             for test in self.selected
             if test in total.judged().readings
         }
-        return QuickReadings(self, readings, max(total.bytes for total in totals.values()))
+        found = QuickReadings(self, readings, max(total.bytes for total in totals.values()))
+        found.complete = found.complete and not stopped
+        return found
+
+    def _pieces(self, size: int) -> list[Piece]:
+        """Split a stream that can be read at any place. The deep searches are the longest steps, so they come first."""
+        deep = [number for number in DEPTHS if 0 < number < size // BLOCK]
+        searches = [test for test in self.selected if isinstance(TESTS[test - 1], RuleSearch)]
+        hands = filter(None, (searches[first::_SEARCH_STEPS] for first in range(_SEARCH_STEPS)))
+        pieces = [Piece(range(n * BLOCK, (n + 1) * BLOCK), hand) for hand in hands for n in reversed(deep)]
+        length = BLOCK * math.ceil(size / BLOCK / _STEPS)
+        return pieces + [Piece(part, searched_apart=deep) for part in _cut(range(size), length)]
 
     def _require(self, subject: CaptureSubject, available: int) -> None:
         if available < (need := self.size if self.exact else self.least):
@@ -118,31 +147,41 @@ class Quick(Battery):
             advice = "lower --bytes" if self.exact and available >= self.least else "nist takes less"
             raise InputEnded(f"{subject.name} is too short: {lack}; {advice}")
 
-    def _on_stream(self, seed: int, key: int, runs_up: bool, part: range, whole: bool, function: Function) -> Tallies:
+    def _on_stream(self, seed: int, key: int, runs_up: bool, piece: Piece, whole: bool, function: Function) -> Tallies:
         stream = self.stream(function, seed, key, runs_up)
-        total = replace(self._tallied(part, stream.take), key=stream.key_number)
+        total = replace(self._tallied(piece, stream.take), key=stream.key_number)
         return total.judged() if whole else total
 
-    def _on_file(self, part: range, capture: Capture) -> Tallies:
-        return self._tallied(part, capture.read)
+    def _on_file(self, piece: Piece, capture: Capture) -> Tallies:
+        return self._tallied(piece, capture.read)
 
-    def _on_piece(self, block: range, data: ByteArray, _: Capture) -> Tallies:
-        return self._tallied(block, lambda _offset, _size: data)
+    def _on_piped(self, block: range, data: ByteArray, _: Capture) -> Tallies:
+        return self._tallied(Piece(block), lambda _offset, _size: data)
 
-    def _tallied(self, part: range, read: Callable[[int, int], ByteArray]) -> Tallies:
-        total = Tallies()
+    def _tallied(self, piece: Piece, read: Callable[[int, int], ByteArray]) -> Tallies:
+        total, part = Tallies(), piece.part
         for block in _cut(part, BLOCK):
-            data = words(read(block.start, len(block)), 64).view("u1")
-            able = (test for test in self.selected if data.size >= max(SHORTEST, TESTS[test - 1].least))
-            found = ((test, TESTS[test - 1].measure(data, block.start // BLOCK)) for test in able)
-            if tallies := {test: tally for test, tally in found if tally is not None}:
-                total.absorb(Tallies(None, data.size, tallies))
+            data, number = words(read(block.start, len(block)), 64).view("u1"), block.start // BLOCK
+            tests = {test: TESTS[test - 1] for test in piece.searches or self.selected}
+            able = {test: each for test, each in tests.items() if data.size >= max(SHORTEST, each.least)}
+            apart = number in piece.searched_apart
+            found: dict[int, Any] = {
+                test: [] if apart and isinstance(each, RuleSearch) else each.measure(data, number)
+                for test, each in able.items()
+            }
+            if tallies := {test: tally for test, tally in found.items() if tally is not None}:
+                total.absorb(Tallies(None, 0 if piece.searches else data.size, tallies))
             pulse.current.progress = (block.stop - part.start) / len(part)
         return total
 
 
 def _cut(whole: range, length: int) -> list[range]:
     return [whole[start : start + length] for start in range(0, len(whole), length)]
+
+
+def _fails_for_certain(outcome: Tallies | str) -> bool:
+    tallies = outcome.by_test if isinstance(outcome, Tallies) else {}
+    return any(TESTS[test - 1].judge(tally).bound < CERTAIN for test, tally in tallies.items())
 
 
 def _gather(totals: dict[int | None, Tallies], outcome: Tallies | str) -> None:

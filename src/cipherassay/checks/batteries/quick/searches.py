@@ -19,7 +19,7 @@ from cipherassay.checks.batteries.quick.base import BLOCK, QuickTest, near_zero,
 from cipherassay.checks.batteries.quick.laws import Reading
 from cipherassay.support.buffers import ByteArray
 
-_DEPTHS = {0: 1, 16: 2, 96: 3}  # of the search on the block with each number
+DEPTHS = {0: 1, 16: 2, 96: 3}  # of the search on the block with each number
 _NEAR = 26  # a result within so many bits of zero is a hit
 
 
@@ -44,9 +44,9 @@ class RuleSearch(QuickTest):
         raise NotImplementedError
 
     def measure(self, data: ByteArray, number: int) -> list[tuple[int, int, Hits]] | None:
-        if number not in _DEPTHS or (number and data.size < BLOCK):
+        if number not in DEPTHS or (number and data.size < BLOCK):
             return None
-        found = self.search(data, _DEPTHS[number] if data.size >= BLOCK // 2 else 0)
+        found = self.search(data, DEPTHS[number] if data.size >= BLOCK // 2 else 0)
         return [(number, place, hits) for place, hits in enumerate(found)]
 
     def judge(self, tally: list[tuple[int, int, Hits]]) -> Reading:
