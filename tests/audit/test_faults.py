@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,8 +55,8 @@ def mac(tmp_path_factory):
     return folder(tmp_path_factory.mktemp("faults") / "mac", MAC)
 
 
-def checked(name, *suite):
-    with Runner(cores=1, cost=INTERPRETED, faults=True) as runner:
+def checked(name, *suite, **options):
+    with Runner(cores=1, cost=INTERPRETED, faults=True, **options) as runner:
         subjects = runner.examine([spec := Spec(str(name))], thorough=True)
         return Report(AuditLayout(spec, 1), subjects, runner.run(suite, subjects), 0, runner.notes)
 
@@ -85,6 +86,30 @@ def test_a_crash_on_one_length_does_not_stop_the_audit(mac, tmp_path):
     report = checked(f"{mac}[FLAW=3]", ValidInputs(), *suites.attacks(1, ["extension"]))
     assert [each.outcome for each in report.results] == ["fault", "pass"] and shown(report, tmp_path) == [True]
     assert len(report.findings[0].witness["arguments"][2]) == 2 * 63
+
+
+@pytest.mark.parametrize("length", [33, 63])
+def test_a_hang_is_a_fault_with_its_input_and_the_other_probes_go_on(tmp_path, length):
+    """The hang on 63 bytes shows while the scheme is first examined. That on 33 needs a zero byte, and shows later."""
+    spins = f"while (*(volatile u64 *)&size == {length} && ({length} == 63 || !in[32]));"
+    code = folder(tmp_path / "mac", MAC.replace("if (FLAW == 2", f"{spins} if (FLAW == 2"))
+    report = checked(code, ValidInputs(), *suites.attacks(1, ["padding", "ignored-bits"]), timeout=2)
+    (finding,) = report.findings
+    assert finding.severity == "fault" and "gave no answer for 2 seconds" in finding.evidence
+    assert len(finding.witness["arguments"][2]) == 2 * length and report.results[-1].outcome == "pass"
+    assert shown(report, tmp_path / "programs") == [True]
+
+
+def test_a_timeout_is_no_fault_of_a_scheme_that_is_merely_slow():
+    class Slow(cipherassay.Mac):
+        key_size = tag_size = 16
+
+        def tag(self, key, nonce, message):
+            time.sleep(60 if len(message) == 63 else 0.01)
+            return bytes(key)
+
+    with pytest.raises(cipherassay.BadInput, match="raise --timeout"):
+        cipherassay.audit(Slow, cores=1, timeout=2)
 
 
 def test_an_aead_in_c_that_leaves_its_buffers(tmp_path):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
-from cipherassay.engine import plan, subjects, workers
+from cipherassay.engine import faults, plan, subjects, workers
 from cipherassay.engine.check import Allowance, Step, Suite
 from cipherassay.engine.cost import CostClass
 from cipherassay.engine.journal import Journal
@@ -61,7 +61,7 @@ class Runner:
     ) -> None:
         """`cost` replaces the timing of schemes. With `resume` a journal is kept, and `fresh` empties it first.
 
-        With `faults`, a scheme that crashes or raises ends only the check in which it did. Otherwise it ends the run.
+        With `faults`, a scheme that crashes, hangs or raises ends only the check in which it did, and not the run.
         """
         self._faults = faults
         self.seed, self._minutes, self.cost, self._resume, self._fresh = seed, minutes, cost, resume, fresh
@@ -109,17 +109,19 @@ class Runner:
                 (found,) = self.ask(
                     [(Opener(spec), functools.partial(subjects.examine_briefly, spec, self.cost, sizes))]
                 )
+                if faults.merely_slow(found, fault):
+                    break
                 return replace(found, fault=fault)
         raise fault
 
     def ask(self, questions: Iterable[tuple[Callable[[], Any], Callable[[Any], T]]], faults: bool = False) -> list[T]:
         """Put a quick question to each of some subjects, given by their openers, before a suite is planned.
 
-        With `faults`, the answer of a scheme that crashes or raises is its `SchemeFault`.
+        With `faults`, the answer of a scheme that crashes, hangs or raises is its `SchemeFault`.
         """
 
         def wanted(_: int, fault: SchemeFault) -> bool:
-            return faults and not isinstance(fault, SchemeStalled)
+            return faults and not (isinstance(fault, SchemeStalled) and fault.at_start)
 
         jobs = [Job(*map(workers.packed, question)) for question in questions]
         with terminal.progress("Loading") as show:
@@ -179,18 +181,28 @@ class Runner:
         if any(task.demand.fixed and task.estimate > task.seconds for task in tasks):  # what the user fixed is not cut
             deadline = math.inf
 
+        schemes = (task.subject for task in tasks if isinstance(task.subject, SchemeSubject))
+        hung: set[Subject] = {subject for subject in schemes if isinstance(subject.fault, SchemeStalled)}
+
+        def hurried(label: tuple[int, int, Step, str]) -> bool:
+            """Say whether the scheme is known to hang, so that this check need not prove it again."""
+            return tasks[label[0]].subject in hung and not tasks[label[0]].check.expects_faults
+
         def wanted(label: tuple[int, int, Step, str], fault: SchemeFault) -> bool:
-            task = tasks[label[0]]
-            usual = self._faults and not task.subject.baseline and not isinstance(fault, SchemeStalled)
-            return usual or task.check.expects_faults
+            subject, check, *_ = tasks[label[0]]
+            slow = subject not in hung and faults.merely_slow(subject, fault)
+            return (self._faults and not subject.baseline and not slow) or check.expects_faults
 
         with terminal.progress(title) as show:
             work = _Work(tasks, self.seed, journal, show, deadline)
             with contextlib.suppress(_OutOfTime):
                 for together in (False, True):
                     jobs = work.jobs(index for index in running if tasks[index].check.together is together)
-                    with contextlib.closing(self.workers.run(jobs, work.waiting, int(together), wanted)) as finished:
+                    finished = self.workers.run(jobs, work.waiting, int(together), wanted, hurried)
+                    with contextlib.closing(finished):
                         for label, outcome in finished:
+                            if self._faults and isinstance(outcome, SchemeStalled) and outcome.call:
+                                hung.add(tasks[label[0]].subject)
                             work.finish(label, outcome)
         return work.whole()
 

@@ -91,6 +91,7 @@ class Workers:
         waiting: Callable[[list[tuple[Any, float]]], object],
         cores: int = 0,
         wanted: Callable[[Any, SchemeFault], bool] = lambda label, fault: False,
+        hurried: Callable[[Any], bool] = lambda label: False,
     ) -> Generator[tuple[Any, Any], None, None]:
         """Run labelled jobs, and yield each label with its outcome as it comes.
 
@@ -98,7 +99,8 @@ class Workers:
         the earliest job's is raised, so that not even an error depends on the number of cores.
 
         A job whose scheme fails in a way that is `wanted` is traced in a new worker. Its outcome is then the
-        `SchemeFault`, with the call in which it happened.
+        `SchemeFault`, with the call in which it happened. A `hurried` job gets a tenth of the timeout, and if it
+        stalls is not traced.
         """
         numbered, cores = enumerate(jobs), cores or self.cores
         busy: dict[_Worker, tuple[int, Any]] = {}
@@ -114,7 +116,8 @@ class Workers:
                     break
                 wait([worker.pipe for worker in busy], _POLL_SECONDS)
                 for worker, (number, label) in list(busy.items()):
-                    if not (outcome := worker.outcome(self._patience)):
+                    hurry = hurried(label) and worker.pulse.has_answered and not worker.repeating
+                    if not (outcome := worker.outcome(max(self._patience / 10, 1) if hurry else self._patience)):
                         continue
                     if isinstance(outcome, _Piece):
                         busy |= dict.fromkeys(self._lent(worker, outcome, len(busy) < cores), (number, label))
@@ -130,7 +133,7 @@ class Workers:
                     failure = worker.failure(outcome)
                     if not (isinstance(failure, SchemeFault) and wanted(label, failure)):
                         failures[number] = failure
-                    elif worker.repeating:
+                    elif worker.repeating or (isinstance(failure, SchemeStalled) and hurried(label)):
                         yield label, failure
                     else:
                         busy[tracer := _Worker(failure)] = number, label
@@ -178,7 +181,7 @@ class _Worker:
         self.pieces: list[tuple[Any, ...] | None] = []
         """The outcomes of its own pieces that run elsewhere."""
         self.collecting = False
-        self._calls, self._waited, self._polled = 0, 0.0, time.monotonic()
+        self._call, self._waited, self._polled = (0, 0), 0.0, time.monotonic()
         self.pipe, far_end = Pipe()
         lifeline, self._lifeline = os.pipe()
         shared = far_end.fileno(), self.pulse.descriptor
@@ -241,16 +244,20 @@ class _Worker:
         if status is not None:
             return SchemeFault(self.pulse.ended(status))
         if self._stalled() > (limit := patience * max(1, self.pulse.size >> 20)):
-            stalled = self.pulse.says(f"gave no answer for {limit:g} seconds")
-            return SchemeStalled(f"{stalled}; if it is merely slow, raise --timeout")
+            happened = self.pulse.says(f"gave no answer for {limit:g} seconds")
+            stalled = SchemeStalled(f"{happened}; if it is merely slow, raise --timeout")
+            stalled.size, stalled.seconds = self.pulse.size, limit
+            stalled.at_start = self.pulse.size == pulse.LOADING or not self.pulse.has_answered
+            return stalled
         return None
 
     def _stalled(self) -> float:
         """The seconds spent in the current call. A gap between polls counts for one at most: we may be suspended."""
         before, self._polled = self._polled, time.monotonic()
-        same_call = self.pulse.inside and self._calls == self.pulse.calls
+        call = self.pulse.calls, self.pulse.row
+        same_call = self.pulse.inside and self._call == call
         self._waited = self._waited + min(1.0, self._polled - before) if same_call else 0.0
-        self._calls = self.pulse.calls
+        self._call = call
         return self._waited
 
 

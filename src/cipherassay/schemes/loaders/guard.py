@@ -40,6 +40,13 @@ class SchemeFault(BadInput):
 class SchemeStalled(SchemeFault):
     """A user's scheme took longer than the timeout."""
 
+    size = 0
+    """The bytes of the call."""
+    seconds = 0.0
+    """How long it was waited for."""
+    at_start = False
+    """Whether it happened while loading, or in the first call of a process."""
+
 
 class SchemeRaised(SchemeFault):
     """A user's scheme raised an exception, or tried to exit."""
@@ -79,6 +86,7 @@ class Guard:
             pulse.current.enter(self.name, size)
             try:
                 yield
+                pulse.current.has_answered |= size != pulse.LOADING
             except (Exception, SystemExit) as error:
                 if isinstance(error, SchemeFault) or (verifying and isinstance(error, InvalidTag)):
                     raise

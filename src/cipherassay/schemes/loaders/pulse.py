@@ -25,6 +25,7 @@ class Pulse(ctypes.Structure):
         ("row", ctypes.c_int64),  # which call of a batch a compiled scheme is in; the native loop writes it
         ("progress", ctypes.c_double),  # the share of a long step that is done, if the step reports it
         ("noted_size", ctypes.c_int64),  # the length of the pickled call that follows this structure
+        ("has_answered", ctypes.c_bool),  # whether a call has returned; the first may compile code or start a program
         ("name", ctypes.c_char * _LONGEST_NAME),
     )
     tracing = False
@@ -50,6 +51,7 @@ class Pulse(ctypes.Structure):
 
     def note(self, call: object) -> None:
         """Record the call that is about to be made, or None once it has returned."""
+        self.calls += 1
         self.noted_size = os.pwrite(self.descriptor, pickle.dumps(call), ctypes.sizeof(self)) if call else 0
 
     @property
