@@ -28,6 +28,7 @@ TABLES = {
     "countdown": (lines(f"{byte:02x}\t{(9999 - n) % 256:02x}" for n, byte in enumerate(DATA)), 1),
     "series": ("Run 7\n# t,x\n" + lines(f"{n / 7},{word / 2**32}" for n, word in enumerate(WORDS)), "x"),
     "units": ("Model,X1\nt,ch1\ns,V\n\n" + lines(f"{n},{bit}" + "\n" * (n < 2) for n, bit in enumerate(BITS)), "ch1"),
+    "Russian": ("имя,байты\n" + lines(f"первый опыт,{row.hex()}" for row in ROWS), "байты"),
     "quoted": ('"when","größe"\n' + lines(f'"May 1, 10:00","{row.hex()}"' for row in ROWS), "größe"),
 }
 

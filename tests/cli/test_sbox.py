@@ -14,6 +14,7 @@ from hypothesis import given
 from scipy.io import savemat
 from strategies import value_or_one_line
 
+from cipherassay import BadInput
 from cipherassay.checks.sbox.criteria import CRITERIA
 from cipherassay.checks.sbox.tables import SboxTables
 from cipherassay.inputs import sboxes
@@ -44,6 +45,8 @@ FORMS = {
     "markdown": "|i/j|" + "|".join(map(str, range(1, 17))) + "|\n|---|---|\n" + grid("{}", "|", "|R{}|", "|"),
     "csv": pd.DataFrame(GRID).to_csv(),
     "csv of pairs": pd.DataFrame({"S(x)": BOX}).to_csv(sep=";", index_label="x"),
+    "outputs beside inputs": lines(f"{value},{at}" for at, value in enumerate(BOX)),
+    "outputs above inputs": lines(" ".join(map(str, row)) for row in (BOX, range(256))),
     "savetxt": grid("{:.18e}"),
     "C": "/* 256 entries */\nstatic const uint8_t s[256] = {\n" + grid("0x{:02x}U", ", ", end=", // row") + "};",
     "C with its inverse": f"int s[] = {BOX.tolist()};\nint inverse[] = {BOX.argsort().tolist()};\nint r = 10;",
@@ -61,6 +64,14 @@ FORMS = {
     "raw": bytes(BOX.tolist()),
 }
 SAVED = {name: form.encode() if isinstance(form, str) else form for name, form in FORMS.items()}
+
+
+def test_a_mat_file_that_crashes_scipy_is_refused(tmp_path):
+    content = bytearray(mat(s=np.array(PRESENT)))
+    content[0xB1] = 0x61  # the type of the array's items
+    (file := tmp_path / "box.mat").write_bytes(content)
+    with pytest.raises(BadInput, match="damaged"):
+        sboxes.read(file)
 
 
 def measured(run, values, *options):

@@ -4,6 +4,7 @@ import io
 import math
 from types import SimpleNamespace
 
+import matplotlib
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from strategies import noise, value_or_one_line
 from cipherassay.checks.metrics import given_key
 from cipherassay.errors import BadInput
 from cipherassay.inputs import answers, images, quoted
+from cipherassay.report import style_file
 from cipherassay.schemes import secrets
 
 CHECKS = ("entropy", "npcr")
@@ -70,6 +72,17 @@ def test_an_edited_file_of_known_answers(tmp_path, text):
     (file := tmp_path / "answers.rsp").write_text(text, "utf-8")
     for each in value_or_one_line(lambda: answers.read(file)) or ():
         assert 1 <= each.line <= len(text.splitlines()) and all(isinstance(field, bytes | None) for field in each[1:])
+
+
+@given(edited('font.family: serif\nfigure.figsize: 3.5, 2.5\naxes.facecolor: "#eeeeee"\n', ":", "cycler("))
+def test_an_edited_style(tmp_path, text):
+    (file := tmp_path / "mine.mplstyle").write_text(text, "utf-8")
+    assert (value_or_one_line(lambda: style_file.read(file)) or {}).keys() <= matplotlib.rcParams.keys()
+
+
+def test_a_librarys_complaint_about_an_image_takes_one_line(tmp_path):
+    (file := tmp_path / "image.ppm").write_bytes(b"P6\n16 +6\n255\n" + noise(768))
+    assert value_or_one_line(lambda: images.load(file)) is None
 
 
 @given(edited("x0=0.3,skip=700", "x0=", "0x2bc", "inf"))

@@ -131,5 +131,5 @@ def read_optional(key: str | None, key_file: Path | None, nonce: str | None) -> 
 def warn_if_unsafe(function: "Function", key: bytes) -> None:
     if not key:
         say("warning: the key is empty, so anyone can compute the result")
-    if function.scheme.warning:
-        say(f"warning: {function.name} is {function.scheme.warning}")
+    if warning := function.scheme.warning:
+        say(f"warning: {warning}" if function.compiled else f"warning: {function.name} is {warning}")

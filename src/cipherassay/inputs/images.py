@@ -160,7 +160,8 @@ def _reading(source: str) -> Iterator[None]:
     except UnidentifiedImageError:
         raise BadInput(f"{source}: not a PNG, JPEG, TIFF, BMP or PGM image that can be read") from None
     except Exception as error:  # on a damaged file, the decoders raise errors of many types
-        raise BadInput(f"{source}: the image cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise BadInput(f"{source}: the image cannot be read: {cause}") from None
 
 
 def _decoded(path: Path, notes: list[str]) -> Image.Image:

@@ -82,12 +82,12 @@ def _values(cells: Mapping[str, str], checks: Collection[str]) -> Iterator[Quote
         *((name, cells.get(name, "")) for name in checks),
     ]
     for check, text in ((check, text) for check, text in listed if text.lower() not in _MISSING):
-        if check not in checks:
-            raise unknown("check", check, checks)
         if not (key := _KEY.fullmatch(cite := cells.get("cite", ""))):
             raise BadInput(f"each value needs a citation key such as wu2013, and {cite[:80]!r} is none")
         if cite.lower() in _SUMMARIES:
             raise BadInput(f"{cite} seems to sum up the rows above, and is no citation key; remove its row")
+        if check not in checks:
+            raise unknown("check", cells.get("check", ""), checks)
         if (channel := cells.get("channel", "").lower()) not in _CHANNELS:
             raise unknown("channel", channel, ("all", "red", "green", "blue"))
         number = _number(text)

@@ -4,7 +4,10 @@ import contextlib
 import io
 import itertools
 import math
+import pickle
 import re
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,6 +35,10 @@ _CLEANING = (
     (r"\\(?:cline|cmidrule|rowcolor|cellcolor|diagbox)(?:\{[^{}]*\})+|\\multi(?:column|row)(?:\{[^{}]*\}){2}", " "),
     (r"(?m)^[-+=|:_ ]+$|[-=]>|→", " "),
 )
+_LOADMAT = """
+import io, pickle, sys, scipy.io
+pickle.dump(scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=sys.argv[1:]), sys.stdout.buffer)
+"""
 
 
 class Sbox(NamedTuple):
@@ -56,12 +63,12 @@ def _of_content(content: bytes) -> Sbox:
     if content.startswith(forms.NPY):
         return _of_array(forms.npy(io.BytesIO(content)), "a .npy array")
     if content.startswith(b"MATLAB "):
-        from scipy.io import loadmat, whosmat
+        from scipy.io import whosmat
 
         with forms.refusing_damage("a .mat file (of version 7 or less)"):
             listing = whosmat(io.BytesIO(content))
             names = [name for name, shape, kind in listing if math.prod(shape) in _SIZES and kind != "char"]
-            arrays = loadmat(io.BytesIO(content), variable_names=names)
+            arrays = _mat_variables(content, names)
             return _only({name: _of_array(arrays[name], f"the variable {name}") for name in names})
     if len(content) in _SIZES and sorted(content) == list(range(len(content))):
         return Sbox(np.array(list(content)), "raw bytes")
@@ -70,6 +77,14 @@ def _of_content(content: bytes) -> Sbox:
     except UnicodeDecodeError:
         raise Unreadable("is not text in UTF-8 or UTF-16, a .npy or a .mat file; save a sheet as CSV") from None
     return _of_text("\n".join(text.splitlines()))
+
+
+def _mat_variables(content: bytes, names: list[str]) -> Any:
+    """Read variables of a .mat file in a child process, since a damaged file can crash SciPy's reader."""
+    child = subprocess.run([sys.executable, "-P", "-c", _LOADMAT, *names], input=content, capture_output=True)
+    if child.returncode:
+        raise Unreadable("is a .mat file whose arrays are damaged; save it again")
+    return pickle.loads(child.stdout)
 
 
 def _of_array(array: NDArray[Any], title: str) -> Sbox:
@@ -131,10 +146,13 @@ def _of_table(text: str) -> Sbox:
 def _without_headers(rows: list[list[str]]) -> tuple[list[str], str]:
     """Return a table's cells without its row and column numbers, and words that say which were removed."""
     cells = [cell for row in rows for cell in row]
-    if _counts(cells[::2]) and len(cells) % 2 == 0:
-        return cells[1::2], "the inputs beside them"
-    if len(rows) % 2 == 0 and _counts([cell for row in rows[::2] for cell in row]):
-        return [cell for row in rows[1::2] for cell in row], "the inputs above them"
+    for inputs, outputs in ((0, 1), (1, 0)):
+        if len(cells) % 2 == 0 and _counts(cells[inputs::2]):
+            return cells[outputs::2], "the inputs beside them"
+        if len(rows) % 2 == 0 and _counts([cell for row in rows[inputs::2] for cell in row]):
+            return [
+                cell for row in rows[outputs::2] for cell in row
+            ], f"the inputs {'below' if inputs else 'above'} them"
     dropped = []
     if len(rows) > 1 and (_counts(rows[0]) or _counts(rows[0][1:])):
         rows, dropped = rows[1:], ["the header row"]

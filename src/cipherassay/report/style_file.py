@@ -23,6 +23,8 @@ def read(path: Path) -> dict[str, Any]:
         logger.addHandler(complaints)
         try:
             settings = matplotlib.rc_params_from_file(clean, use_default_template=False)
+        except ValueError as error:  # as for a quotation mark that is never closed
+            raise BadInput(f"{path} is not a valid Matplotlib style: {error}") from None
         finally:
             logger.removeHandler(complaints)
     for message in (record.getMessage() for record in complaints.buffer):

@@ -108,8 +108,7 @@ def _content(head: bytes, file: IO[bytes], wanted: Format) -> Decoded:
     if unpacking.container(head):
         return _of_image(file, wanted)
     encoding = json.detect_encoding(head)  # it tells UTF-8, UTF-16 and UTF-32 apart, with or without their marks
-    opening = head.decode(encoding, "replace")
-    if len(re.findall("[^ -~\t\r\n]", opening)) <= len(opening) // 10:
+    if _is_text(head.decode(encoding, "replace")):
         if wanted.dtype:
             raise Unreadable("is text, and --dtype is for binary files; give the numbers' width with --format")
         return text.decode(io.TextIOWrapper(file, encoding, "replace"), wanted)
@@ -121,6 +120,13 @@ def _content(head: bytes, file: IO[bytes], wanted: Format) -> Decoded:
     if wanted.name != "auto":
         raise Unreadable("is not text; leave out --format to test its bytes, or give the --dtype of its numbers")
     return _binary(file, wanted)
+
+
+def _is_text(opening: str) -> bool:
+    """Tell text, whose labels may be in any script, from binary data that happens to decode."""
+    others = re.findall("[^ -~\t\r\n]", opening)
+    garbled = sum(each == "\ufffd" or not each.isprintable() for each in others)
+    return garbled <= len(opening) // 10 and len(others) <= 0.6 * len(opening)
 
 
 def _binary(file: IO[bytes], wanted: Format) -> Decoded:

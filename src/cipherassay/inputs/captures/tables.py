@@ -41,7 +41,8 @@ class TextTable(NamedTuple):
         rows = list(map(split, body))
         count = statistics.mode(map(len, rows))
         rows = [row for row in rows if len(row) == count]
-        word = re.compile("(?i)^$|[g-wyz]" if re.search("(?i)[a-df]", "".join(body)) else "(?i)^$|[a-df-z]")
+        letters = "g-wyz" if re.search("(?i)[a-df]", "".join(body)) else "a-df-z"  # those that no number here has
+        word = re.compile(rf"(?i)^$|[{letters}]|[^\W\da-z_]")  # the last finds letters of other scripts
         full = [row for row in rows if all(row)] or rows
         numeric = [place for place, cells in enumerate(zip(*full, strict=True)) if not any(map(word.search, cells))]
         numbered = [[str(first + place) for place in range(count)] for first in (0, 1) if count > 3]
