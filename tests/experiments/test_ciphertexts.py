@@ -43,7 +43,7 @@ def failures(cipher, image):
     samples = {metric: Distribution.of([row[metric] for row in rows]) for metric in columns.METRICS}
     p = {
         "ssim": significance.p_same_mean(
-            samples.pop("ssim"), Distribution.of(experiment.of_noise(experiment.trials, "ssim")[:, 0])
+            samples.pop("ssim"), Distribution.of(experiment.ssim_of_noise(experiment.trials)[:, 0])
         )
     }
     for metric, sample in samples.items():

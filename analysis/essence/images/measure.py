@@ -90,7 +90,7 @@ def _trials(experiment: ImageExperiment, schemes: list[str], backend: str, cores
 def tasks_of(experiment: ImageExperiment, schemes: list[str], backend: str) -> dict[str, Task]:
     """Make a task that measures the SSIM of random bytes, and one for each cipher that measures the `METRICS`."""
     tasks: dict[str, Task] = {
-        NOISE: (Spec(schemes[0]), experiment.trials, lambda _, trials: experiment.of_noise(trials, "ssim"))
+        NOISE: (Spec(schemes[0]), experiment.trials, lambda _, trials: experiment.ssim_of_noise(trials))
     }
     for name in schemes:
         builtin = Spec(name).builtin

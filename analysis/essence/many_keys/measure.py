@@ -41,7 +41,7 @@ def measure(lines: Path, schemes: list[str], backend: str, seed: int, keys: int,
     image = images.read("camera")
     experiment, histogram = experiment_on(image, seed, keys), np.bincount(image.ravel(), minlength=LEVELS).astype(float)
     laws = {metric: columns.law(metric, image.shape, histogram, experiment.neighbours.count) for metric in TESTED}
-    pilot = Distribution.of(experiment.of_noise(replace(experiment.trials, count=32), "ssim")[:, 0])
+    pilot = Distribution.of(experiment.ssim_of_noise(replace(experiment.trials, count=32))[:, 0])
     steps = {metric: step_for(law or pilot) for metric, law in laws.items()}
     tasks: dict[tuple[str, int], Task] = {
         (name, count): (

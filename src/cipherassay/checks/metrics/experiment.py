@@ -12,7 +12,7 @@ from cipherassay.backends.cpu import pixels as kernels
 from cipherassay.backends.cpu.pixels import Differences, ImageSums
 from cipherassay.checks.metrics import changes, encryptions, pixels
 from cipherassay.checks.metrics.encryptions import Encryptions
-from cipherassay.checks.metrics.image_metrics import BY_NAME, Plain, Seen
+from cipherassay.checks.metrics.image_metrics import BY_NAME, Plain, Seen, ssim
 from cipherassay.schemes.function import Function
 from cipherassay.stats.ideal import Floats
 from cipherassay.support.buffers import ByteArray
@@ -85,10 +85,14 @@ class ImageExperiment:
         }
         return self._values(held, others, fetched, metrics)
 
-    def of_noise(self, trials: Trials, metric: str) -> Floats:
-        """Measure one image of random bytes for each trial, which simulates a law that has no closed form."""
-        noise = (batch.rows("noise", self.image.size) for batch in trials.batches(4 * self.image.size))
-        return np.concatenate([self.describe(rows, [metric])[metric] for rows in noise])
+    def ssim_of_noise(self, trials: Trials) -> Floats:
+        """Measure the SSIM of one image of random bytes for each trial, since its law has no closed form."""
+        found = []
+        for batch in trials.batches(4 * self.image.size):
+            noise = batch.rows("noise", self.image.size).reshape(-1, *self.image.shape)
+            parts = zip(self.plains, self.channels.values(), strict=True)
+            found.append([ssim(plain, noise[:, planes]) for plain, planes in parts])
+        return np.concatenate(found, axis=1).T
 
     def example(self, cipher: Function) -> ByteArray:
         """Return the first trial's ciphertext, in the image's shape."""

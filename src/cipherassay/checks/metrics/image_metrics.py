@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from cipherassay.backends.cpu.pixels import Differences, ImageSums
+from cipherassay.backends.cpu.pixels import Differences, ImageSums, similarity
 from cipherassay.checks.metrics import pixels, textures
 from cipherassay.checks.metrics.gaussian import GaussianSimilarity
 from cipherassay.stats import ideal, means
@@ -135,9 +135,16 @@ def _glcm(name: str, weights: Floats | None) -> Metric:
     return Metric(f"glcm-{name}", GLCM, measure, law, looks_for, column=name.capitalize(), least=least, fetches=True)
 
 
+def ssim(plain: Plain, images: ByteArray) -> Floats:
+    """Return the SSIM of each image against the plain one."""
+    if plain.window == "gaussian":
+        return np.array(list(map(GaussianSimilarity(plain.planes), images)))
+    return pixels.similarities(similarity(images, plain.planes), plain.planes.shape)
+
+
 def _ssim(seen: Seen) -> Floats:
-    if seen.plain.window == "gaussian":
-        return np.array(list(map(GaussianSimilarity(seen.plain.planes), seen.images())))
+    if seen.plain.window == "gaussian":  # the kernels' sums are for the uniform window
+        return ssim(seen.plain, seen.images())
     return pixels.similarities(seen.sums.similarity, seen.plain.planes.shape)
 
 

@@ -223,7 +223,7 @@ def prepared(image: ByteArray, shape: tuple[int, ...], trials: Trials, window: s
 
 
 def context(experiment: ImageExperiment, image: ByteArray, example: ByteArray) -> ImageContext:
-    noise = experiment.of_noise(replace(experiment.trials, count=NOISE_IMAGES), "ssim").T
+    noise = experiment.ssim_of_noise(replace(experiment.trials, count=NOISE_IMAGES)).T
     plains = (plain._replace(noise=own) for plain, own in zip(experiment.plains, noise, strict=True))
     aligned = image.shape == example.shape
     own = experiment if aligned else prepared(image, image.shape, experiment.trials, experiment.plains[0].window)

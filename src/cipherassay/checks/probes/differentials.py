@@ -64,6 +64,11 @@ class _Family(NamedTuple):
     width: int
     neighbours: dict[Query, str]
 
+    @property
+    def flips(self) -> dict[Query, str]:
+        """The neighbours that differ in one bit."""
+        return {query: says for query, says in self.neighbours.items() if not query.offset}
+
 
 @dataclass
 class _Candidate:
@@ -101,8 +106,10 @@ def differential_linear(search: Search) -> Iterator[Lead]:
     entered = len(candidates)
     for stage, (share, kept) in enumerate(STAGES if candidates else ()):
         if stage == PAIRS_STAGE:
-            for family in families:
-                candidates += _best_pairs(search, family, int(search.steps * PAIRS_SHARE / len(families)))
+            steps = int(search.steps * PAIRS_SHARE / len(families))
+            keys = ((family, _keys_for_pairs(search, family, steps)) for family in families)
+            works = (functools.partial(_best_pairs, family, search.keys(count)) for family, count in keys if count)
+            candidates += itertools.chain(*search.oracle.spread(works))
         entered = max(entered, len(candidates))
         _count(search, candidates, int(search.steps * share), stage)
         candidates.sort(key=lambda candidate: -candidate.evidence(slack))
@@ -144,26 +151,30 @@ def _first_candidates(family: _Family) -> Iterator[_Candidate]:
         yield _Candidate(first, second, f"{neighbours.get(first, 'zeros')} and {neighbours[second]}", masks)
 
 
-def _best_pairs(search: Search, family: _Family, steps: int) -> list[_Candidate]:
-    """Return the most biased pairs of neighbours, since two changes often cancel in the first round."""
-    width, neighbours = family.width, {query: says for query, says in family.neighbours.items() if not query.offset}
+def _keys_for_pairs(search: Search, family: _Family, steps: int) -> int:
+    """Return the number of keys that `_best_pairs` can afford, or 0 if those are too few."""
+    width, neighbours = family.width, family.flips
     masks, pairs = _Masks.within(width, _MOST_PAIR_MASKS, 1), math.comb(len(neighbours), 2)
     counting = pairs * (masks.size // _MASKS_PER_STEP + 2 * width)
     if not pairs:
-        return []
+        return 0
     calls = _price(search, neighbours, width)
     count = (steps - pairs * _PAIR_STEPS - counting * _BLOCK // 2) // (calls + counting)
-    if (count := min(count, _PAIR_BYTES // width // len(neighbours), search.most_keys)) < 8 * _LEAST_KEYS:
-        return []
-    keys = search.keys(count)
-    answers = _answers(search.oracle, keys, neighbours, width)
+    count = min(count, _PAIR_BYTES // width // len(neighbours), search.most_keys)
+    return count if count >= 8 * _LEAST_KEYS else 0
+
+
+def _best_pairs(family: _Family, keys: ByteArray, oracle: Oracle) -> list[_Candidate]:
+    """Return the most biased pairs of neighbours, since two changes often cancel in the first round."""
+    width, neighbours = family.width, family.flips
+    masks, answers = _Masks.within(width, _MOST_PAIR_MASKS, 1), _answers(oracle, keys, neighbours, width)
     counted = (
         _Candidate(first, second, f"{neighbours[first]} and {neighbours[second]}", masks).add(
             answers[first], answers[second]
         )
         for first, second in itertools.combinations(neighbours, 2)
     )
-    best = heapq.nlargest(PAIRS_KEPT, counted, key=lambda candidate: candidate.evidence(search.oracle.slack))
+    best = heapq.nlargest(PAIRS_KEPT, counted, key=lambda candidate: candidate.evidence(oracle.slack))
     return [replace(candidate, masks=_Masks.within(width, _MOST_MASKS, 2)) for candidate in best]
 
 
@@ -178,22 +189,25 @@ def _count(search: Search, candidates: list[_Candidate], steps: int, stage: int)
         each_key = calls + len(members) * masks.size // _MASKS_PER_STEP + _DRAWN_BYTE * search.oracle.key_size
         if (count := min(steps // len(groups) // each_key, search.most_keys // len(STAGES))) < _LEAST_KEYS:
             continue
-        for keys in drawn_keys(search.oracle, search.seed, f"{search.label}/{stage}", count, 2 * masks.width):
-            repaying = len(keys) * each_key // (_PIECE_STEPS + _SENT_COUNT * len(members) * masks.size)
-            pieces = np.array_split(keys, max(1, min(repaying, _MOST_PIECES, len(keys))))
-            for counts in search.oracle.spread(functools.partial(_odd_counts, pairs, masks, piece) for piece in pieces):
-                for candidate, odd in zip(members, counts, strict=True):
-                    candidate.odd += odd
-            for candidate in members:
-                candidate.trials += len(keys)
+        repaying = count * each_key // (_PIECE_STEPS + _SENT_COUNT * len(members) * masks.size)
+        pieces = max(1, min(repaying, _MOST_PIECES))
+        bounds = itertools.pairwise(count * piece // pieces for piece in range(pieces + 1))
+        work = functools.partial(_odd_counts, pairs, masks, search.seed, f"{search.label}/{stage}")
+        counts = search.oracle.spread(functools.partial(work, range(*each)) for each in bounds)
+        for candidate, *odd in zip(members, *counts, strict=True):
+            candidate.odd += sum(odd)
+            candidate.trials += count
 
 
-def _odd_counts(pairs: list[tuple[Query, Query]], masks: _Masks, keys: ByteArray, oracle: Oracle) -> NDArray[np.uint32]:
-    """For each pair of queries and each parity, count the keys under which it is odd."""
-    answers = _answers(oracle, keys, dict.fromkeys(itertools.chain(*pairs)), masks.width)
+def _odd_counts(
+    pairs: list[tuple[Query, Query]], masks: _Masks, seed: int, label: str, numbers: range, oracle: Oracle
+) -> NDArray[np.uint32]:
+    """For each pair of queries and each parity, count how often it is odd under the keys with these numbers."""
     counts = np.zeros((len(pairs), masks.size), np.uint32)
-    for (first, second), odd in zip(pairs, counts, strict=True):
-        _native.count_parities(answers[first], answers[second], masks.weight, odd)
+    for keys in drawn_keys(oracle, seed, label, numbers.stop, 2 * masks.width, numbers.start):
+        answers = _answers(oracle, keys, dict.fromkeys(itertools.chain(*pairs)), masks.width)
+        for (first, second), odd in zip(pairs, counts, strict=True):
+            _native.count_parities(answers[first], answers[second], masks.weight, odd)
     return counts
 
 

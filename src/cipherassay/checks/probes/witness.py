@@ -83,12 +83,14 @@ class Witness(ABC):
     def from_json(cls, fields: dict[str, Any]) -> "Witness": ...
 
 
-def drawn_keys(oracle: Oracle, seed: int, label: str, count: int, bytes_each: int) -> Iterator[ByteArray]:
-    """Yield `count` keys, in batches that take about a MiB when each key's work takes `bytes_each`."""
+def drawn_keys(
+    oracle: Oracle, seed: int, label: str, count: int, bytes_each: int, start: int = 0
+) -> Iterator[ByteArray]:
+    """Yield the keys from `start` up to `count`, in batches of about a MiB when each key's work takes `bytes_each`."""
     step = max(1, _BATCH_BYTES // (bytes_each + oracle.key_size))
-    for first in range(0, count, step):
+    for first in range(start - start % step, count, step):
         drawn = draw(seed, label, min(step, count - first) * oracle.key_size, first)
-        yield buffers.view(drawn).reshape(-1, oracle.key_size)
+        yield buffers.view(drawn).reshape(-1, oracle.key_size)[max(0, start - first) :]
 
 
 def surprise(rate: ArrayLike, bits: float) -> Floats:
