@@ -25,7 +25,7 @@ _LINES_READ = 500
 
 @dataclass
 class FileKind:
-    """The files of one kind."""
+    """A kind of CSV file, with the meanings of its columns."""
 
     about: str
     paths: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Typesetting the study. Typst gets the results as JSON, so whatever users have named stays text."""
+"""Typesets the study. Typst gets the results as JSON, so whatever users have named stays text."""
 
 import dataclasses
 import json

@@ -120,7 +120,7 @@ class Section:
         return next((each for each in self.shown if each.files[0] == judgement.artifact), None)
 
     def command(self, target: str) -> str:
-        """The command that makes a claim's results again, or a paper's, with this run's settings."""
+        """Return the command that reproduces a claim's results, or a paper's, with this run's settings."""
         return f"cipherassay reproduce {target}{self._options}"
 
     @functools.cached_property

@@ -23,7 +23,7 @@ def scaled(shift: int, width: int) -> np.uint64:
 
 
 def colliding_pairs(values: NDArray[np.unsignedinteger]) -> int:
-    """The number of pairs of equal values. It may sort them in place."""
+    """Count the pairs of equal values. This may sort the values in place."""
     if values.size and values.max() < values.size:  # with so many repeats, counting is much faster than sorting
         counts = np.bincount(values.astype(np.intp))
         return int(counts @ (counts - 1)) // 2

@@ -1,4 +1,4 @@
-"""A paper's experiment as a check, so that the runner spreads its trials over the job's cores.
+"""Wraps a paper's experiment in a check, so that the runner spreads its trials over the job's cores.
 
 A trial depends only on its number, so the number of cores changes no result.
 """
@@ -23,7 +23,7 @@ _RUNS_ON_GPU = 2  # of one task; each worker needs a context there
 
 Name = TypeVar("Name")
 Task: TypeAlias = tuple[Spec, Trials, Callable[[Function, Trials], Any]]
-"""A scheme, its trials, and what to do with any run of them."""
+"""A scheme, its trials, and the function that measures any consecutive run of those trials."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ class InvalidTag(Error):
 
 
 def unknown(what: str, name: str, valid: Iterable[str], advice: str = "") -> BadInput:
-    """The error for a name that is not among the valid ones, pointing to the nearest of them.
+    """Make the error for a name that is not among the valid ones. It suggests the nearest of them.
 
     If none is near, it gives the `advice`, or else lists them all.
     """

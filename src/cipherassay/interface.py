@@ -39,7 +39,7 @@ class Scheme(ABC):
 
     @functools.cached_property
     def _provides(self) -> frozenset[str]:
-        """The methods that the scheme defines itself, in place of this file's defaults."""
+        """The names of the methods that the scheme defines itself, in place of this file's defaults."""
         methods = {name: getattr(self, name) for name in _METHODS if hasattr(self, name)}
         return frozenset(name for name, method in methods.items() if getattr(method, "__module__", None) != __name__)
 
@@ -224,7 +224,7 @@ def describe_sizes(sizes: Sequence[int]) -> str:
 
 
 class Collected:
-    """Incremental input for a function that needs the whole message at once."""
+    """Collects a message that arrives in pieces, for a function that needs it whole."""
 
     def __init__(self, function: Callable[[bytes], bytes]) -> None:
         self._function = function
@@ -238,7 +238,7 @@ class Collected:
 
 
 class _Plain:
-    """A scheme's plain methods under one key and nonce. They are always handed `bytes`."""
+    """Calls a scheme's own methods under one key and nonce. They are always handed `bytes`."""
 
     def __init__(self, scheme: Scheme, key: bytes, nonce: bytes) -> None:
         self._scheme: Any = scheme

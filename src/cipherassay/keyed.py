@@ -1,4 +1,4 @@
-"""A scheme under one key and nonce, with its set-up already paid. Each backend implements these classes."""
+"""The classes that `prepare` returns: a scheme whose set-up for one key and nonce is done."""
 
 import operator
 from abc import ABC, abstractmethod

@@ -16,11 +16,11 @@ _MARKERS |= {"essence": "o", "aes-ecb": "s", "aes-ctr": "^"}
 _MOST_TICKS = 4
 
 SECONDARY: dict[str, Any] = {"linestyle": ":", "markerfacecolor": "white"}
-"""For the slower way to run the same scheme."""
+"""The style of a line that shows the slower way to run the same scheme."""
 
 
 def label(scheme: str) -> str:
-    """Parameters in words."""
+    """Write a scheme's name for a legend, with its parameters in words."""
     name, _, variant = scheme.removesuffix("]").partition("[")
     words = [_in_words(*parameter.partition("=")[::2]) for parameter in variant.split(",") if parameter]
     return ", ".join([name, *words])
@@ -37,7 +37,7 @@ def _in_words(name: str, value: str) -> str:
 
 
 def look(scheme: str, **changes: Any) -> dict[str, Any]:
-    """A scheme's line. A kernel that follows a paper's listing is dotted."""
+    """Return the style of a scheme's line. A kernel that follows a paper's listing is dotted."""
     marker = _MARKERS.get(scheme.partition("[")[0], "D")
     usual = {
         "color": style.colour(scheme),
@@ -49,7 +49,7 @@ def look(scheme: str, **changes: Any) -> dict[str, Any]:
 
 
 def speeds(axes: Axes, curve: Curve, **line: Any) -> None:
-    """GB/s by size, shaded between the samples' quartiles."""
+    """Plot GB/s against size, and shade the band between the samples' quartiles."""
     if curve:
         axes.plot(list(curve), [row.gb_per_s for row in curve.values()], **line)
         upper, lower = ([size / row.quartiles[side] / 1e9 for size, row in curve.items()] for side in (0, 1))
@@ -66,7 +66,7 @@ def ratios(axes: Axes, values: Mapping[int, float], **line: Any) -> None:
 
 
 def papers_level(axes: Axes, value: float, text: str, *, below: bool = False, right: bool = False) -> None:
-    """A value that a paper states."""
+    """Draw a labelled horizontal line at a value that a paper states."""
     axes.axhline(value, **style.PAPER)
     axes.annotate(
         text,
@@ -100,12 +100,12 @@ def by_size(axes: Axes, title: str, quantity: str, *, log: bool = False) -> None
 
 
 def _round_limits(least: float, most: float) -> tuple[float, float]:
-    """With room for a label at the top, and at least two powers of ten between them."""
+    """Choose an axis's limits, with room for a label at the top and at least two powers of ten between them."""
     return min(least / 1.3, most / 70), most * 2
 
 
 def legend_below(figure: Figure, columns: int) -> None:
-    """One entry for each label of any panel."""
+    """Add a legend below the figure, with one entry for each label in any panel."""
     entries = {
         text: handle for axes in figure.axes for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
     }

@@ -1,4 +1,4 @@
-"""Every scheme beside the ceilings: is a standard primitive as fast as the papers' own?"""
+"""Draws every scheme's speed beside the hardware's ceilings, to compare standard primitives with the papers' own."""
 
 from pathlib import Path
 

@@ -26,7 +26,7 @@ KEYSTREAMS = ("essence[output=keystream]", "aes-ctr[output=keystream]")
 
 
 TRANSFERRED_PART = 8
-"""All schemes are compared end to end on this part of the largest size. The bus is level by then, and far slower."""
+"""The largest size is divided by this for the end-to-end timings, since the bus is slow and at full speed by then."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class BenchSettings:
         return Effort(self.samples, self.seconds, patience=self.patience * self.seconds)
 
     def up_to(self, largest: int) -> list[int]:
-        """The largest comes first, so that memory is allocated once."""
+        """List the sizes up to `largest`. That comes first, so that memory is allocated once."""
         return sorted({largest, *(size for size in self.sizes if size < largest)}, reverse=True)
 
 
@@ -62,7 +62,7 @@ def on_cpu(rows: Path, schemes: list[str], bench: dict[str, Any]) -> None:
 
 
 def save(path: Path, rows: Iterable[Timing]) -> None:
-    """The job's log gets each row as it comes, so that it shows where the time goes and how far a failed run got."""
+    """Save the timings. Each is also printed as it comes, so that the job's log shows how far a failed run got."""
     start, done = time.monotonic(), []
     for row in rows:
         elapsed = time.monotonic() - start

@@ -34,7 +34,7 @@ CALL_SIZES = (8 << 10, 64 << 10, 1 << 20, 32 << 20, 256 << 20)
 
 
 def on_gpu(rows: Path, bench: dict[str, Any], profile: str) -> None:
-    """With the CPU of the GPU's own host, so that no ratio mixes machines."""
+    """Time the GPU and the CPU of its own host, so that no ratio mixes machines."""
     from cryptography.hazmat.backends.openssl import backend as openssl
 
     from cipherassay.backends.cuda import build
@@ -89,7 +89,7 @@ def _gpu_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
 
 
 def _call_rows(settings: BenchSettings, host: Host) -> Iterator[Timing]:
-    """These come last, since they load other libraries for the GPU."""
+    """Time batches and single calls. These come last, since they load other libraries for the GPU."""
     for spec, size in BATCHES.items():
         both = [Workload.of(Spec(spec, backend=backend)) for backend in ("cpu", "cuda")]
         yield from calls.batches(both, size, cpu.threads(), settings.effort, host)

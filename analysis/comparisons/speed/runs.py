@@ -31,7 +31,7 @@ class SpeedRun(Measurement):
 
     @functools.cached_property
     def rows(self) -> list[Timing]:
-        """The timings, except those of batches and calls, which compare with no kernel's."""
+        """The timings, except those of batches and calls, which cannot be compared with a kernel's."""
         return [row for row in timings.load(self.file) if row.mode in timings.MODES]
 
     def hardware(self, backend: str) -> str:
@@ -85,7 +85,7 @@ class SpeedRun(Measurement):
 
 
 def _curve(rows: list[Timing]) -> Curve:
-    """If a size was timed twice, the later row counts: the side-by-side comparison comes last."""
+    """Index timings by their size. If a size was timed twice, the later row counts."""
     return {row.bytes: row for row in sorted(rows, key=lambda row: row.bytes)}
 
 

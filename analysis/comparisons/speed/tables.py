@@ -12,7 +12,7 @@ Table: TypeAlias = list[dict[str, str]]
 
 
 def largest_kernels(run: SpeedRun, ceiling: str) -> list[Timing]:
-    """The schemes that this ceiling bounds, fastest first."""
+    """List the timings at the largest size of the kernels that this ceiling bounds, fastest first."""
     rows = (row for row in run.rows if (row.memory, row.bytes) == (DEVICE, run.largest))
     return sorted(
         (row for row in rows if row.ceiling == ceiling and row.scheme not in timings.YARDSTICKS), key=_slowness
@@ -24,7 +24,7 @@ def _slowness(row: Timing) -> float:
 
 
 def answer(run: SpeedRun) -> str:
-    """Whether a standard primitive is as fast as the papers' schemes."""
+    """Say in words how the fastest standard MAC and cipher compare with the papers' schemes."""
     sentences = []
     for studied, kind, ceiling in (("dkema", "MAC", READ), ("essence", "cipher", COPY)):
         ours = last(run.on_gpu(studied))
@@ -40,7 +40,7 @@ def _is_standard(row: Timing) -> bool:
 
 
 def gpu_speeds(run: SpeedRun) -> Table:
-    """The last column says what one key set-up costs, as the data that the kernel would cover meanwhile."""
+    """Tabulate the speeds on the GPU. The last column gives a key set-up's cost, as bytes that take as long."""
 
     def cells(name: str, kernel: Timing | None, pinned: Timing | None, ordinary: Timing | None) -> dict[str, str]:
         share = kernel and kernel.share_of_ceiling(run.rows)
@@ -90,7 +90,7 @@ def cpu_speeds(run: SpeedRun) -> Table:
 
 
 def cpu_scaling(run: SpeedRun) -> Table:
-    """Each scheme at the largest size that it ran at."""
+    """Tabulate each scheme's speed on one core and on all cores, at the largest size that was timed."""
     table = []
     for scheme in (*DKEMAS, "essence"):
         one, every = (last(run.on_cpu(scheme, cores)) for cores in (1, run.cores))
@@ -104,5 +104,5 @@ def _speed(row: Timing | None) -> str:
 
 
 def _spread(*rows: Timing | None) -> str:
-    """The widest distance between quartiles among a line's timings."""
+    """Format the widest distance between quartiles among some timings."""
     return f"{100 * max(row.spread for row in rows if row):.1f}" if any(rows) else ""

@@ -1,1 +1,1 @@
-"""Algorithm 4 reads its S-box from shared memory with no barrier after loading it. Does that give wrong tags?"""
+"""Tests whether Algorithm 4 gives wrong tags, since it has no barrier after loading its S-box into shared memory."""

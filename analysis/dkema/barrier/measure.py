@@ -1,4 +1,4 @@
-"""Counting the wrong tags of a kernel in the listing's style, without and with the barrier."""
+"""Counts the wrong tags of a kernel in the listing's style, without and with the barrier."""
 
 from pathlib import Path
 

@@ -20,7 +20,7 @@ TRAILS, END_BITS, LIMIT = 256, 12, 2**33
 
 
 def tagger(mac: KeyedMac) -> Tagger:
-    """Hide everything of a keyed MAC but its tags."""
+    """Wrap a keyed MAC in a function that only tags, so that the attack cannot see the key."""
     return lambda rows: mac.tag_many(rows.view("u1")).view("<u8")
 
 

@@ -1,4 +1,4 @@
-"""The table of DKEMA's kernels."""
+"""Tabulates the lines of DKEMA's kernels that depend on the key."""
 
 import functools
 

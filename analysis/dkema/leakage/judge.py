@@ -1,4 +1,4 @@
-"""The rows on DKEMA's kernels."""
+"""Judges DKEMA's claim on side channels, from what Valgrind found in our kernels."""
 
 import functools
 

@@ -1,1 +1,1 @@
-"""The statistics of tags again, on far more keys than the paper used."""
+"""Repeats the statistics of tags on far more keys than the paper used."""

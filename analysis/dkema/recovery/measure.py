@@ -1,4 +1,4 @@
-"""Recovering the listing's key words under many keys, and trying the same on the controls."""
+"""Recovers the listing's key words under many keys, and tries the same on the controls."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Running the attacks on DKEMA, and on the controls."""
+"""Runs the attacks on DKEMA, and on the controls."""
 
 import io
 import math

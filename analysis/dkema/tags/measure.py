@@ -123,7 +123,7 @@ def _digits(spec: str, mac: Function, seed: int, message_size: int) -> Iterator[
 
 
 def _outputs(cipher: Function, seed: int, count: int) -> list[float]:
-    """The first words from one seed, as fractions of 2^64."""
+    """Return a generator's first words under one seed, as fractions of 2^64."""
     stream = cipher(*changes.keys_and_nonces(cipher, Trials(seed, "outputs", 1)), bytes(8 * count))
     return list((stream[0].view("<u8") / 2.0**64).tolist())
 

@@ -47,7 +47,7 @@ def write(exhibits: Exhibits, found: Samples, everything: Samples) -> None:
 
 
 def _shares(distribution: Distribution, last: int) -> list[str]:
-    """The percentages of 0, 1 and so on, and of `last` or more."""
+    """Format the percentages of the values 0, 1 and so on. The last one covers `last` or more."""
     return [f"{100 * share:.2f}" for share in distribution.binned([*range(last + 1), float("inf")])]
 
 

@@ -1,4 +1,4 @@
-"""The bias under ESSENCE's S-box.
+"""Computes the bias in the parity of ESSENCE's words, as they are before the S-box.
 
 Before the S-box a lane's output is L(r) ^ r_a ^ r_b, with L = 1 + xorshift. The low four bits of x and y choose the
 partners a and b, and also fix the low four bits of r = x + y. Whenever a = b the partners cancel, and those bits show.
@@ -18,7 +18,7 @@ XORSHIFTS = {16: (7, 9, 8), 24: (5, 8, 12), 32: (13, 17, 5), 64: (12, 25, 27)}
 
 
 def parity_mask(bits_of_r: int = 1, width: int = 64) -> int:
-    """The mask m for which the parity of m & L(r) is that of bits_of_r & r."""
+    """Find the mask m for which the parity of m & L(r) is that of bits_of_r & r."""
     images = [_one_plus_xorshift(1 << bit, width) for bit in range(width)]
     output_bits = [sum((image >> row & 1) << bit for bit, image in enumerate(images)) for row in range(width)]
     [subset] = gf2.dependencies([*output_bits, bits_of_r])  # just one, since L is invertible
@@ -58,7 +58,7 @@ def predicted_excess(pboxes: ByteArray, used: int) -> float:
 
 
 def byte_signs(sbox: ByteArray, width: int = 64) -> NDArray[np.int8]:
-    """The parity as a product of signs, one for the value of each byte of a word: shape (width / 8, 256)."""
+    """Write the parity as a product of signs, one for each byte's value. The result has shape (width / 8, 256)."""
     masks = np.frombuffer(parity_mask(width=width).to_bytes(width // 8, "little"), np.uint8)
     odd = np.bitwise_count(masks[:, None] & sbox.argsort().astype(np.uint8)) & 1
     return np.where(odd, -1, 1).astype(np.int8)

@@ -1,4 +1,4 @@
-"""Telling ESSENCE's keystream from random without the key, and reading its S-box.
+"""The attack that tells ESSENCE's keystream from random data without the key, and recovers its S-box.
 
 docs/essence.md explains the bias, and `attack` the signs.
 

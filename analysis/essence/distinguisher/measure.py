@@ -33,7 +33,7 @@ def measure(model: Path, finish: Path, recorded: list[Path], seed: int, widths: 
 
 
 class Sieve:
-    """An `attack.Sample` of a stream's words. It counts those that it has read."""
+    """Picks the words that the attack asks for out of a stream, and counts how many it has read."""
 
     def __init__(self, steps: Steps, places: int) -> None:
         self._steps, self._places, self.read = steps, places, 0

@@ -34,7 +34,7 @@ def inverse_but_for_twins(signs: attack.Signs) -> ByteArray:
 
 
 def inverse(signs: attack.Signs, keystream: Iterable[bytes]) -> ByteArray:
-    """The inverse S-box, up to XOR with one constant. Each piece of keystream must start with a group's first lane.
+    """Recover the inverse S-box, up to XOR with a constant. Each piece must start with a group's first lane.
 
     A parity that tells twins apart does so in four bytes. Where two of those are equal or twins, a wrong guess cancels,
     and the other two index a table that is noise plus a matrix of rank one. Its sign differs from table to table, so
@@ -62,12 +62,12 @@ def inverse(signs: attack.Signs, keystream: Iterable[bytes]) -> ByteArray:
 
 
 def _telling(mask: int) -> tuple[int, ...]:
-    """The places where a parity under this mask tells twins apart."""
+    """List the places in a word at which a parity under this mask tells twins apart."""
     return tuple(place for place in range(8) if (mask >> 8 * place & TWIN).bit_count() % 2)
 
 
 def _cancelling(pairs: attack.Columns, places: tuple[int, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The numbers of the words in which two of four places hold the same pair of twins, and their cells in a table."""
+    """Find the words in which two of four places hold the same pair of twins. Return their numbers and table cells."""
     chosen, cells = [], []
     for first, second in itertools.combinations(places, 2):
         row, column = (pairs[place] for place in places if place not in (first, second))

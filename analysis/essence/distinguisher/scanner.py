@@ -47,7 +47,7 @@ class Scanner:
         return np.frombuffer(self._cipher.keystream(8 * len(stretch), offset=8 * stretch.start), "<u8")
 
     def listed(self, stretch: range, zeros: int) -> NDArray[np.uint64]:
-        """The words that start with so many bytes of 0, at least one, in rising order."""
+        """List a stretch's words that start with `zeros` bytes of 0 (at least one), in rising order."""
         room = (len(stretch) >> 8 * zeros) * 9 // 8 + 4096
         words, found = memory.empty(8 * room), memory.zeros(8)
         self._scan(_LIST, stretch, int(narrow.mask(8 * zeros)), words, room, found)

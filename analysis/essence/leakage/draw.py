@@ -1,4 +1,4 @@
-"""The table of ESSENCE's kernels."""
+"""Tabulates the lines of ESSENCE's kernels that depend on the key."""
 
 import functools
 

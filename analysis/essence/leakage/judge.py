@@ -1,4 +1,4 @@
-"""The rows on ESSENCE's kernels."""
+"""Judges ESSENCE's claim on side channels, from what Valgrind found in our kernels."""
 
 import functools
 

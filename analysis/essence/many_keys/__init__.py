@@ -1,1 +1,1 @@
-"""The statistics of images again, on far more keys than the paper used."""
+"""Repeats the statistics of images on far more keys than the paper used."""

@@ -1,4 +1,4 @@
-"""Runs measure.py. The record holds a hash of that file, so the tie to the workflow is kept out of it."""
+"""Connects measure.py to the workflow. That file is hashed for the record, so this code stays out of it."""
 
 from analysis import script
 from analysis.essence.many_keys.measure import measure

@@ -27,7 +27,7 @@ def _two_sided(z: float) -> float:
 
 
 def _tested(claim: str, scheme: object, measured: float | str, p: float, artifact: str, note: str, **cells: Any) -> Row:
-    """The row of a test against the ideal."""
+    """Make the ledger's row for an attack's p-value."""
     verdict = attack_verdict(str(scheme), p)
     cells = {"scheme": str(scheme), "measured": measured, "source": Source.MEASURED} | cells
     return Row(id=f"{ID}.{claim}", p_ideal=p, verdict=verdict, artifact=artifact, note=note, **cells)

@@ -1,4 +1,4 @@
-"""Measuring ESSENCE's bias, and looking for ways to see it without the key. AES-CTR is the control throughout."""
+"""Measures ESSENCE's bias, and looks for ways to see it without the key. AES-CTR is the control throughout."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -81,7 +81,7 @@ def collisions(trials: Trials, widths: list[int]) -> Rows:
 
 
 def searches(trials: Trials) -> Rows:
-    """Cheap distinguishers on the real cipher, as z-scores. Only `climb_hinted`, the positive control, sees the key."""
+    """Run cheap distinguishers on the real cipher, and yield z-scores. Only the control `climb_hinted` sees the key."""
     for key, dk, tables in _keys(trials):
         words = np.frombuffer(_keystream("essence", dk, 8 * 2 * LONG), "<u8")
         for bits in (8, 16, 32):

@@ -1,4 +1,4 @@
-"""Measuring the cores in simulation: whether they compute AES-GCM, and in how many cycles."""
+"""Simulates the cores, to learn whether they compute AES-GCM, and in how many cycles."""
 
 import json
 from collections.abc import Iterable

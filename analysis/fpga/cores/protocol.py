@@ -29,7 +29,7 @@ class Transfer(Protocol):
     def pack(self, device_key: bytes, image: bytes, version: int, random: bytes) -> bytes: ...
 
     def unpack(self, device_key: bytes, packet: bytes, loaded_version: int) -> tuple[bytes, int] | None:
-        """The image and its version, or None if the device refuses it."""
+        """Return the image and its version from a packet, or None if the device refuses it."""
 
 
 class Clear:

@@ -1,4 +1,4 @@
-"""The measurements as judging and drawing see them, beside the paper's Table II."""
+"""Reads the cores' measurements and the paper's Table II, for judging and drawing."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +40,7 @@ def areas(area: Measurement) -> pd.DataFrame:
 
 
 def over_keys(area: Measurement) -> pd.DataFrame:
-    """The one design that was synthesised with several keys."""
+    """Select the rows of the one design that was synthesised with several keys."""
     return area.frame.query("family == 'virtex5' and sbox == 'bram' and architecture == 'built-in'")
 
 

@@ -29,7 +29,7 @@ def routed(clock: Measurement, cycles: dict[str, Cycles]) -> pd.DataFrame:
 
 
 def recharged(cycles: dict[str, Cycles]) -> pd.DataFrame:
-    """Table II's five pairs of the paper's core and Zhou 2009, with our cores' blocks per cycle in place of Eq. 1.
+    """Recompute Table II's five comparisons with Zhou 2009, with our cores' blocks per cycle in place of Eq. 1.
 
     The columns are the ratios of the paper's core to Zhou 2009, in throughput and in throughput per slice.
     """

@@ -1,4 +1,4 @@
-"""Emitting, simulating and synthesising the AES-GCM cores of kernels/fpga/, with the tools of the `fpga` extra."""
+"""Emits, simulates and synthesises the AES-GCM cores of kernels/fpga/, with the tools of the `fpga` extra."""
 
 import importlib.util
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Driving a core cycle by cycle, in Amaranth's simulator."""
+"""Drives a core cycle by cycle, in Amaranth's simulator."""
 
 import itertools
 from collections.abc import Iterator, Sequence

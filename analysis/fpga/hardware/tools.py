@@ -1,4 +1,4 @@
-"""Running the tools of the `fpga` extra, each of which is WebAssembly inside a Python package."""
+"""Runs the tools of the `fpga` extra, each of which is WebAssembly inside a Python package."""
 
 import subprocess
 import sys

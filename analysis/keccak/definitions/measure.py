@@ -1,4 +1,4 @@
-"""SHA3-256 by the paper's equations as printed. It takes no time, so it has no job and `judge` calls it."""
+"""Computes SHA3-256 by the paper's equations as printed. That is quick, so `judge` calls it without a job."""
 
 from collections.abc import Callable
 

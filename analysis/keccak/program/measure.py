@@ -1,4 +1,4 @@
-"""Counting the machine instructions of our kernel with and without its store. This needs nvcc, but no GPU."""
+"""Counts the machine instructions of our kernel with and without its store. This needs nvcc, but no GPU."""
 
 import importlib.util
 from pathlib import Path

@@ -8,7 +8,7 @@ _WIDTH, _RATE = 200, 136  # in bytes, as in SHA3-256
 
 
 def absorbed(*blocks: bytes) -> bytes:
-    """The state after these blocks, each filled up with zeros."""
+    """Return the sponge's state after it has absorbed these blocks, each filled up with zeros."""
     state = bytes(_WIDTH)
     for block in blocks:
         mixed = bytes(a ^ b for a, b in zip(state, block.ljust(_WIDTH, b"\0"), strict=True))

@@ -18,7 +18,7 @@ from cipherassay.support import files
 from reference.mac611 import BLOCK
 
 BUSY = 2**20
-"""The number of queries at which lengths are compared. There WCS alone is far weaker than its hash."""
+"""The number of queries at which lengths are compared. With so many, WCS is far weaker than its hash."""
 SIZES = (56, 896, BLOCK * LAMBDA, 2**20, 2**30, 2**40)
 
 # Wegman-Carter and WMAC nearly coincide, so the one is drawn wide and under the other.

@@ -32,7 +32,7 @@ class Field:
         self.negative = self.add.argmin(axis=1).astype(np.uint8)
 
     def with_roots(self, roots: range) -> ByteArray:
-        """The coefficients of the product of k − root, from the highest down."""
+        """Return the coefficients, highest first, of the polynomial that has these roots."""
         coefficients = np.ones(1, np.uint8)
         for root in roots:
             scaled = self.multiply[coefficients, self.negative[root]]
@@ -91,7 +91,7 @@ class SmallHash:
         return messages[1:], messages[:1]
 
     def chosen_pair(self) -> tuple[ByteArray, ByteArray]:
-        """The worst pair that we know."""
+        """Return the pair of messages that collides under the most keys, as far as we know."""
         message = np.zeros((1, self.length * self.chunks), np.uint8)
         if self.arithmetic == "xor":
             # Negating a message takes each chunk's hash h to p − h, which is nearly h with every bit flipped.

@@ -1,4 +1,4 @@
-"""Counting the keys under which two messages collide: all keys in small fields, and witnesses modulo 2^61 − 1."""
+"""Counts the keys under which two messages collide: all keys in small fields, and witnesses modulo 2^61 − 1."""
 
 import dataclasses
 import itertools
@@ -33,7 +33,7 @@ def measure(cases: Path, witnesses: Path, seed: int) -> None:
 
 
 def searched() -> Iterator[SmallHash]:
-    """Families so small that every pair of messages can be tried under every key."""
+    """Yield families of hashes so small that every pair of messages can be tried under every key."""
     fields: tuple[tuple[Arithmetic, int, int], ...] = (("binary", 8, 4), ("addition", 7, 5))
     for arithmetic, size, smaller in fields:
         yield from (SmallHash("polynomial", arithmetic, size, length) for length in range(1, 5))
@@ -44,7 +44,7 @@ def searched() -> Iterator[SmallHash]:
 
 
 def constructed() -> Iterator[SmallHash]:
-    """Larger families, in which one pair is tried under every key."""
+    """Yield larger families of hashes, in which one chosen pair is tried under every key."""
     for (arithmetic, size), length in itertools.product(LINEAR + XORED, range(1, 9)):
         yield SmallHash("polynomial", arithmetic, size, length)
         yield SmallHash("sum", arithmetic, size, length, 2)
@@ -53,7 +53,7 @@ def constructed() -> Iterator[SmallHash]:
 
 
 def twins() -> tuple[bytes, bytes]:
-    """Two messages of one chunk, which hash to k^λ and to k before their length is added."""
+    """Return two messages of one chunk, which hash to k^λ and to k before their length is added."""
     one, zeros = (1).to_bytes(BLOCK, "little"), bytes(BLOCK * (LAMBDA - 1))
     return one + zeros, zeros + one
 

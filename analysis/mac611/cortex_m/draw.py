@@ -55,7 +55,7 @@ def _rate(cycles: float) -> str:
 
 
 def _printed(text: str) -> str:
-    """The slides' figure as a plain number, or nothing where they have none."""
+    """Write the slides' figure as a plain number, or as nothing where they have none."""
     return "" if text in ("-", "?") else f"{number(text):.10g}"
 
 

@@ -1,4 +1,4 @@
-"""Size and time every program. A figure counts only if the tag that came with it is right."""
+"""Measures the size and the cycles of every program. A figure counts only if the program's tag is right."""
 
 import functools
 from collections.abc import Callable
@@ -69,7 +69,7 @@ def benchmark(program: Firmware) -> dict[str, object]:
 
 @functools.cache
 def _case(name: str, length: int) -> tuple[bytes, bytes, bytes, bytes]:
-    """A key, a nonce, a message and its tag. No cost depends on them, so the run's seed plays no part."""
+    """Make a key, a nonce, a message and its tag. No cost depends on them, so the run's seed plays no part."""
     key, nonce = draw(0, "key", ALGORITHMS[name].key_size), draw(0, "nonce", ALGORITHMS[name].nonce_size)
     message = draw(0, "message", length)
     return key, nonce, message, REFERENCES[name](key, nonce, message)

@@ -40,7 +40,7 @@ class Benchmark:
 
     @property
     def slopes(self) -> list[float]:
-        """Cycles a byte from each size to the next."""
+        """Compute the cycles for each further byte, from each size to the next."""
         points = itertools.pairwise(zip(SIZES, map(number, self.cycles), strict=True))
         return [(after - before) / (larger - smaller) for (smaller, before), (larger, after) in points]
 
@@ -55,7 +55,7 @@ class Multiplication:
 
     @property
     def chunks(self) -> tuple[int, int] | None:
-        """The slides' n and u, the bits of an element and of a chunk, unless the line is a whole MAC."""
+        """Return the slides' n and u, the bits of an element and of a chunk, or None for a whole MAC."""
         if "chunks" not in self.implementation:
             return None
         return int(self.field.removeprefix("GF(2^").removesuffix(")")), int(self.implementation[0])

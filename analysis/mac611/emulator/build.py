@@ -1,4 +1,4 @@
-"""Cross-compiling a program into a cache.
+"""Cross-compiles a program, and keeps the result in the cache.
 
 Zig's Clang and linker are called directly. `zig cc` would first build a runtime library, which no program here needs.
 """
@@ -37,7 +37,7 @@ def folder() -> Path:
 
 
 def build(program: Firmware) -> Binary:
-    """It is compiled only if the cache lacks it."""
+    """Return a program's binary, which is compiled only if the cache lacks it."""
     contents = [file.read_bytes() for file in sorted(folder().rglob("*")) if file.is_file()]
     recipe = (metadata.version("ziglang"), FLAGS, program.flags, program.sources, contents)
     try:
@@ -51,7 +51,7 @@ def build(program: Firmware) -> Binary:
 
 
 def link(sources: list[Path], flags: list[str], roots: list[str]) -> bytes:
-    """An ELF file of the functions `roots` and all that they need."""
+    """Compile and link the functions `roots` with all that they need, and return the ELF file."""
     with tempfile.TemporaryDirectory() as scratch:
         _zig(scratch, "clang", *FLAGS, *flags, "-nostdinc", "-isystem", ZIG / "lib" / "include", "-c", *sources)
         objects = [f"{source.stem}.o" for source in sources]

@@ -31,7 +31,7 @@ class Fault(Error):
 
 
 class Machine:
-    """If it is `timed`, which is slower, each call leaves its cost in `cost`."""
+    """An emulated core. If it is `timed`, which is slower, each call leaves its cost in `cost`."""
 
     cost: timing.Cost
 
@@ -69,7 +69,7 @@ class Machine:
         return address
 
     def call(self, function: str, *arguments: int) -> int:
-        """By Arm's procedure call standard, which the function is checked to keep."""
+        """Call a function by Arm's procedure call standard, and check that it keeps the standard too."""
         self.write(STACK_TOP, b"".join(argument.to_bytes(4, "little") for argument in arguments[4:]))
         kept = {register: 0x0101_0101 * register for register in _PRESERVED} | {arm.UC_ARM_REG_SP: STACK_TOP}
         for register, value in (*zip(_ARGUMENTS, arguments, strict=False), *kept.items()):

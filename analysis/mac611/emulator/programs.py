@@ -1,4 +1,4 @@
-"""What can be built, and from which files.
+"""The programs that can be built, and their source files.
 
 Every program has two functions: NAME_setup(state, key), and NAME_tag(tag, state, message, length, nonce).
 """
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 SLOW_MULTIPLY = 32
-"""An M0+ is made with a multiplier of one cycle, which the timing model assumes, or of this many."""
+"""The cycles of the M0+'s optional slow multiplier. The timing model assumes the other, which takes one."""
 
 
 class Cortex(StrEnum):
@@ -73,7 +73,7 @@ class Firmware:
 
     @property
     def sources(self) -> list[str]:
-        """Under kernels/cortex_m/."""
+        """The program's source files, relative to kernels/cortex_m/."""
         match self.name:
             case "mac611" if self.variant == "tables":
                 return ["mac611/mac611.c", "mac611/horner_tables.S", "noekeon.c"]

@@ -1,4 +1,4 @@
-"""Playing every forger against every mode. The games are small, so every profile runs the same."""
+"""Plays every forger against every mode. The games are small, so every profile runs the same."""
 
 from pathlib import Path
 from typing import NamedTuple

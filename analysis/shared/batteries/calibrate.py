@@ -127,7 +127,7 @@ def record(folder: Path) -> str:
 
 
 def table() -> str:
-    """The record as docs/battery-methods.md shows it."""
+    """Format the record as the table in docs/battery-methods.md."""
     lines = [
         "| Battery | Size | Keys for each statistic | Statistics | Uniform | Runs | Suspect | Fail |",
         "|---" * 8 + "|",

@@ -50,7 +50,7 @@ class Entry:
         return battery
 
     def jobs(self) -> Iterator[tuple[int, int]]:
-        """Each job's key and test, where test 0 stands for all."""
+        """Yield each job's key and test. Test 0 stands for all tests."""
         tests = self.tests or self.sized().selected if self.battery in _SPLIT else [0]
         return ((key, test) for key in range(self.keys) for test in tests)
 
@@ -70,7 +70,7 @@ def entries(settings: dict[str, Any], papers: list[str]) -> list[Entry]:
 
 
 def papers_of(scheme: str) -> tuple[str, ...]:
-    """The papers in whose tables a scheme stands. GMAC is there to be compared with DKEMA's tags."""
+    """Name the papers whose tables show a scheme. GMAC is there to be compared with DKEMA's tags."""
     own = tuple(paper for paper in PAPERS if scheme.startswith(paper))
     return own or (("dkema",) if scheme == "aes-gmac" else PAPERS)
 
@@ -106,7 +106,7 @@ def estimate(running: list[Entry], folder: str, recorded: bool) -> str:
 
 
 def _held(entry: Entry) -> set[tuple[int | None, int]]:
-    """The jobs that will find their results in the published record."""
+    """List the jobs whose results the published record already has."""
     battery, runs = entry.sized(), kept.read(Journal(published() / entry.record))
     if isinstance(battery, practrand.PractRand):
         return {(run.key, 0) for run in runs if run.size >= battery.size or run.failed}

@@ -1,4 +1,4 @@
-"""The rows on side channels. The papers name no attack and give only GPU code, so our kernels settle nothing."""
+"""Judges the claims on side channels. The papers name no attack and give only GPU code, so ours settles nothing."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A user's own checks: loading one from a file, and blaming it, not us, when it goes wrong."""
+"""Loads a user's own checks, and reports their errors as theirs, in one line."""
 
 import functools
 import math
@@ -23,7 +23,7 @@ _PICKLED = "<dynamic-code>"  # the file that code has after it was sent to a wor
 
 
 class UserCheck(Check):
-    """Wraps a user's check, so that its faults cost one line and its rows stand in a part of their own."""
+    """Wraps a user's check. It validates the check's rows, and turns its exceptions into `BadInput`."""
 
     resumes = False  # we cannot know what it reads
 
@@ -78,7 +78,7 @@ class UserCheck(Check):
         return replace(row, **plain, looks_for=row.looks_for or self._check.title)
 
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
-        return _blaming(f"the check {self.name}", function, *arguments)
+        return _catching(f"the check {self.name}", function, *arguments)
 
 
 def _load(text: str) -> Any:
@@ -88,14 +88,14 @@ def _load(text: str) -> Any:
     if not Path(file).is_file():
         raise BadInput(f"{file}: no such file")
     sys.path.append(str(Path(file).resolve().parent))  # it may import its neighbours, here and in the workers
-    members = _blaming(file, runpy.run_path, file)
+    members = _catching(file, runpy.run_path, file)
     if name not in members:
         checks = (key for key, value in members.items() if isinstance(value, type) and issubclass(value, Check))
         raise unknown(f"class in {file}:", name, checks)
     return members[name]
 
 
-def _blaming(culprit: str, function: Callable[..., T], *arguments: Any) -> T:
+def _catching(culprit: str, function: Callable[..., T], *arguments: Any) -> T:
     try:
         return function(*arguments)
     except Error:

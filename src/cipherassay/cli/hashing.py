@@ -1,4 +1,4 @@
-"""The digests of a file, of its records or of its lines, in bounded memory. Each function yields arrays of them."""
+"""Hashes a file, its records or its lines in bounded memory. Each function yields arrays of digests."""
 
 import os
 import stat

@@ -81,7 +81,7 @@ def folder(out: Path | None, as_json: bool, usual: Path) -> Path | None:
 
 
 def exported(out: Path | None) -> list[str]:
-    """The lines that say where a page and its tables are."""
+    """Return the lines that say where a page and its tables are."""
     if out is None:
         return []
     return [f"Page:    {out / 'index.html'}", f"Results: {out / 'results.csv'}, with tables/ and figures/ beside it"]

@@ -1,4 +1,4 @@
-"""Files of known answers as NIST writes them: records of `NAME = HEX` lines."""
+"""Reads files of known answers as NIST writes them: records of `NAME = HEX` lines."""
 
 import re
 from pathlib import Path

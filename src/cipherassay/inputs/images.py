@@ -1,4 +1,4 @@
-"""Image files as bytes of shape (planes, rows, columns), by the rules of docs/images.md."""
+"""Reads image files as arrays of bytes of shape (planes, rows, columns), by the rules of docs/images.md."""
 
 import contextlib
 import logging
@@ -29,7 +29,7 @@ _SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pbm", ".pgm", "
 
 
 class Loaded(NamedTuple):
-    """An image, with what its file says of how exact it is."""
+    """An image, with what its file tells about any loss or scaling."""
 
     planes: ByteArray
     name: str

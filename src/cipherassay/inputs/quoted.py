@@ -1,4 +1,4 @@
-"""Other papers' numbers, from a CSV file: one in each row, or one under each heading that names a check."""
+"""Reads other papers' numbers from a CSV file: one in each row, or one under each heading that names a check."""
 
 import csv
 import io

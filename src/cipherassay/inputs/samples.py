@@ -1,4 +1,4 @@
-"""How large an image may be, and how samples of any type become bytes."""
+"""Limits the size of an image, and converts its samples to bytes."""
 
 import re
 from typing import Any, TypeAlias
@@ -47,7 +47,8 @@ def eight_bits(samples: Samples, notes: list[str], bits: int = 16) -> ByteArray:
     if samples.dtype.kind not in "bu" or bits > 16:
         return _stretched(samples, notes)
     if bits <= 8:
-        notes += [scaled(0, (1 << bits) - 1)] if bits < 8 else []
+        if bits < 8:
+            notes.append(scaled(0, (1 << bits) - 1))
         levels = np.rint(np.linspace(0, 255, 1 << bits)).astype(np.uint8)
         return levels[samples.astype(np.uint8, copy=False)]
     used = max(8, int(samples.max()).bit_length())

@@ -87,5 +87,5 @@ def _colour_space(page: Any) -> str:
 
 
 def _name(value: object) -> str:
-    """The name of a tag's value. tifffile leaves some as plain numbers."""
+    """Name a tag's value. tifffile leaves some as plain numbers."""
     return getattr(value, "name", str(value))

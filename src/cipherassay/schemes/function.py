@@ -158,7 +158,7 @@ class Function:
         return Call(self.operation, (message,) if self.operation == "digest" else arguments)
 
     def fitted(self, size: int) -> int:
-        """The longest message up to `size` bytes that the scheme takes, or else its shortest."""
+        """Return the greatest length up to `size` that the scheme takes, or else its least."""
         lengths = self.lengths
         return lengths[min(max(0, (size - lengths.start) // lengths.step), len(lengths) - 1)]
 
@@ -175,11 +175,11 @@ class Function:
 
     @property
     def key_places(self) -> list[int]:
-        """The bytes of the key that must change a ciphertext, or a tag if it does not encrypt. Usually all."""
+        """The positions of the key's bytes that must affect a ciphertext, or a tag if there is none. Usually all."""
         return list(range(self.key_size))
 
     def as_tags(self) -> "Function":
-        """The scheme as a function from messages to tags."""
+        """Return the scheme as a function from messages to tags."""
         return self
 
     def ciphertexts(self, keys: Input, nonces: Input, messages: ByteArray) -> ByteArray:
@@ -196,7 +196,7 @@ class Function:
         return self.guard.each(self._converted(keyed, pieces, inverse), files.PIECE, verifying=inverse)
 
     def with_associated(self, associated: bytes) -> Self:
-        """A copy whose `convert` also authenticates this associated data."""
+        """Return a copy whose `convert` also authenticates this associated data."""
         raise BadInput(f"{self.name} takes no associated data; only an AEAD does")
 
     def output_size(self, size: int) -> int:
@@ -234,7 +234,7 @@ class Function:
     # What an adapter may override. All of it runs inside `guard`.
 
     def prepare(self, key: Data, nonce: Data) -> Any:
-        """The scheme under one key, as in `cipherassay.keyed`."""
+        """Set up one key and nonce, and return an object as in `cipherassay.keyed`."""
         return self.scheme.prepare(key, nonce)
 
     def keystream(self, key: Data, nonce: Data) -> KeyedCipher:

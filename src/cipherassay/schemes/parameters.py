@@ -35,7 +35,7 @@ def arguments(cls: type[Scheme], texts: Mapping[str, str], values: Mapping[str, 
 
 
 def _declaration(cls: type[Scheme], name: str) -> tuple[Any, object]:
-    """The annotation (or `Any`) and the default (or None) in the nearest constructor that names the parameter."""
+    """Return a parameter's annotation (or `Any`) and default (or None), from the nearest constructor that has it."""
     for constructor in filter(inspect.isfunction, (vars(base).get("__init__") for base in cls.__mro__)):
         if parameter := inspect.signature(constructor).parameters.get(name):
             default = None if parameter.default is parameter.empty else parameter.default
@@ -50,7 +50,7 @@ def _declaration(cls: type[Scheme], name: str) -> tuple[Any, object]:
 
 
 def _literal(text: str) -> object:
-    """The number, truth value, tuple or other literal that the text spells, or else the text."""
+    """Parse a number, truth value, tuple or other literal. Any other text is returned as it is."""
     if isinstance(number := parsing.integer_or_text(text), int):
         return number
     with contextlib.suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
@@ -59,7 +59,7 @@ def _literal(text: str) -> object:
 
 
 def _first_valid(what: str, wanted: Any, *readings: tuple[object, bool]) -> Any:
-    """The first reading that is of the wanted type. Each is a value, and whether it must fit without conversion."""
+    """Return the first reading of the wanted type. Each is a value, and whether it must fit without conversion."""
     try:
         # Inside a list, because pydantic takes no configuration for a bare dataclass or model.
         adapter: TypeAdapter[list[Any]] = TypeAdapter(list[wanted], config=ConfigDict(arbitrary_types_allowed=True))

@@ -9,7 +9,7 @@ from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray, Data
 
 LONGEST_STREAM = 1 << 30
-"""Where the keystream of a cipher that cannot seek ends: an offset is reached by making all before it, in memory."""
+"""The longest keystream of a cipher that cannot seek. To reach an offset, all before it is made in memory."""
 
 
 class KeptPrefix(KeyedCipher):

@@ -68,7 +68,7 @@ class Spec:
 
     @property
     def source(self) -> str | Scheme | type[Scheme]:
-        """What was given, without its brackets."""
+        """The scheme's name, path, class or object, without any parameters in brackets."""
         return match[1] if (match := self._match) else self.given
 
     @property
@@ -98,18 +98,18 @@ class Spec:
         return match[2] if (match := _FOLDER_FUNCTION.fullmatch(str(self.source))) else ""
 
     def with_parameter(self, name: str, value: object) -> Self:
-        """A copy with one more flag, which overrides any parameter of that name."""
+        """Return a copy with one more flag, which overrides any parameter of that name."""
         values = {other: kept for other, kept in self.values.items() if other != name}
         return replace(self, flags=(*self.flags, f"{name}={value}"), values=values)
 
     def without(self, *names: str) -> Self:
-        """A copy that lacks these parameters."""
+        """Return a copy that lacks these parameters."""
         flags = tuple(f"{name}={text}" for name, text in self._texts.items() if name not in names)
         values = {name: value for name, value in self.values.items() if name not in names}
         return replace(self, given=self.source, flags=flags, values=values)
 
     def preferring(self, backend: str) -> Self:
-        """A copy that runs on `backend` if the scheme can, and otherwise on the CPU."""
+        """Return a copy that runs on `backend` if the scheme can, and otherwise on the CPU."""
         return replace(self, backend=backend if self.builtin and backend in self.builtin.backends() else "cpu")
 
     def open(self, *, thorough: bool = False, checked: bool = True) -> Function:
@@ -120,7 +120,7 @@ class Spec:
         return function
 
     def arguments(self, cls: type[Scheme]) -> dict[str, Any]:
-        """The parameters, as values of the types that a user's class declares."""
+        """Convert the parameters to the types that a user's class declares."""
         from cipherassay.schemes.parameters import arguments  # pydantic takes a while to import
 
         return arguments(cls, self._texts, self.values)
@@ -152,7 +152,7 @@ class Spec:
 
     @property
     def _match(self) -> re.Match[str] | None:
-        """What was given, split into the source and the text in its brackets, if it has any."""
+        """The match that splits `given` into the source and the text in its brackets, if it has any."""
         return _BRACKETS.fullmatch(self.given) if isinstance(self.given, str) else None
 
     @property
@@ -215,7 +215,7 @@ class Spec:
             raise BadInput(f"{self} runs on the cpu backend only, not on {self.backend}")
 
     def _find(self, parameters: dict[str, Any], neighbourhood: Neighbourhood | None) -> tuple[Any, dict[str, Any]]:
-        """A user's class or object, and the parameters that are left for its constructor."""
+        """Find a user's class or object. Return it with the parameters that are left for its constructor."""
         if (path := self.path) is None:
             return self.source, parameters
         if path.is_dir():

@@ -114,17 +114,17 @@ def normal(mean: float, sd: float) -> Distribution:
 
 
 def differing_bits(bits: int) -> Distribution:
-    """The percentage of bits in which two random strings differ."""
+    """The law of the percentage of bits in which two random strings differ."""
     return binomial(bits, 1 / 2).map(lambda count: 100 * count / bits)
 
 
 def equal_bytes(size: int) -> Distribution:
-    """The number of places at which two random strings of `size` bytes agree."""
+    """The law of the number of places at which two random strings of `size` bytes agree."""
     return binomial(size, 1 / LEVELS)
 
 
 def distinct_bytes(size: int) -> Distribution:
-    """The number of different values among `size` random bytes."""
+    """The law of the number of different values among `size` random bytes."""
     seen = np.arange(LEVELS + 1)
     chance = (seen == 0).astype(float)
     for _ in range(size):
@@ -135,7 +135,7 @@ def distinct_bytes(size: int) -> Distribution:
 
 @functools.cache
 def byte_entropy(size: int) -> Distribution:
-    """The empirical entropy, in bits, of up to 256 random bytes.
+    """The law of the empirical entropy, in bits, of up to 256 random bytes.
 
     It depends only on how many byte values occur twice, three times and so on, so these profiles are enumerated. Were
     the counts independent Poisson variables, each step would be binomial; keeping the profiles whose counts add up to
@@ -166,12 +166,12 @@ def _reach(table: Floats) -> range:
 
 
 def correlation(pairs: int) -> Distribution:
-    """Pearson's r of independent pairs. The mean and variance hold for any marginals; the shape is the limit."""
+    """The law of Pearson's r for independent pairs. The mean and variance are exact, and the shape is the limit."""
     return normal(0, 1 / math.sqrt(pairs - 1))
 
 
 def chi_square(cells: int) -> Distribution:
-    """Pearson's statistic of a well-filled histogram with equally likely cells."""
+    """The law of Pearson's statistic, for a well-filled histogram with equally likely cells."""
     freedom = cells - 1
     x = np.linspace(0, freedom + 40 * math.sqrt(freedom), 20001)[1:]
     density = special.softmax((freedom / 2 - 1) * np.log(x) - x / 2)
@@ -179,7 +179,7 @@ def chi_square(cells: int) -> Distribution:
 
 
 def squared_error(histogram: ArrayLike) -> Distribution:
-    """The mean squared error between random bytes and an image with this histogram.
+    """The law of the mean squared error between random bytes and an image with this histogram.
 
     Its mean is the image's variance + (its mean - 127.5)^2 + (256^2 - 1) / 12.
     """
@@ -200,12 +200,12 @@ def contrast_for(decibels: float) -> float:
 
 
 def npcr(size: int) -> Distribution:
-    """The percentage of `size` bytes at which two random images differ."""
+    """The law of the percentage of `size` bytes at which two random images differ."""
     return equal_bytes(size).map(lambda equal: 100 - 100 * equal / size)
 
 
 def uaci(size: int) -> Distribution:
-    """The mean absolute difference of two random images, as a percentage of 255."""
+    """The law of the mean absolute difference of two random images, as a percentage of 255."""
     one = (uniform(LEVELS) + uniform(LEVELS).map(np.negative)).map(lambda difference: 100 * abs(difference) / PEAK)
     return normal(one.mean, one.sd / math.sqrt(size))
 

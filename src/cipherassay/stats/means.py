@@ -1,4 +1,4 @@
-"""Laws of a statistic's mean, whose tests hold for any number of trials, however few."""
+"""The laws of statistics' means. Their tests hold for any number of trials, however few."""
 
 import functools
 import math
@@ -85,12 +85,12 @@ class Simulated:
 
 
 def chi_square(size: int) -> Moments:
-    """Pearson's statistic of the histogram of `size` random bytes."""
+    """The law of Pearson's statistic, for the histogram of `size` random bytes."""
     return _of_histogram(size, "chi-square")
 
 
 def entropy(size: int) -> Moments:
-    """The empirical entropy, in bits, of `size` random bytes."""
+    """The law of the empirical entropy, in bits, of `size` random bytes."""
     return _of_histogram(size, "entropy")
 
 
@@ -100,13 +100,13 @@ def uaci(size: int) -> Moments:
 
 
 def squared_error(histogram: Floats) -> Moments:
-    """The mean squared error between random bytes and an image with this histogram."""
+    """The law of the mean squared error between random bytes and an image with this histogram."""
     levels = np.arange(LEVELS)
     return _of_terms(np.subtract.outer(levels, levels) ** 2.0, histogram)
 
 
 def _of_terms(values: Floats, counts: Floats) -> Moments:
-    """The mean of independent terms, of which `counts[i]` are drawn evenly from the row `values[i]`."""
+    """The law of a mean of independent terms, of which `counts[i]` are drawn evenly from the row `values[i]`."""
     centred, size = values - values.mean(axis=1, keepdims=True), float(counts.sum())
     second, third = (float(counts @ (centred**order).mean(axis=1)) for order in (2, 3))
     return Moments(float(counts @ values.mean(axis=1)) / size, math.sqrt(second) / size, third / second**1.5)

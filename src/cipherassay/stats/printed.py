@@ -4,7 +4,7 @@ from decimal import Decimal
 
 
 def printed_range(text: str) -> tuple[float, float]:
-    """The numbers that print as `text`. Papers both round and truncate, so "4.88" is anything from 4.875 to 4.89."""
+    """Return the range that prints as `text`. Papers both round and truncate, so "4.88" spans 4.875 to 4.89."""
     value = Decimal(text)
     unit = Decimal(1).scaleb(int(value.as_tuple().exponent))
     return float(value - unit / (2 if value >= 0 else 1)), float(value + unit / (1 if value >= 0 else 2))

@@ -32,7 +32,7 @@ def _memory(data: Data, what: str) -> memoryview:
 
 
 def view(data: Data, what: str = "the data") -> ByteArray:
-    """The bytes of a host buffer, in row-major order. Copies only if they are not contiguous."""
+    """View a host buffer as flat bytes, in row-major order. They are copied only if they are not contiguous."""
     memory = _memory(data, what)
     return np.frombuffer(memory if memory.c_contiguous and memory.nbytes else memory.tobytes(), np.uint8)
 
@@ -57,7 +57,7 @@ def safe_beside(source: ByteArray, target: Data) -> ByteArray:
 
 
 def sized(data: Data, size: int, what: str) -> ByteArray:
-    """A view of a buffer that must have `size` bytes."""
+    """View a buffer as bytes. Raise `BadInput` unless it has `size` of them."""
     found = view(data, what)
     if found.size != size:
         wide = isinstance(data, np.ndarray) and data.itemsize > 1

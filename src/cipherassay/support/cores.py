@@ -9,7 +9,7 @@ BYTES_PER_THREAD = 1 << 20
 
 
 def cores() -> int:
-    """The cores that this process may use."""
+    """Count the cores that this process may use."""
     return len(os.sched_getaffinity(0))
 
 

@@ -1,4 +1,4 @@
-"""Reading in bounded memory, and writing whole or not at all."""
+"""Reads files in bounded memory, and writes them whole or not at all."""
 
 import contextlib
 import csv
@@ -69,7 +69,7 @@ def _replacing(path: Path, mode: int | None) -> Iterator[IO[bytes]]:
     if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
         raise OSError(errno.EACCES, "the file is read-only", str(path))
     if mode is None:
-        os.umask(mask := os.umask(0o077))
+        os.umask(mask := os.umask(0o077))  # the mask can be read only by setting it
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666 & ~mask
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
     try:
@@ -139,7 +139,7 @@ def _cell(value: object) -> object:
 
 
 def cache(topic: str) -> Path:
-    """A folder of the user's cache, for what can be made again."""
+    """Return a folder of the user's cache, and make it if need be."""
     folder = platformdirs.user_cache_path("cipherassay") / topic
     with _naming_the_cache(folder):
         folder.mkdir(parents=True, exist_ok=True)

@@ -65,7 +65,7 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def integer_or_text(text: str) -> int | str:
-    """The integer that a text such as 64, -1 or 2^18 spells, or else the text itself."""
+    """Parse an integer such as 64, -1 or 2^18. Any other text is returned as it is."""
     if re.fullmatch(r"-\d{1,99}", text):
         return int(text)
     return size(text) if re.fullmatch(r"\d{1,99}|2\^\d{1,3}", text) else text

@@ -1,4 +1,4 @@
-"""Writing a stream to a pipe at the speed of the slower side."""
+"""Writes a stream to a pipe, as fast as the slower side allows."""
 
 import contextlib
 import ctypes

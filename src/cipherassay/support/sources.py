@@ -15,13 +15,13 @@ _INCLUDE = re.compile(r'^\s*#\s*include "(.+)"', re.MULTILINE)
 
 
 def digest(paths: Iterable[Path]) -> str:
-    """A short hash of the files' names and contents, which does not depend on where they are installed."""
+    """Return a short hash of the files' names and contents, which does not depend on where they are installed."""
     hashes = sorted(path.name.encode(errors="replace") + _hash(path) for path in set(paths))
     return hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
 
 
 def matching(patterns: Iterable[str]) -> set[Path]:
-    """The files that match glob patterns, written as in a checkout."""
+    """Find the files that match glob patterns, which are written as in a checkout."""
     found: set[Path] = set()
     for pattern in patterns:
         inside = pattern.removeprefix("src/cipherassay/")
@@ -30,7 +30,7 @@ def matching(patterns: Iterable[str]) -> set[Path]:
 
 
 def of_module(module: str) -> set[Path]:
-    """A module's file, with everything of the project's that it imports."""
+    """Return a module's file, with every file of the project that it imports, directly or not."""
     return closure(_module_file(module), _uses)
 
 
@@ -41,7 +41,7 @@ def of_scheme(module: str, engines: Iterable[str]) -> set[Path]:
 
 
 def imports(file: Path) -> Iterator[str]:
-    """The dotted names that a Python file imports: `a.b` for `import a.b` and for `from a import b`.
+    """Yield the dotted names that a Python file imports: `a.b` for `import a.b` and for `from a import b`.
 
     A relative import keeps its leading dots.
     """
@@ -62,7 +62,7 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def module_files(folder: Path, parts: Iterable[str]) -> list[Path]:
-    """The file below `folder` of the module or package whose name has these parts, if there is one."""
+    """List the file below `folder`, if there is one, of the module or package whose name has these parts."""
     base = folder.joinpath(*parts)
     return [file for file in (Path(f"{base}.py"), base / "__init__.py") if file.is_file()]
 
@@ -84,7 +84,7 @@ def includes(file: Path) -> list[Path]:
 
 @functools.cache
 def _uses(path: Path) -> list[Path]:
-    """The project's files that a source includes or imports directly."""
+    """List the project's files that a source includes or imports directly."""
     if path.suffix != ".py":
         return [file for header in includes(path) for file in (header, header.with_suffix(".cpp")) if file.is_file()]
     names = [name for name in imports(path) if name.startswith(_OURS) and path != _TABLE]

@@ -1,4 +1,4 @@
-"""One console, one look for tables, and one way to show progress. Text is never read as markup."""
+"""Prints messages, tables and progress on the terminal. Text is never read as markup."""
 
 import contextlib
 import sys

@@ -131,7 +131,7 @@ class CpuGcm(_Gcm, KeyedAead):
         if source.size + (bound := buffers.view(associated)).size <= _SHORT:
             target[:] = self._whole.encrypt(self._nonce, source.data, bound.data)
         else:
-            context = _after(bound, self._cipher.encryptor())
+            context = _with_associated(bound, self._cipher.encryptor())
             transform(context, buffers.safe_beside(source, target), target)
             target[-TAG:] = context.finalize() + context.tag
         return target if out is None else out
@@ -141,7 +141,7 @@ class CpuGcm(_Gcm, KeyedAead):
         length = ciphertext_length(source.size)
         target = buffers.output(out, length)
         private = target if out is None else buffers.output(None, length)
-        context = _after(associated, self._cipher.decryptor())
+        context = _with_associated(associated, self._cipher.decryptor())
         context.update_into(source[:length].data, private.data)
         _verify(context, source[length:].tobytes())
         if out is None:
@@ -150,7 +150,7 @@ class CpuGcm(_Gcm, KeyedAead):
         return out
 
     def encrypt_pieces(self, pieces: Iterable[Data], associated: Data = b"") -> Iterator[Data]:
-        context, length = _after(associated, self._cipher.encryptor()), 0
+        context, length = _with_associated(associated, self._cipher.encryptor()), 0
         for piece in map(buffers.view, pieces):
             check_gcm_length(length := length + piece.size)
             yield context.update(piece.data)
@@ -160,7 +160,7 @@ class CpuGcm(_Gcm, KeyedAead):
         """Decrypt in two passes over a private copy of the ciphertext: one to verify, and one to release."""
         with spooled(pieces) as (ciphertext, tag):
             for release in (False, True):
-                context = _after(associated, self._cipher.decryptor())
+                context = _with_associated(associated, self._cipher.decryptor())
                 for piece in ciphertext():
                     plaintext = context.update(piece)
                     if release:
@@ -168,7 +168,7 @@ class CpuGcm(_Gcm, KeyedAead):
                 _verify(context, tag)
 
 
-def _after(associated: Data, context: _Context) -> _Context:
+def _with_associated(associated: Data, context: _Context) -> _Context:
     for piece in slices(associated):
         context.authenticate_additional_data(piece)
     return context

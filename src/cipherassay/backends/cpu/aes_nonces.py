@@ -11,7 +11,7 @@ _ACCEPTED = range(8, 129)  # the lengths that `cryptography` takes
 
 
 def first_block(key: bytes, nonce: bytes) -> bytes:
-    """J_0, the counter block that masks the tag."""
+    """Compute J_0, the counter block that masks the tag."""
     if len(nonce) == 12:
         return nonce + (1).to_bytes(4)
     h = _hash_key(key)

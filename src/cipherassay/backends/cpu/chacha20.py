@@ -10,7 +10,7 @@ _WRAP = 64 << 32  # OpenSSL counts blocks in 32 bits, and `cryptography` does no
 
 
 class ChaChaCounter:
-    """The state's last four words: the block counter, then the nonce.
+    """Makes the last four words of ChaCha20's state: the block counter, and then the nonce.
 
     A nonce of 16 bytes is OpenSSL's IV, which gives all four. As there, the first two then count as one number.
     """

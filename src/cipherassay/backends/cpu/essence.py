@@ -52,7 +52,7 @@ class CpuEssence(KeyedCipher):
             self._key.apply_keystream(source, target, offset, threads(target.size))
 
     def lane(self, lane: int, count: int, first_step: int = 0) -> NDArray[np.uint64]:
-        """One lane's output in `count` steps: keystream words `lane + step * lanes`."""
+        """Return one lane's output in `count` steps, which is the keystream's words `lane + step * lanes`."""
         lane, count, first_step = map(operator.index, (lane, count, first_step))
         if not 0 <= lane < self._lanes:
             raise BadInput(f"the lane must be from 0 to {self._lanes - 1}, not {lane}")

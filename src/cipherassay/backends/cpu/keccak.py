@@ -19,7 +19,7 @@ _LEAF_DIGESTS = 16 << 20  # bytes that a tree holds at a time
 
 
 def table_shape(rows: object) -> tuple[int, int] | None:
-    """The number and length of the messages in an array, or None for a list of them. Refuses any other batch."""
+    """Return the number and length of an array's messages, or None for a list of them. Refuse any other batch."""
     if interface := getattr(rows, "__cuda_array_interface__", None):
         shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])
     elif isinstance(rows, np.ndarray | Buffer):
@@ -98,8 +98,8 @@ class CpuSponge(Hasher):
         self.rate, self.suffix, self.digest_size = rate, suffix, digest_size
         self.native = _native.KeccakSponge(rate, suffix, digest_size)
 
-    def start(self) -> "_Absorbing":
-        return _Absorbing(self)
+    def start(self) -> "_SpongeState":
+        return _SpongeState(self)
 
     def hash_records(self, data: Any, length: int, digests: Any) -> None:
         rows = digests.reshape(-1, self.digest_size)
@@ -112,7 +112,7 @@ class CpuSponge(Hasher):
             self.native.hash_tuple(copies, rows, threads())
 
 
-class _Absorbing:
+class _SpongeState:
     """The state of a sponge while its message arrives in pieces."""
 
     def __init__(self, sponge: CpuSponge) -> None:
@@ -124,7 +124,7 @@ class _Absorbing:
             self._filled = (self._filled + piece.size) % self._sponge.rate
 
     def finalize(self, ending: bytes = b"") -> bytes:
-        """The digest of the message and then `ending`. The message may go on afterwards."""
+        """Return the digest of the message followed by `ending`. The message may go on afterwards."""
         sponge, state, digest = self._sponge, self._state.copy(), np.empty(self._sponge.digest_size, np.uint8)
         if ending:
             sponge.native.absorb(state, self._filled, buffers.view(ending))
@@ -133,7 +133,7 @@ class _Absorbing:
 
 
 class CpuTree(Hasher):
-    """`parallel_hash` of reference/keccak.py. The leaves are a batch for `leaf`, and the root runs on the CPU."""
+    """ParallelHash, as in reference/keccak.py. The leaves are a batch for `leaf`, and the root runs on the CPU."""
 
     sponge = CpuSponge
     """The class of its leaves."""
@@ -146,10 +146,10 @@ class CpuTree(Hasher):
         self.prefix = header + bytes(-len(header) % leaf.rate) + _left_encode(block_size)
 
     def start(self) -> Incremental:
-        return _Growing(self)
+        return _TreeState(self)
 
 
-class _Growing:
+class _TreeState:
     """The state of a tree while its message arrives. A block is absorbed piece by piece, so none is ever held."""
 
     def __init__(self, tree: CpuTree) -> None:

@@ -32,7 +32,7 @@ def transform(context: CipherContext, source: ByteArray, target: memoryview) -> 
 
 
 class Absorber:
-    """Lets a context take any buffer of any size."""
+    """Feeds a message to a context of `cryptography`, in slices that OpenSSL can take."""
 
     def __init__(self, update: Callable[[Any], object], finalize: Callable[[], bytes]) -> None:
         self._update = update

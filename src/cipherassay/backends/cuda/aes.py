@@ -206,7 +206,7 @@ class CudaGcm(KeyedAead):
 
 
 def _in_whole_blocks(pieces: Iterable[Data]) -> Iterator[Memory]:
-    """The same bytes, cut so that only the last piece ends within a block."""
+    """Yield the same bytes, cut so that only the last piece ends within a block."""
     waiting = buffers.view(b"")
     for piece in map(memory.view, pieces):
         if waiting.size:

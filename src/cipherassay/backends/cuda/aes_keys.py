@@ -27,11 +27,11 @@ def _sbox() -> bytes:
     return bytes((s ^ s >> 8 ^ 0x63) & 0xFF for s in spread)
 
 
-_SBOX = _sbox()
+SBOX = _sbox()
 
 
 def _sub_word(word: int) -> int:
-    return int.from_bytes(word.to_bytes(4, "little").translate(_SBOX), "little")
+    return int.from_bytes(word.to_bytes(4, "little").translate(SBOX), "little")
 
 
 def _rotate(word: Any, rows: int) -> Any:
@@ -80,9 +80,9 @@ def forward(key: bytes) -> bytes:
 
 
 def forward_many(keys: ByteArray) -> ByteArray:
-    """The round keys for encryption of each row of `keys`."""
+    """Expand each row of `keys` into its round keys for encryption."""
     words = np.ascontiguousarray(keys).view("<u4").T.copy()
-    w = np.array(_schedule(list(words), lambda word: np.frombuffer(word.tobytes().translate(_SBOX), "<u4")))
+    w = np.array(_schedule(list(words), lambda word: np.frombuffer(word.tobytes().translate(SBOX), "<u4")))
     w[4:-4] = _rotate(w[4:-4], 2)
     rows = np.zeros((len(keys), SIZE // 4), "<u4")
     rows[:, : len(w)] = w.T
@@ -90,7 +90,7 @@ def forward_many(keys: ByteArray) -> ByteArray:
 
 
 def inverse(key: bytes) -> bytes:
-    """The round keys of the equivalent inverse cipher (section 5.3.5), in the order of use."""
+    """Return the round keys of the equivalent inverse cipher (section 5.3.5), in the order of use."""
     w = _expand(key)
     middle = [_inv_mix_column(word) for start in range(len(w) - 8, 0, -4) for word in w[start : start + 4]]
     return _packed(w[-4:], middle, w[:4])

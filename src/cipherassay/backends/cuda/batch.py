@@ -31,7 +31,7 @@ _HOST_TYPES = {bytes, bytearray, memoryview, np.ndarray}
 
 
 def aligned(size: Any) -> Any:
-    """A size, or an array of them, rounded up to the alignment."""
+    """Round a size, or an array of them, up to the alignment."""
     return ceil_div(size, ALIGNMENT) * ALIGNMENT
 
 
@@ -100,7 +100,7 @@ class KeyLayout(NamedTuple):
 
 @functools.cache
 def _staging() -> tuple[ByteArray, DeviceArray, Any]:
-    """Room for keys on each side, and the event of the last copy between them."""
+    """Allocate room for keys on the host and on the GPU, and an event that marks the last copy between them."""
     return memory.pinned(STAGED_BYTES), memory.empty(STAGED_BYTES), device.current().event()
 
 
@@ -123,7 +123,7 @@ class Messages:
         return self._table[index * self.sizes[0] : (index + 1) * self.sizes[0]]
 
     def place(self, part: range) -> tuple[DeviceArray, DeviceArray]:
-        """These messages at aligned offsets of one device array, and each one's offset and size."""
+        """Gather these messages at aligned offsets of one device array. Return it, and each one's offset and size."""
         sizes = self.sizes[part.start : part.stop]
         ends = np.cumsum(aligned(sizes))
         offsets = ends - aligned(sizes)
@@ -150,7 +150,7 @@ class Messages:
 
 
 def launches(costs: NDArray[Any]) -> Iterator[range]:
-    """Runs of items whose costs in bytes fit one launch. An item that is too large for that stands alone."""
+    """Split items into runs whose costs in bytes fit one launch. An item that is too large for that stands alone."""
     start, ends = 0, np.cumsum(costs)
     while start < len(costs):
         stop = max(start + 1, int(np.searchsorted(ends, ends[start] - costs[start] + LAUNCH_BYTES, "right")))

@@ -1,4 +1,4 @@
-"""Compiling kernels/cuda/NAME.cu into a cache. This needs nvcc, but no GPU."""
+"""Compiles kernels/cuda/NAME.cu into the cache. This needs nvcc, but no GPU."""
 
 import contextlib
 import functools
@@ -51,7 +51,7 @@ def _candidates() -> Iterator[Path]:
 
 @functools.cache
 def nvcc(architecture: int | None = None) -> Path:
-    """The first compiler that is found; given an architecture, the first that can build for it."""
+    """Find the first nvcc or, given an architecture, the first that can build for it."""
     if architecture is not None and architecture < OLDEST:
         raise Unavailable(f"the kernels need a GPU of architecture sm_{OLDEST} or later, not sm_{architecture}")
     found = [path for path in _candidates() if os.access(path, os.X_OK)]
@@ -101,7 +101,7 @@ def _version(compiler: Path) -> str:
 
 
 def build(name: str, architecture: int) -> Path:
-    """The machine code of NAME.cu for sm_ARCHITECTURE, compiled only if the cache lacks it."""
+    """Return the file of NAME.cu's machine code for sm_ARCHITECTURE. It is compiled only if the cache lacks it."""
     compiler, inputs = nvcc(architecture), sources(name)
     flags = (*FLAGS, f"--gpu-architecture=sm_{architecture}")
     digest = hashlib.sha256(repr((_version(compiler), flags, [file.read_bytes() for file in inputs])).encode())

@@ -9,7 +9,7 @@ _COPY = Kernel("ceilings", "copy_ceiling", "PPQ", threads=256)
 
 
 def read(data: DeviceArray) -> DeviceArray:
-    """The XOR of an aligned array's 32-bit words, which proves that it was all read."""
+    """Read an aligned array, and return the XOR of its 32-bit words, which proves that it was all read."""
     total = memory.zeros(4)
     _READ.launch(_READ.blocks_for(ceil_div(data.size, 16)), data, data.size, total)
     return total

@@ -46,7 +46,7 @@ class Device:
             self.stream, self.uploads, self.downloads = (keep(cuda.Stream(_NON_BLOCKING)) for _ in range(3))
 
     def turn(self) -> "threading.RLock":
-        """The device's lock without its context, for native code that makes the context current by itself."""
+        """Return the device's lock alone, for native code that makes the context current by itself."""
         if self._forked:
             raise Unavailable(f"this process was forked after its parent used the GPU; {_START_METHOD}")
         return self._lock
@@ -89,7 +89,7 @@ class Device:
             self.stream.synchronize()
 
     def timed(self, enqueue: Callable[[], object]) -> float:
-        """The seconds between CUDA events around what `enqueue` puts on `stream`.
+        """Time what `enqueue` puts on `stream`, in seconds between two CUDA events.
 
         An idle GPU would count Python's time to enqueue as well, so enqueue some other work just before.
         """

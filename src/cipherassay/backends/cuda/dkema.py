@@ -34,12 +34,12 @@ def _layout(seeds: int | None) -> KeyLayout:
 
 
 def _shape(kernel: Kernel, items: int, wanted: int) -> tuple[int, int]:
-    """Blocks for each item and threads for each block, where an item could occupy `wanted` threads."""
+    """Choose the blocks for each item and the threads for each block, where an item could occupy `wanted` threads."""
     threads = batch.block_size(items, wanted)
     return max(1, min(ceil_div(wanted, threads), kernel.resident_blocks // items)), threads
 
 
-class _CudaReading(CudaMac):
+class _KeyedDkema(CudaMac):
     """DKEMA's MAC, by the equations or the listing. It has one key, or in `_tag_batch` one for each message."""
 
     def __init__(self, dynamic_keys: Rows, words: int, seeds: int | None) -> None:
@@ -76,13 +76,13 @@ class _CudaReading(CudaMac):
         return _tag_batch(lambda _: self, messages, self.tag_size, 0)
 
     def partial_sum(self, blocks: Data, first_block: int) -> bytes:
-        """What these blocks add to Sum when they stand at `first_block` in a message."""
+        """Return what these blocks add to Sum when they stand at `first_block` in a message."""
         state = memory.zeros(self.state_size)
         self._feed(state, memory.view(blocks), first_block * self.granule, last=False)
         return bytes(state[: self.tag_size])
 
 
-def _tag_batch(keyed: Callable[[slice], _CudaReading], rows: Rows, tag_size: int, key_size: int) -> ByteArray:
+def _tag_batch(keyed: Callable[[slice], _KeyedDkema], rows: Rows, tag_size: int, key_size: int) -> ByteArray:
     """Tag each message under its own key. `keyed` gives the MAC for a slice of the batch."""
     messages = Messages(rows)
     tags = np.empty((len(rows), tag_size), np.uint8)
@@ -98,7 +98,7 @@ def _tag_batch(keyed: Callable[[slice], _CudaReading], rows: Rows, tag_size: int
     return tags
 
 
-class CudaDkema(_CudaReading):
+class CudaDkema(_KeyedDkema):
     def __init__(self, dynamic_key: bytes, words: int, seeds: int, listing: bool = False) -> None:
         super().__init__([dynamic_key], words, None if listing else seeds)
         self._cpu_twin = functools.partial(cpu.CpuDkema, dynamic_key, words, seeds, listing)
@@ -108,7 +108,7 @@ class CudaDkema(_CudaReading):
         """Tag each message under its own key."""
         count = None if listing else seeds
         key_size = _layout(count).size
-        return _tag_batch(lambda part: _CudaReading(dynamic_keys[part], words, count), messages, 8 * words, key_size)
+        return _tag_batch(lambda part: _KeyedDkema(dynamic_keys[part], words, count), messages, 8 * words, key_size)
 
 
 class PlainListing(CudaMac):

@@ -1,4 +1,4 @@
-"""Reaching NVIDIA's driver: through PyCUDA, and directly for the few calls that PyCUDA does not wrap."""
+"""Calls NVIDIA's driver: through PyCUDA, and directly for the few functions that PyCUDA does not wrap."""
 
 import ctypes
 import functools
@@ -85,7 +85,7 @@ def ask_child(*arguments: str) -> str:
 
 @functools.cache
 def probe() -> int:
-    """The GPU's architecture, such as 90. A child asks, because a process that starts CUDA can no longer fork."""
+    """Find the GPU's architecture, such as 90. A child asks, since a process that starts CUDA can no longer fork."""
     _library()
     status, architecture = map(int, ask_child("-I", "-S", "-c", _PROBE).split())
     if status == _ERROR_NO_DEVICE:
@@ -102,7 +102,7 @@ def _explain(status: int) -> str:
 
 
 def _pointer_attribute(attribute: int, address: int, kind: Any = ctypes.c_int) -> int | None:
-    """An attribute of an address, or None if the driver does not know it, which is no error in the plural call."""
+    """Ask the driver for an attribute of an address. Return None if it does not know the address."""
     value = kind(-1)
     wanted, answers = ctypes.c_int(attribute), ctypes.pointer(value)
     status = _library().cuPointerGetAttributes(1, ctypes.byref(wanted), ctypes.byref(answers), ctypes.c_uint64(address))

@@ -34,7 +34,7 @@ def _jump(steps: int) -> bytes:
 
 @functools.lru_cache(32)
 def _jump_tables(segment_steps: int, segments: int) -> DeviceArray:
-    """The jumps that lead to so many segments. They do not depend on the key."""
+    """Make the tables that jump a lane ahead to each of so many segments. They do not depend on the key."""
     distances = [*range(1, min(_RADIX, segments)), *range(_RADIX, segments, _RADIX)]
     jumps = memory.upload(b"".join(_jump(distance * segment_steps) for distance in distances))
     tables = memory.empty(len(distances) * _JUMP_TABLES.threads * 16)
@@ -43,7 +43,7 @@ def _jump_tables(segment_steps: int, segments: int) -> DeviceArray:
 
 
 def _window(lanes: int, offset: int, size: int) -> tuple[bytes, int]:
-    """The kernels' `Window`, and how many groups of lanes take part in it."""
+    """Pack the kernels' `Window`, and count the groups of lanes that take part in it."""
     step, group = divmod(offset // _TILE, lanes // WARP)
     groups = min(lanes // WARP, ceil_div(size, _TILE))
     return _jump(step) + struct.pack("QII", size, group, groups), groups

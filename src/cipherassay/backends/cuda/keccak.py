@@ -32,7 +32,7 @@ def short_kernel(module: str, name: str) -> Kernel:
     return Kernel(module, name, f"{_SHORT_MESSAGES.size}s", _THREADS)
 
 
-class _OnEitherSide(cpu.Hasher):
+class _DeviceHasher(cpu.Hasher):
     """Lets messages and digests lie on the device too."""
 
     def digest_many(self, rows: Rows, *, out: Data | None = None) -> Any:
@@ -63,7 +63,7 @@ class _OnEitherSide(cpu.Hasher):
             super()._deliver(results, digests)
 
 
-class CudaSponge(_OnEitherSide, cpu.CpuSponge):
+class CudaSponge(_DeviceHasher, cpu.CpuSponge):
     for_short_messages = short_kernel("keccak", "hash_short")
 
     def enqueue(self, data: DeviceArray | None, digests: DeviceArray, length: int) -> None:
@@ -135,5 +135,5 @@ def _joined(messages: Sequence[bytes], sizes: Any) -> tuple[DeviceArray, DeviceA
     return memory.upload(b"".join(messages)), memory.upload(spans)
 
 
-class CudaTree(_OnEitherSide, cpu.CpuTree):
+class CudaTree(_DeviceHasher, cpu.CpuTree):
     sponge = CudaSponge

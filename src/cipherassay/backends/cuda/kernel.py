@@ -1,4 +1,4 @@
-"""Loading and launching kernels."""
+"""Loads and launches kernels."""
 
 import contextlib
 import functools

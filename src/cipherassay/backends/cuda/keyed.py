@@ -1,4 +1,4 @@
-"""A MAC and a cipher on the GPU, complete but for their launches.
+"""Base classes for MACs and ciphers on the GPU. A subclass adds only the launches of its kernels.
 
 Launches only enqueue. They always get arrays that are aligned to 16 bytes, at positions that are multiples of the
 class's `granule`; only the last array of a message may end within a granule, on any byte.
@@ -36,7 +36,7 @@ class CudaMac(KeyedMac):
         """Enqueue the kernels for the message's bytes from `position` on. The `last` piece, alone, may be empty."""
 
     def _finish(self, state: bytes, length: int) -> bytes:
-        """The tag of a message of `length` bytes, from the state that its last piece has left."""
+        """Compute the tag of a message of `length` bytes, from the state that its last piece has left."""
         return state[: self.tag_size]
 
     def _deliver(self, state: DeviceArray, message: DeviceArray, mailbox: int) -> None:

@@ -117,7 +117,7 @@ def wipe(array: DeviceArray) -> DeviceArray:
 
 
 def pinned(size: int) -> ByteArray:
-    """Page-locked host memory, which the GPU copies at full speed."""
+    """Allocate page-locked host memory, which the GPU copies at full speed."""
     with device.current() as gpu:
         try:
             whole = gpu.cuda.pagelocked_empty(max(size, 1), np.uint8)
@@ -157,7 +157,7 @@ def clone(source: Memory) -> DeviceArray:
 
 
 def upload(data: Data) -> DeviceArray:
-    """A host buffer's bytes in new device memory. The buffer may be changed at once."""
+    """Copy a host buffer into new device memory. The buffer may be changed at once."""
     host = buffers.view(data)
     with device.current() as gpu:
         result = clone(host)
@@ -167,7 +167,7 @@ def upload(data: Data) -> DeviceArray:
 
 
 def download(source: Memory) -> ByteArray:
-    """The bytes on the host, once all that was enqueued has run."""
+    """Copy the bytes to the host, once all that was enqueued has run."""
     if not isinstance(source, DeviceArray):
         return source
     result = np.empty(source.size, np.uint8)
@@ -207,7 +207,7 @@ def output(out: Data | DeviceArray | None, length: int, beside: Memory | None = 
 
 
 def result(target: Memory, out: Data | DeviceArray | None) -> Any:
-    """What a call returns after it has filled `output(out, ...)`."""
+    """Return what a caller gets once `target` is filled: its own `out`, or else the new memory."""
     if out is not None:
         return out
     return target if isinstance(target, DeviceArray) else target.data
@@ -231,7 +231,7 @@ def _interface(data: object) -> dict[str, Any] | None:
 
 
 def in_flight(data: Data | DeviceArray, what: str) -> tuple[DeviceArray | None, int | None]:
-    """A device array as it is, without waiting, and the stream that may still be writing it: None if any may be."""
+    """View a device array without waiting. Also return the stream that may still write it, or None if any may."""
     if isinstance(data, DeviceArray):
         return data, device.current().stream.handle
     if (interface := _interface(data)) is None:
@@ -240,7 +240,7 @@ def in_flight(data: Data | DeviceArray, what: str) -> tuple[DeviceArray | None, 
 
 
 def _stream_of(interface: dict[str, Any]) -> int | None:
-    """The stream of another library's array. PyTorch names none; PyCUDA says "none", but uses the default one."""
+    """Find the stream of another library's array. PyTorch names none; PyCUDA says "none", but uses the default."""
     return (interface["stream"] or driver.DEFAULT_STREAM) if "stream" in interface else None
 
 
@@ -258,7 +258,7 @@ def _bytes_of(owner: object, interface: dict[str, Any], what: str) -> DeviceArra
 
 
 def _borrow(owner: object, interface: dict[str, Any], what: str) -> DeviceArray:
-    """A view of another library's array, once that library has finished its pending work on it."""
+    """View another library's array, after waiting for that library's pending work on it."""
     array = _bytes_of(owner, interface, what)
     if not array.size:
         return array

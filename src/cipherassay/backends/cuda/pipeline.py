@@ -1,4 +1,4 @@
-"""Bringing data to kernels and results back, in pieces, so that copies overlap and no input is too large.
+"""Moves data to kernels and results back in pieces, so that copies overlap and no input is too large.
 
 While the kernel works on one piece, the next is uploaded and the last is downloaded. The GPU can only reach pinned
 memory, so for other memory threads copy the pieces before and after those.
@@ -49,7 +49,7 @@ def _copiers() -> ThreadPoolExecutor:
 
 
 class _Buffers:
-    """A piece's room on each side, allocated when first needed."""
+    """The memory for one piece on the host and on the GPU, allocated when first needed."""
 
     @functools.cached_property
     def pinned(self) -> ByteArray:
@@ -64,7 +64,7 @@ class _Buffers:
 
 
 class _Slot:
-    """What one piece needs on its way. It goes through `stage`, `run`, `deliver` and `wait`."""
+    """The buffers and events of one piece in the pipeline. It goes through `stage`, `run`, `deliver` and `wait`."""
 
     def __init__(self, gpu: device.Device) -> None:
         self._gpu = gpu
@@ -120,7 +120,7 @@ class _Slot:
 
 
 def _place(data: Memory | None, skip: int, room: Callable[[int], DeviceArray]) -> DeviceArray | None:
-    """Where the kernel will find `data`."""
+    """Choose the device array in which the kernel will find `data`: the data itself if possible, or else `room`."""
     if data is None:
         return None
     return data if isinstance(data, DeviceArray) and data.aligned and not skip else room(skip + data.size)

@@ -1,4 +1,4 @@
-"""A MAC's launches for one size of message, noted once and then repeated by native code.
+"""Records a MAC's launches for one size of message, so that native code can repeat them.
 
 For a short message on the device, Python and the copy of the tag would take several times as long as the kernels. A
 replay has neither: its last kernel writes the state into pinned memory, where the host is watching.
@@ -18,7 +18,7 @@ _LARGEST_STATE = 256  # as in `Mailbox`
 
 @functools.cache
 def _shared() -> tuple[DeviceArray, ByteArray]:
-    """The state, which is zero between calls; and the `Mailbox` of kernels/cuda/deliver.cuh."""
+    """Allocate what all replays share: a state that is zero between calls, and the `Mailbox` of deliver.cuh."""
     return memory.zeros(_LARGEST_STATE), memory.pinned(_LARGEST_STATE + 4)
 
 
@@ -40,7 +40,7 @@ class Replay:
         self._result = mailbox[:state_size]
 
     def __call__(self, message: DeviceArray, stream: int | None) -> bytes | None:
-        """The final state, computed in line with `stream`, or if that is None, after all streams.
+        """Run the launches on `stream` or, if that is None, after all streams. Return the MAC's final state.
 
         The result is None for memory that is not on our GPU.
         """

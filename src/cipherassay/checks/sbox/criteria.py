@@ -1,4 +1,4 @@
-"""The check of an S-box, with a row for each criterion, and the S-boxes that stand beside it."""
+"""Measures an S-box by a table of criteria, beside AES's S-box and random ones."""
 
 import functools
 import math
@@ -38,15 +38,9 @@ def _square(box: SboxTables) -> bool:
 CRITERIA = {
     "bijective": SboxCriterion("Bijective", lambda box: box.permutes, _square, 1),
     "nonlinearity": SboxCriterion("Nonlinearity, all components", lambda box: box.nonlinearity),
-    "bit-nonlinearity": SboxCriterion(
-        "Bits' nonlinearity, mean", lambda box: box.nonlinearities[box.coordinates].mean()
-    ),
-    "bit-nonlinearity-min": SboxCriterion(
-        "Bits' nonlinearity, min", lambda box: box.nonlinearities[box.coordinates].min()
-    ),
-    "bit-nonlinearity-max": SboxCriterion(
-        "Bits' nonlinearity, max", lambda box: box.nonlinearities[box.coordinates].max()
-    ),
+    "bit-nonlinearity": SboxCriterion("Bits' nonlinearity, mean", lambda box: box.bit_nonlinearities.mean()),
+    "bit-nonlinearity-min": SboxCriterion("Bits' nonlinearity, min", lambda box: box.bit_nonlinearities.min()),
+    "bit-nonlinearity-max": SboxCriterion("Bits' nonlinearity, max", lambda box: box.bit_nonlinearities.max()),
     "sac": SboxCriterion("SAC, mean", lambda box: box.avalanche(box.coordinates).mean(), ideal=0.5),
     "sac-min": SboxCriterion("SAC, min", lambda box: box.avalanche(box.coordinates).min()),
     "sac-max": SboxCriterion("SAC, max", lambda box: box.avalanche(box.coordinates).max()),
@@ -94,7 +88,7 @@ def baselines(own: SboxSubject, seed: int) -> list[SboxSubject]:
     boxes = drawn.argsort(axis=1) if square else drawn % 2**bits
     return [
         SboxSubject(
-            name="aes", about="8 bits to 8", boxes=np.array([list(aes_keys._SBOX)]), output_bits=8, baseline=True
+            name="aes", about="8 bits to 8", boxes=np.array([list(aes_keys.SBOX)]), output_bits=8, baseline=True
         ),
         SboxSubject(name="random", about=about, boxes=boxes, output_bits=bits, baseline=True),
     ]
@@ -106,7 +100,7 @@ def _rows(box: SboxTables, _: None) -> list[Result]:
 
 
 def _judged(row: Result, box: SboxTables) -> Result:
-    """Fail what no S-box should have, and give a p-value where a random S-box would do better."""
+    """Add a verdict to a row that shows a fatal flaw, or a p-value where the row can be compared with chance."""
     match row.check:
         case "bijective" if not box.permutes:
             counts = np.bincount(box.values, minlength=box.size)

@@ -32,6 +32,10 @@ class SboxTables:
         return np.asarray((self.size - np.abs(spectra).max(axis=0)) // 2, np.int64)
 
     @property
+    def bit_nonlinearities(self) -> Integers:
+        return self.nonlinearities[self.coordinates]
+
+    @property
     def nonlinearity(self) -> int:
         return int(self.nonlinearities[1:].min())
 

@@ -1,4 +1,4 @@
-"""Decoded bits, which a battery can read at any place as far as they are held, and in order beyond that."""
+"""Holds captured bits for a battery. Those that are stored can be read in any order, and the rest only once."""
 
 import contextlib
 import io
@@ -27,7 +27,7 @@ _SCANNED_AT_ONCE = 1 << 22
 
 
 class Capture:
-    """Decoded bytes, seen through a view. Offsets and sizes are those of the view."""
+    """A capture's decoded bytes. Offsets and sizes count the bytes that its `view`, such as `low`, keeps."""
 
     def __init__(self, name: str, decoded: Decoded, store: IO[bytes], view: str, held: int | None = None) -> None:
         """Keep the decoded bytes in `store`. If it has them all already, `held` gives their number."""

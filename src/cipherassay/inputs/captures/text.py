@@ -1,4 +1,4 @@
-"""Bits written as text: binary digits, hex, base64 or decimal numbers, with the usual separators and comments."""
+"""Decodes bits that are written as binary digits, hex, base64 or decimal numbers, with separators and comments."""
 
 import base64
 import binascii
@@ -74,7 +74,7 @@ def decode(file: IO[str], wanted: Format) -> Decoded:
     else:
         header, chunks = _columns(first, chunks, wanted.column)
         first = next(chunks, b"")
-    notation = DECIMAL if wanted.numeric else _STATED.get(wanted.name) or _evident(first)
+    notation = DECIMAL if wanted.numeric else _STATED.get(wanted.name) or _detected_notation(first)
     if wanted.name == "bits" and b"." in DECIMAL.cleaned(_body(first)):
         notation = DECIMAL  # as NumPy's savetxt writes them
     skipped, first = (0, first) if header else _without_header(first, notation)
@@ -179,7 +179,7 @@ def _refuse_local_numbers(lines: list[str]) -> None:
             raise Unreadable(f"seems to hold {cause} (or, if these are columns, give --column)")
 
 
-def _evident(first: bytes) -> Notation:
+def _detected_notation(first: bytes) -> Notation:
     """Return the notation of most of the text. A stray character is reported later, with its line."""
 
     def mostly(notation: Notation) -> bool:

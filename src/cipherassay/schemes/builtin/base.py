@@ -19,7 +19,7 @@ _WHOLE_IV = 16  # a nonce of this size includes the first counter
 
 class Builtin(Scheme):
     engines: ClassVar[dict[str, Any]]
-    """The class that does the work on each backend, from the table in this package's `__init__`."""
+    """The class that does the work on each backend."""
     key_sizes: ClassVar[Sequence[int]] = ()
     nonce_sizes: ClassVar[Sequence[int]] = ()
     parts: ClassVar[Sequence[str]] = ()

@@ -17,7 +17,7 @@ KINDS: list[type[Function]] = [
 
 
 def adapter(cls: type[Scheme]) -> type[Function]:
-    """The kind of `Function` that opens schemes of this class."""
+    """Return the subclass of `Function` that adapts schemes of this class."""
     if issubclass(cls, CompiledAead):
         return aead.CompiledAeadFunction
     for kind in KINDS:

@@ -1,4 +1,4 @@
-"""An AEAD: the output is the ciphertext and then the tag, and the inverse may refuse it."""
+"""Adapts an AEAD. Its output is the ciphertext and then the tag, and its inverse may refuse an input."""
 
 import copy
 import functools
@@ -51,7 +51,7 @@ class AeadFunction(Function):
         return twin
 
     def as_tags(self) -> Function:
-        return _OfAssociated(self)
+        return _AeadAsMac(self)
 
     @property
     def key_places(self) -> list[int]:
@@ -106,7 +106,7 @@ class CompiledAeadFunction(AeadFunction):
         return self.scheme._decrypt_many(keys, nonces, outputs, associated)
 
 
-class _OfAssociated(Function):
+class _AeadAsMac(Function):
     """An AEAD as a MAC: the message is its associated data, and there is no plaintext."""
 
     kind, operation, encrypts = "AEAD", "tag", False

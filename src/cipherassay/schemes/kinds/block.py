@@ -1,4 +1,4 @@
-"""A block cipher: each block of the message is encrypted on its own."""
+"""Adapts a block cipher, which encrypts each block of the message on its own."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""A hash: a function with no key, whose digest takes the place of a tag."""
+"""Adapts a hash as a function with no key, whose digest takes the place of a tag."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A MAC: the output is the tag."""
+"""Adapts a MAC, whose output is the tag."""
 
 import itertools
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A stream cipher: XOR with a keystream, unless it defines an encryption of its own."""
+"""Adapts a stream cipher. It encrypts by XOR with its keystream, unless it defines an encryption of its own."""
 
 import contextlib
 import copy

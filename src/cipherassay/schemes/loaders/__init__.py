@@ -1,1 +1,1 @@
-"""Users' schemes, from Python files and from compiled code."""
+"""Loads users' schemes from Python files and from compiled code."""

@@ -1,4 +1,4 @@
-"""Building one implementation into a shared library, as SUPERCOP would."""
+"""Builds one implementation into a shared library, as SUPERCOP would."""
 
 import contextlib
 import ctypes
@@ -41,7 +41,7 @@ def supplied() -> Path:
 
 
 def size(library: Path, macro: str) -> int | None:
-    """The value that api.h gave a macro such as CRYPTO_KEYBYTES, if it defined it."""
+    """Return the value that api.h gave a macro such as CRYPTO_KEYBYTES, or None if it has no such macro."""
     function = getattr(symbols.opened(library), f"cipherassay_size_{macro.removeprefix('CRYPTO_')}", None)
     if not function:
         return None
@@ -50,7 +50,7 @@ def size(library: Path, macro: str) -> int | None:
 
 
 def entry(library: Path, operation: str) -> tuple[str, tuple[str, ...]] | None:
-    """The scheme's operation and symbols. `operation` is the one to prefer."""
+    """Find a library's scheme, and return its operation and symbols. Of several, prefer this `operation`."""
     entries = symbols.entries(library, mangled=True)
     for wanted in sorted(compiled.KINDS, key=lambda kind: kind != operation):
         if names := [name for name in entries if symbols.operation(name) == wanted]:
@@ -165,7 +165,7 @@ class _Build:
 
 
 def _header(operation: str, name: str, library: Path) -> str:
-    """The operation's header, rewritten for callers of the primitive `name`."""
+    """Rewrite the operation's header for callers of the primitive `name`."""
     text = (supplied() / f"{operation}.h").read_text().replace('#include "api.h"', "").replace(operation, name)
     return re.sub(r"CRYPTO_\w+", lambda macro: str(size(library, macro[0]) or 0), text)
 

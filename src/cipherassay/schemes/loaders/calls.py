@@ -1,4 +1,4 @@
-"""One call of a user's scheme with its arguments, and how to learn which call failed."""
+"""Describes one call of a user's scheme, and traces calls to learn which one failed."""
 
 import functools
 from collections.abc import Callable
@@ -47,7 +47,7 @@ class Call(NamedTuple):
 
     @classmethod
     def failed_in(cls, traced: pulse.Pulse) -> Self | None:
-        """The call that a traced process had begun and not finished, unless it is too large for a report."""
+        """Return the call that a traced process had begun and not finished, unless it is too large for a report."""
         if not traced.noted:
             return None
         method, arguments, in_rows = traced.noted

@@ -1,4 +1,4 @@
-"""The kinds of scheme, on top of compiled functions with SUPERCOP's signatures. Every call runs in the native loop."""
+"""Makes schemes of compiled functions with SUPERCOP's signatures. Every call runs in the native loop."""
 
 import ctypes
 import hashlib
@@ -33,7 +33,7 @@ class _Inputs(NamedTuple):
 
 
 class Size(NamedTuple):
-    """Where api.h gives a size, and how small it may be."""
+    """The macro in api.h that gives a size, and the range that the size may have."""
 
     macro: str
     least: int
@@ -63,7 +63,7 @@ class Compiled(Scheme):
     _tried = False
 
     def time_calls(self, key: bytes, nonce: bytes, message: bytes, count: int) -> float:
-        """The seconds that `count` calls take, with their buffers already in place."""
+        """Time `count` calls, with their buffers already in place, and return the seconds."""
         width = 2 * len(message) + _LARGEST_SIZE  # room for any output
         return _native.time_calls(self.operation, self._addresses[0], key, nonce, message, width, count)
 
@@ -230,7 +230,7 @@ class CompiledAead(Compiled, Aead):
         return _KeyedAead(self, *self._checked(key, nonce))
 
     def _output_size(self, size: int) -> int:
-        """The length of the output for a message of `size` bytes. Some designs pad, so a call finds it."""
+        """Find the output's length for a message of `size` bytes. Some designs pad, so that takes a call."""
         if size not in self._output_sizes:
             arbitrary = hashlib.shake_128().digest  # some designs refuse a key of zeros
             output = self.encrypt(arbitrary(self.key_size), arbitrary(self.nonce_size), bytes(size))
@@ -278,7 +278,7 @@ KINDS: dict[str, type[Compiled]] = {
 
 
 def bind(name: str, base: type[Compiled], operation: str, library: Path, symbols: tuple[str, ...]) -> type[Compiled]:
-    """A subclass of `base` that calls `symbols`. A library is never unloaded, so their addresses stay good."""
+    """Make a subclass of `base` that calls `symbols`. A library is never unloaded, so their addresses stay good."""
     loaded = ctypes.CDLL(str(library))
     addresses = tuple(ctypes.cast(loaded[symbol], ctypes.c_void_p).value for symbol in symbols)
     members = {"library": library, "symbols": symbols, "operation": operation, "_addresses": addresses}
@@ -286,7 +286,7 @@ def bind(name: str, base: type[Compiled], operation: str, library: Path, symbols
 
 
 def _arguments(signature: str, inputs: _Inputs, width: int) -> list[Any]:
-    """A batch's columns in the order of a `Call`'s arguments."""
+    """Put a batch's columns in the order of a `Call`'s arguments."""
     keys, nonces, messages, associated = (() if column is None else column for column in inputs)
     data = width if signature == "keystream" else messages
     every = [keys, nonces, data, associated][: 4 if signature in ("verify", "encrypt", "decrypt") else 3]
@@ -294,7 +294,7 @@ def _arguments(signature: str, inputs: _Inputs, width: int) -> list[Any]:
 
 
 def _column(rows: Rows, what: str = "the data") -> _Column:
-    """A batch as the native loop takes it. An array is copied only if its rows are not contiguous bytes."""
+    """Convert a batch for the native loop. An array is copied only if its rows are not contiguous bytes."""
     if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype == np.uint8:
         return rows if rows.strides[1] == 1 else np.ascontiguousarray(rows)
     return tuple([row if type(row) is bytes else buffers.view(row, what).tobytes() for row in rows])
@@ -305,7 +305,7 @@ def _lengths(column: _Column) -> set[int]:
 
 
 def _width(column: _Column | None) -> int:
-    """The length that all rows share."""
+    """Return the length of a batch's rows. Raise `BadInput` if they differ."""
     if isinstance(column, np.ndarray):
         return int(column.shape[1])
     if len(lengths := _lengths(column or ())) > 1:

@@ -1,4 +1,4 @@
-"""Running the C and C++ compilers, and turning their complaints into one line."""
+"""Runs the C and C++ compilers, and turns their complaints into one line."""
 
 import functools
 import os
@@ -53,7 +53,7 @@ class Unit:
 
 
 def identity(cxx: bool) -> str:
-    """Text that changes with the compiler, its flags and the processor that it compiles for."""
+    """Return a text that changes with the compiler, its flags and the processor that it compiles for."""
     command = invocation(cxx)
     program = Path(shutil.which(command[0]) or "").stat()
     return _identity((*command, *_FLAGS, *_users_flags(cxx)), program.st_size, program.st_mtime_ns)

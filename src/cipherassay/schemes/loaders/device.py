@@ -1,4 +1,4 @@
-"""A user's class that sets `backend = "cuda"`. Its methods get their data as PyCUDA arrays on the GPU."""
+"""Runs a user's class that sets `backend = "cuda"`. Its methods get their data as PyCUDA arrays on the GPU."""
 
 import math
 import traceback
@@ -20,7 +20,7 @@ _BATCHES = ("tag_many", "digest_many", "keystream_many", "encrypt_many")
 
 
 class Hosted(Scheme):
-    """Stands for a user's scheme on the GPU, and takes host memory."""
+    """Wraps a user's scheme on the GPU, so that it takes and returns host memory."""
 
     on_device: Scheme
 
@@ -44,7 +44,7 @@ def hosted(make: Callable[[], Scheme]) -> Scheme:
 
 
 class Direct:
-    """The scheme under one key, for timing. A result stays on the GPU unless `out` is on the host."""
+    """Calls a user's GPU scheme under one key, for timing. A result stays on the GPU unless `out` is on the host."""
 
     def __init__(self, scheme: Scheme, key: bytes, nonce: bytes) -> None:
         self._scheme, self._key, self._nonce = scheme, key, nonce

@@ -1,4 +1,4 @@
-"""Schemes in folders of C, C++ or assembly with an api.h. They are built into the cache on first use."""
+"""Loads a folder of C, C++ or assembly with an api.h. It is built into the cache on first use."""
 
 import contextlib
 import hashlib
@@ -26,7 +26,7 @@ def is_folder(path: Path) -> bool:
 
 
 def load(path: Path, macros: Macros, function: str = "") -> type[Scheme]:
-    """The class for a primitive's folder, or for one implementation in it. `function` chooses among several."""
+    """Make the class for a primitive's folder, or for one implementation in it. `function` chooses among several."""
     candidates = layout.candidates(path)
     library, name = built(path, macros).library, candidates[0].primitive.name or "scheme"
     entry = build.entry(library, candidates[0].operation)
@@ -63,7 +63,7 @@ def built(path: Path, macros: Macros) -> Built:
 
 
 def _kept(record: Path) -> Built | None:
-    """The build that a record of the cache describes, if it is still there and its sources are unchanged."""
+    """Return the build that a record of the cache describes, if it is still there and its sources are unchanged."""
     with contextlib.suppress(OSError, ValueError, KeyError):
         kept = json.loads(record.read_text())
         made = Built(Path(kept["library"]), frozenset(map(Path, kept["sources"])), kept["commands"])

@@ -21,7 +21,7 @@ from cipherassay.support.locations import PACKAGE
 
 T = TypeVar("T")
 
-_TURN = threading.RLock()  # a user's scheme may keep state that threads must not share
+_ONE_AT_A_TIME = threading.RLock()  # a user's scheme may keep state that threads must not share
 _LIBC = ctypes.CDLL(None)
 
 REFUSALS = (ValueError, AssertionError, NotImplementedError)
@@ -57,7 +57,7 @@ class SchemeRefused(SchemeRaised):
 
 
 class Guard:
-    """`with guard(size):` surrounds calls for `size` bytes. Without a name it does nothing, for our own schemes."""
+    """Guards the calls inside `with guard(size):`. A built-in scheme's guard has no name, and does nothing."""
 
     def __init__(self, name: str = "", neighbourhood: Neighbourhood | None = None) -> None:
         self.name, self.neighbourhood = name, neighbourhood
@@ -81,7 +81,7 @@ class Guard:
 
     @contextlib.contextmanager
     def _guarding(self, size: int, verifying: bool) -> Iterator[None]:
-        with _TURN, _printing_to_stderr(), self.neighbourhood or contextlib.nullcontext():
+        with _ONE_AT_A_TIME, _printing_to_stderr(), self.neighbourhood or contextlib.nullcontext():
             before = pulse.current.size
             pulse.current.enter(self.name, size)
             try:
@@ -90,12 +90,12 @@ class Guard:
             except (Exception, SystemExit) as error:
                 if isinstance(error, SchemeFault) or (verifying and isinstance(error, InvalidTag)):
                     raise
-                raise _blamed(error) from error.__cause__
+                raise _as_fault(error) from error.__cause__
             finally:
                 pulse.current.beat(before)
 
 
-def _blamed(error: BaseException) -> BaseException:
+def _as_fault(error: BaseException) -> BaseException:
     """Turn an error into a `SchemeFault` that names its place. Our own errors, other than `BadInput`, are kept."""
     frames = traceback.extract_tb(error.__traceback__)
     place = next((frame for frame in reversed(frames) if is_users(Path(frame.filename))), None)

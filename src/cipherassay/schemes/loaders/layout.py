@@ -1,4 +1,4 @@
-"""How SUPERCOP and NIST's lightweight contest lay out their folders: OPERATION/PRIMITIVE/IMPLEMENTATION/api.h."""
+"""Finds implementations in SUPERCOP's and NIST's layout of folders: OPERATION/PRIMITIVE/IMPLEMENTATION/api.h."""
 
 import functools
 import os
@@ -29,7 +29,7 @@ class Implementation:
 
     @functools.cached_property
     def _home(self) -> Path | None:
-        """The operation's folder, if this one lies in one."""
+        """The enclosing folder that is named after an operation, such as crypto_auth, if there is one."""
         return next((above for above in self.folder.parents if _OPERATION.fullmatch(above.name)), None)
 
     @property
@@ -77,12 +77,12 @@ class Implementation:
 
 
 def code(file: Path) -> str:
-    """A source without its comments."""
+    """Read a source file without its comments."""
     return _COMMENT.sub(lambda match: match[1] or " ", file.read_text("latin-1"))
 
 
 def walk(path: Path, depth: int = _DEEPEST) -> Iterator[Implementation]:
-    """The implementations in or below a folder."""
+    """Yield the implementations in or below a folder."""
     if not os.access(path, os.R_OK | os.X_OK):
         return
     if (path / "api.h").is_file():
@@ -93,7 +93,7 @@ def walk(path: Path, depth: int = _DEEPEST) -> Iterator[Implementation]:
 
 
 def candidates(path: Path) -> list[Implementation]:
-    """The implementations of the one scheme at `path`, in the order in which to try them: `ref` alone, if it exists."""
+    """List the implementations of the scheme at `path`, in the order to try. If there is a `ref`, list only that."""
     if path.is_file():
         raise BadInput(f"{path} is a file; name a built-in scheme, a folder of C, FILE.py:CLASS or a shared library")
     if not path.is_dir():
@@ -110,7 +110,7 @@ def candidates(path: Path) -> list[Implementation]:
 
 
 def others(path: Path) -> list[Implementation]:
-    """The implementations to compare with the one that `path` gives, portable ones first.
+    """List the implementations to compare with the one that `path` gives, portable ones first.
 
     For a primitive, those are all others for this processor. For an implementation, it is the primitive's usual one.
     """

@@ -1,4 +1,4 @@
-"""Schemes in shared libraries, behind the interfaces of SUPERCOP and NaCl.
+"""Loads a scheme from a shared library with the interface of SUPERCOP or NaCl.
 
 Their sizes are macros, which a compiled library no longer has, so they are given as parameters.
 """
@@ -11,7 +11,7 @@ from cipherassay.schemes.loaders import compiled, symbols
 
 
 def load(file: Path, symbol: str) -> type[Scheme]:
-    """The class for one function of a library. Without a `symbol`, the library must offer just one."""
+    """Make the class for one function of a library. Without a `symbol`, the library must offer just one."""
     if not file.is_file():
         raise BadInput(f"{file}: no such file")
     if not (entries := symbols.entries(file)):
@@ -21,12 +21,12 @@ def load(file: Path, symbol: str) -> type[Scheme]:
         raise unknown(f"function in {file}:", symbol, entries)
     chosen = chosen or _only(file, list(entries))
     name, operation = f"{file.name}:{symbol}" if symbol else file.name, symbols.operation(chosen)
-    base = type(name, (_Given, compiled.KINDS[operation]), {})
+    base = type(name, (_SizesAsParameters, compiled.KINDS[operation]), {})
     return compiled.bind(name, base, operation, file.resolve(), entries[chosen])
 
 
 def _only(file: Path, names: list[str]) -> str:
-    """The library's one scheme. A MAC or a stream cipher wins over others, such as the hash that it is built on."""
+    """Choose a library's only scheme. A MAC or a stream cipher wins over others, such as the hash inside it."""
     foremost = [name for name in names if symbols.operation(name) in ("crypto_auth", "crypto_stream")]
     first, *others = symbols.outermost(foremost or names)
     if others:
@@ -34,7 +34,7 @@ def _only(file: Path, names: list[str]) -> str:
     return first
 
 
-class _Given(compiled.Compiled):
+class _SizesAsParameters(compiled.Compiled):
     """A compiled scheme whose sizes are its parameters."""
 
     def __init__(self, **given: int) -> None:

@@ -91,4 +91,6 @@ def supervise(complain: Callable[[str], int]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: os.kill(child, received))
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    os._exit(complain(current.ended(status)) if current.inside else status if status >= 0 else 128 - status)
+    if current.inside:
+        os._exit(complain(current.ended(status)))
+    os._exit(status if status >= 0 else 128 - status)

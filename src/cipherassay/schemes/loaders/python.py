@@ -1,4 +1,4 @@
-"""Schemes in Python files, each with helper modules of its own."""
+"""Loads schemes from Python files, and keeps each file's helper modules apart from the others'."""
 
 import contextlib
 import functools
@@ -148,7 +148,7 @@ def _is_scheme(value: object) -> bool:
 
 
 def _place(module: types.ModuleType | None) -> Path | None:
-    """A module's file, or a package's folder."""
+    """Return a module's file, or a package's folder."""
     place = next(iter(getattr(module, "__path__", ())), None) or getattr(module, "__file__", None)
     return Path(place).absolute() if place else None
 

@@ -1,4 +1,4 @@
-"""Which of SUPERCOP's functions a shared library exports."""
+"""Finds which of SUPERCOP's functions a shared library exports."""
 
 import ctypes
 import re
@@ -24,7 +24,7 @@ def opened(file: Path) -> ctypes.CDLL:
 
 
 def entries(file: Path, *, mangled: bool = False) -> dict[str, tuple[str, ...]]:
-    """Each scheme's name, with the symbols of its one or two functions. An AEAD is named without `_encrypt`.
+    """Map each scheme's name to the symbols of its one or two functions. An AEAD is named without `_encrypt`.
 
     With `mangled`, C++ functions count even if they were not declared extern "C".
     """
@@ -43,7 +43,7 @@ def entries(file: Path, *, mangled: bool = False) -> dict[str, tuple[str, ...]]:
 
 
 def _exported(file: Path) -> list[str]:
-    """The names of the symbols that a library defines for others."""
+    """List the symbols that a library exports."""
     opened(file)  # if this is no library for this machine, the dynamic loader says best why
     with file.open("rb") as stream:
         segments = ELFFile(stream).iter_segments("PT_DYNAMIC")
@@ -51,10 +51,10 @@ def _exported(file: Path) -> list[str]:
 
 
 def outermost(names: list[str]) -> list[str]:
-    """The names that do not extend another one. In SUPERCOP, a helper's name extends that of its function."""
+    """Keep the names that do not extend another one. In SUPERCOP, a helper's name extends that of its function."""
     return [name for name in names if not any(name.startswith(f"{other}_") for other in names)]
 
 
 def operation(name: str) -> str:
-    """The operation that a symbol belongs to: `crypto_auth` for `crypto_auth_mine_ref`."""
+    """Name a symbol's operation, such as `crypto_auth` for `crypto_auth_mine_ref`."""
     return "_".join(name.split("_")[:2])
