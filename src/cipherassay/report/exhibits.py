@@ -125,7 +125,7 @@ def as_text(rows: Iterable[Iterable[object]]) -> list[list[str]]:
 def _save_table(stem: Path, frame: "pd.DataFrame") -> list[str]:
     header, *rows = cells = as_text([frame.columns, *frame.itertuples(index=False)])
     files.write_rows(Path(f"{stem}.csv"), header, rows)
-    files.write(Path(f"{stem}.tex"), latex.tabular(cells))
+    files.write(Path(f"{stem}.tex"), latex.with_definitions(latex.tabular(cells)))
     return [f"{stem}.csv", f"{stem}.tex"]
 
 

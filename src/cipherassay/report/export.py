@@ -3,12 +3,13 @@
 import contextlib
 import functools
 import gc
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cipherassay.engine.workers import Job, Workers, packed
-from cipherassay.report import exhibits, html, latex, numbers
+from cipherassay.report import exhibits, fitting, html, latex, numbers
 from cipherassay.report.folder import PAGE
 from cipherassay.support import files, terminal
 
@@ -20,7 +21,8 @@ LATEX = "all.tex"
 _FLOATS = r"""% Needs \usepackage{booktabs,graphicx}. In another folder, first say \def\exportfolder{PATH/}.
 \providecommand{\exportfolder}{}
 """
-_FLOATS_AT_ONCE = 24  # the most that LaTeX can queue before it must place them
+_QUEUED = 18  # floats that LaTeX is sure to hold until it can place them
+_LONGER_QUEUE = r"\extrafloats{%d}\global\advance\maxdeadcycles by %d\relax  %% room for so many floats at once" + "\n"
 _BETWEEN_PARTS = "\\par\\medskip\n"
 _POINTS = 72.27  # in an inch
 _FEWEST_WORKERS = 3  # fewer do not repay loading Matplotlib in each
@@ -35,8 +37,8 @@ class Item(NamedTuple):
     caption: str
     content: "Sequence[Sequence[object]] | Callable[[], Figure]"
     """A table's header and rows, or a function that draws a figure. A worker may call it, so it should carry little."""
-    labels: int = 1
-    """How many of a table's first columns name its rows. They are repeated in each part of a table that is split."""
+    grouped: bool = False
+    """Whether a table's first column names groups of rows, and the second the rows."""
 
 
 class Look(NamedTuple):
@@ -55,7 +57,7 @@ class Saved(NamedTuple):
     files: list[str]
     """A figure's PNG and PDF, or a table's CSV and LaTeX."""
     cells: latex.Cells | None
-    floats: list[str]
+    floats: str
 
 
 Sections = Mapping[str, Iterable[Item]]
@@ -85,9 +87,10 @@ def save(
             done[each.name] = each
             show(len(done) / len(works))
     saved = {heading: [done[item.name] for item in items] for heading, items in listed.items() if items}
-    floats = [text for shown in saved.values() for each in shown for text in each.floats]
-    pages = ("\n".join(floats[first : first + _FLOATS_AT_ONCE]) for first in range(0, len(floats), _FLOATS_AT_ONCE))
-    files.write(out / LATEX, _FLOATS + "\\clearpage\n".join(pages))
+    floats = "\n".join(each.floats for shown in saved.values() for each in shown)
+    count = floats.count(r"\caption{")
+    queue = _LONGER_QUEUE % (count, 8 * count) if count > _QUEUED else ""
+    files.write(out / LATEX, _FLOATS + latex.with_definitions(queue + floats))
     return saved
 
 
@@ -126,44 +129,58 @@ def _save_figure(out: Path, item: Item, draw: Callable[[], "Figure"], look: Look
     with style_file.for_journals(*look):
         style.plain_ticks(figure := draw())
         paths = exhibits.save_figure(out / "figures" / item.name, figure)
-    lines = [rf"\includegraphics{{\exportfolder figures/{item.name}.pdf}}", _caption(item.caption, f"fig:{item.name}")]
-    return Saved(*item[:3], paths, None, [_float("figure", figure.get_figwidth() * _POINTS, lines)])
+    picture = rf"\includegraphics{{\exportfolder figures/{item.name}.pdf}}"
+    lines = [picture, latex.caption(item.caption, f"fig:{item.name}")]
+    return Saved(*item[:3], paths, None, _float("figure", figure.get_figwidth() * _POINTS, lines))
 
 
 def _save_table(out: Path, item: Item, cells: latex.Cells) -> Saved:
-    """Save a table as plain numbers and as LaTeX. One that is too long for a page takes several floats."""
-    labels, stem = item.labels, out / "tables" / item.name
+    """Save a table as plain numbers and as LaTeX."""
+    stem = out / "tables" / item.name
     header, *rows = numbers.table(cells)
     files.write_rows(Path(f"{stem}.csv"), header, rows)
-    narrow, wide = (latex.parts(cells, labels, room) for room in (latex.PAGE, latex.SPREAD))
-    files.write(Path(f"{stem}.tex"), _typeset(narrow, labels))
-    floats = _table_floats(item, narrow, labels, in_file=True)
+    narrow, wide = (fitting.parts(cells, room, grouped=item.grouped) for room in (fitting.PAGE, fitting.SPREAD))
+    files.write(Path(f"{stem}.tex"), latex.with_definitions(_typeset(narrow)))
+    floats = _table_floats(item, narrow, in_file=True)
     if len(wide) < len(narrow):  # across two columns, it needs fewer parts
-        across = _table_floats(item, wide, labels)
-        floats = ["\n".join([rf"\ifdim\textwidth>{latex.SPREAD}pt", *across, r"\else", *floats, r"\fi", ""])]
-    return Saved(*item[:3], [f"{stem}.csv", f"{stem}.tex"], latex.without_repeats(cells, labels - 1), floats)
+        floats = _by_template(rf"\textwidth>{fitting.SPREAD}pt", _table_floats(item, wide), floats)
+    return Saved(
+        *item[:3], [f"{stem}.csv", f"{stem}.tex"], _groups_named_once(cells) if item.grouped else cells, floats
+    )
 
 
-def _table_floats(item: Item, parts: list[latex.Cells], labels: int, *, in_file: bool = False) -> list[str]:
-    pages, floats = list(latex.pages(parts)), []
+def _groups_named_once(cells: latex.Cells) -> latex.Cells:
+    header, *rows = cells
+    groups = (enumerate(group) for _, group in itertools.groupby(rows, lambda row: row[0]))
+    return [header, *(["" if place else row[0], *row[1:]] for group in groups for place, row in group)]
+
+
+def _table_floats(item: Item, parts: list[latex.Cells], *, in_file: bool = False) -> str:
+    """Return a float for each page that the parts fill. If they are `in_file` and fill one, it reads that file."""
+    pages, floats = list(fitting.pages(parts)), []
     for number, page in enumerate(pages, 1):
-        whole = in_file and len(pages) == 1
-        body = rf"\input{{\exportfolder tables/{item.name}.tex}}" if whole else _typeset(page, labels)
-        caption = item.caption if number == 1 else f"{item.title}, continued."
-        lines = [_caption(caption, f"tab:{item.name}" + (f"-part-{number}" if number > 1 else "")), latex.FONT, body]
-        floats.append(_float("table", max(map(latex.width, page)), lines))
-    return floats
+        body = rf"\input{{\exportfolder tables/{item.name}.tex}}" if in_file and len(pages) == 1 else _typeset(page)
+        text = item.caption if number == 1 else f"{item.title}, continued."
+        caption = latex.caption(text, f"tab:{item.name}" + (f"-part-{number}" if number > 1 else ""))
+        floats.append(_float("table", max(map(fitting.width, page)), [caption, r"\smallskip" + latex.FONT, body]))
+    return "\n".join(floats)
 
 
-def _typeset(parts: Iterable[latex.Cells], labels: int) -> str:
-    return _BETWEEN_PARTS.join(latex.tabular(latex.without_repeats(part, labels - 1)) for part in parts)
-
-
-def _caption(text: str, label: str) -> str:
-    return rf"\caption{{{latex.escaped(text)}}}\label{{{label}}}"
+def _typeset(parts: Iterable[latex.Cells]) -> str:
+    return _BETWEEN_PARTS.join(map(latex.tabular, parts))
 
 
 def _float(kind: str, width: float, lines: list[str]) -> str:
     """Wrap lines in a float, which spans both columns of a page if they are wider than one."""
-    name, places = (kind, "htbp") if width <= latex.COLUMN else (f"{kind}*", "tp")
-    return "\n".join([rf"\begin{{{name}}}[{places}]", r"\centering", *lines, rf"\end{{{name}}}", ""])
+    single, double = (
+        "\n".join([rf"\begin{{{name}}}[{places}]", r"\centering", *lines, rf"\end{{{name}}}", ""])
+        for name, places in ((kind, "htbp"), (f"{kind}*", "tp"))
+    )
+    if fitting.COLUMN < width <= fitting.WIDEST_COLUMN:
+        return _by_template(rf"\columnwidth>{int(width)}pt", single, double)
+    return single if width <= fitting.COLUMN else double
+
+
+def _by_template(comparison: str, if_so: str, otherwise: str) -> str:
+    """Let LaTeX choose between floats, by comparing a length of the template."""
+    return f"\\ifdim{comparison}\n{if_so}\\else\n{otherwise}\\fi\n"

@@ -1,31 +1,24 @@
-"""Tables and floats that go into a journal unedited. Nothing is scaled: a table that is too wide or too long is split.
+"""Text, tables and floats as LaTeX that needs only the packages booktabs and graphicx."""
 
-Widths are estimated for Computer Modern at 8 pt, which is wider than the Times of most templates.
-"""
-
-import functools
-import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
+from cipherassay.report import spelling
 from cipherassay.support.text import printable
 
 Cells = Sequence[Sequence[str]]
 """A header, and then the rows."""
 
-COLUMN, PAGE, SPREAD = 250, 344, 510
-"""In points: a column of IEEEtran or of Elsevier, the text of Springer's one-column page, and both columns."""
 FONT = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{3pt}"
+INDENT, BLANK = "\N{EM SPACE}", "\N{FIGURE SPACE}"
+"""Spaces for cells: one that sets a row below another, and one as wide as a digit."""
 
-_LINES = 41  # of text in a float, which leaves room for a caption
-_RULES = 4  # the lines that a heading takes, with its rules
-_GAP = 6  # points between columns
-_HEADING = 45  # a heading of this width or less is never broken
-_WRAPS = (200, 130, 90, 65)  # the widths at which text is broken, from the first choice to the last
-_WIDTHS = dict.fromkeys("ijlft.,:;()[]'!| ", 2.9) | dict.fromkeys("mwMW%±≥≤−×<>+=&#@", 7.2)
-_NUMERIC = re.compile(r"[-+−<>≥≤≈ ]*\d(?!\d*-[a-z])")  # a number, unlike "16-byte key"
+_EXPORTWORD = r"""% \exportword prints a name in its own script if the font has that, or else in Latin letters.
+\providecommand{\exportword}[3]{\ifdefined\Umathcode\iffontchar\font#1 #2\else#3\fi\else#3\fi}%
+"""
+_NUMERIC = re.compile(r"[-+−<>≥≤≈ ]*\d(?!\d*-[a-z])|[A-F][\dA-F]$")  # a number or hex byte, unlike "16-byte key"
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 _GREEK_NAMES = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
     varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
@@ -35,12 +28,13 @@ _ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
     | {"×": r"$\times$", "−": "$-$", "±": r"$\pm$", "≥": r"$\geq$", "≤": r"$\leq$", "≈": r"$\approx$", "µ": r"$\mu$"}
     | {letter: rf"$\{name}$" for letter, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)}
-    | {"²": r"\texttwosuperior{}", "†": r"\dag{}"}
+    | {"²": r"\protect\raisebox{.8ex}{\fontsize{7}{7}\selectfont 2}"}  # a superscript would be smaller
+    | {"†": r"$\dagger$", INDENT: r"\quad{}", BLANK: r"\hphantom{0}", "\xa0": "~"}
 )
 # pdflatex stops at any character but these, since a template need load no fonts beyond Computer Modern.
 _UNSETTABLE = re.compile(
-    rf"[^\0-\x7f\xa0-\u017e–—\u2018\u2019“”…•←→€™‰ȘșȚț{re.escape(''.join(map(chr, _ESCAPES)))}]"
-    "|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]"
+    rf"((?:[^\0-\x7f\xa0-\u017e–—\u2018\u2019“”…•←→€™‰ȘșȚț{re.escape(''.join(map(chr, _ESCAPES)))}]"
+    "|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])+)"
 )
 
 
@@ -58,18 +52,29 @@ class Cited(str):
 
 
 def escaped(text: str) -> str:
-    """Return text that LaTeX prints as it is."""
-    return text.latex if isinstance(text, Cited) else _settable(printable(text)).translate(_ESCAPES)
+    """Return text that LaTeX prints as it is. What holds the result must pass through `with_definitions`."""
+    if isinstance(text, Cited):
+        return text.latex
+    pieces = _UNSETTABLE.split(unicodedata.normalize("NFC", printable(text)))
+    pieces[::2] = [piece.translate(_ESCAPES) for piece in pieces[::2]]
+    pieces[1::2] = [rf"\exportword{{{ord(w[0])}}}{{{w}}}{{{spelled(w).translate(_ESCAPES)}}}" for w in pieces[1::2]]
+    return "".join(pieces)
 
 
-def _settable(text: str) -> str:
-    """Replace each character that pdflatex cannot set: by its letter without accents, or else by its code point."""
+def spelled(text: str) -> str:
+    """Return text as pdflatex shows it, with Latin letters in place of the characters that it cannot set."""
+    return _UNSETTABLE.sub(lambda word: "".join(map(spelling.latin, word[0])), text)
 
-    def replaced(found: re.Match[str]) -> str:
-        bare = unicodedata.normalize("NFD", found[0])[0]
-        return f"[U+{ord(found[0]):04X}]" if _UNSETTABLE.match(bare) or not bare.isalpha() else bare
 
-    return _UNSETTABLE.sub(replaced, unicodedata.normalize("NFC", text))
+def with_definitions(source: str) -> str:
+    """Put before the contents of a file the definition that its names need, if any."""
+    return _EXPORTWORD + source if r"\exportword" in source else source
+
+
+def caption(text: str, label: str) -> str:
+    """Return a caption in which a long name can break. It is upright, since IEEE's small capitals are below 7 pt."""
+    breakable = re.sub(r"(\\_|\{\]\})(?=\S)", r"\1\\allowbreak{}", escaped(text))
+    return rf"\caption{{\textup{{{breakable}}}}}\label{{{label}}}"
 
 
 def is_numeric(cells: Iterable[str]) -> bool:
@@ -79,61 +84,23 @@ def is_numeric(cells: Iterable[str]) -> bool:
 
 
 def tabular(cells: Cells, environment: str = "tabular") -> str:
-    """Return a table for the booktabs package. A cell may have several lines."""
-    sides = ["r" if is_numeric(column[1:]) else "l" for column in zip(*cells, strict=True)]
-    anchors = ["b", *"t" * (len(cells) - 1)]
-    lines = [
-        " & ".join(map(_cell, row, sides, anchor * len(row))) + r" \\"
-        for row, anchor in zip(cells, anchors, strict=True)
-    ]
-    rule = r"\midrule\endhead" if environment == "longtable" else r"\midrule"
-    body = [r"\toprule", lines[0], rule, *lines[1:], r"\bottomrule"]
-    return "\n".join([rf"\begin{{{environment}}}{{{''.join(sides)}}}", *body, rf"\end{{{environment}}}", ""])
+    """Return a table for the booktabs package. A cell may have several lines, and a row of one cell is a title."""
+    header, *rows = cells
+    filled = [row for row in rows if len(row) == len(header)]
+    sides = ["r" if is_numeric(row[index] for row in filled) else "l" for index in range(len(header))]
+    lines = [rf"\begin{{{environment}}}{{{''.join(sides)}}}", r"\toprule", _row(header, sides, "b")]
+    lines.append(r"\midrule\endhead" if environment == "longtable" else r"\midrule")
+    for number, row in enumerate(rows):
+        if len(row) == len(header):
+            lines.append(_row(row, sides, "t"))
+        else:
+            lines += [r"\addlinespace"] if number else []
+            lines.append(rf"\multicolumn{{{len(header)}}}{{l}}{{\itshape {_cell(row[0], 'l', 't')}}} \\")
+    return "\n".join([*lines, r"\bottomrule", rf"\end{{{environment}}}", ""])
 
 
-def parts(cells: Cells, labels: int, room: float = PAGE) -> list[Cells]:
-    """Fit a table into a width: by wrapping its text, or else in parts that each repeat the first `labels` columns."""
-    tries = (_wrapped(cells, most) for most in _WRAPS)
-    cells = next((each for each in tries if width(each) <= room), _wrapped(cells, _WRAPS[1]))
-    widths = [width([[cell] for cell in column]) for column in zip(*cells, strict=True)]
-    groups, room = [list(range(labels))], room - sum(widths[:labels])
-    for index in range(labels, len(widths)):
-        if sum(widths[each] for each in groups[-1][labels:]) + widths[index] > room and groups[-1][labels:]:
-            groups.append(list(range(labels)))
-        groups[-1].append(index)
-    return [[[row[index] for index in group] for row in cells] for group in groups]
-
-
-def pages(tables: Iterable[Cells]) -> Iterator[list[Cells]]:
-    """Share some tables out among floats that fit a page's height. A long table is cut into equal pieces."""
-    page, used = list[Cells](), 0
-    for header, *rows in tables:
-        heights = [1 + max(cell.count("\n") for cell in row) for row in rows]
-        step = math.ceil(len(rows) / math.ceil((sum(heights) + 1) / _LINES)) or 1
-        for first in range(0, max(1, len(rows)), step):
-            needed = sum(heights[first : first + step]) + _RULES
-            if page and used + needed > _LINES + _RULES:
-                yield page
-                page, used = [], 0
-            page.append([header, *rows[first : first + step]])
-            used += needed
-    yield page
-
-
-def width(cells: Cells) -> float:
-    lines = ([line for cell in column for line in cell.split("\n")] for column in zip(*cells, strict=True))
-    return sum(_GAP + max(map(_text_width, column)) for column in lines)
-
-
-def without_repeats(cells: Cells, labels: int) -> Cells:
-    """Blank each of the first `labels` columns wherever it only repeats the row above."""
-    return [
-        [
-            "" if index < labels and [*row[: index + 1]] == [*above[: index + 1]] else cell
-            for index, cell in enumerate(row)
-        ]
-        for row, above in zip(cells, [(), (), *cells[1:]], strict=False)
-    ]
+def _row(row: Sequence[str], sides: Sequence[str], anchor: str) -> str:
+    return " & ".join(_cell(cell, side, anchor) for cell, side in zip(row, sides, strict=True)) + r" \\"
 
 
 def _cell(text: str, side: str, anchor: str) -> str:
@@ -141,35 +108,3 @@ def _cell(text: str, side: str, anchor: str) -> str:
         return escaped(text)
     stacked = r"\\".join(map(escaped, text.split("\n")))
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}"
-
-
-def _wrapped(cells: Cells, most: float) -> Cells:
-    """Break text at a width, and each heading at the width of what stands below it. Numbers stay whole."""
-    columns = []
-    for heading, *texts in zip(*cells, strict=True):
-        body = texts if is_numeric(texts) else [_broken(text, most) for text in texts]
-        below = width([[cell] for cell in ("", *body)]) - _GAP
-        columns.append([_broken(heading, min(most, max(below, _HEADING))), *body])
-    return list(zip(*columns, strict=True))
-
-
-def _broken(text: str, most: float) -> str:
-    """Break a cell between words, and inside one that no column could hold."""
-    if isinstance(text, Cited) or _text_width(text) <= most:
-        return text
-    lines = [""]
-    for word in text.split():
-        if lines[-1] and _text_width(f"{lines[-1]} {word}") > most:
-            lines.append("")
-        for letter in f" {word}" if lines[-1] else word:
-            if _text_width(lines[-1] + letter) > max(most, _WRAPS[1]):
-                lines.append("")
-            lines[-1] += letter
-    return "\n".join(lines)
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _text_width(text: str) -> float:
-    return sum(
-        _WIDTHS.get(each, 6.3 if each.isupper() else 4.25 if each.isdigit() else 4.4) for each in _settable(text)
-    )

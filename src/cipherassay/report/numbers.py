@@ -3,18 +3,24 @@
 import re
 from collections.abc import Sequence
 
+from cipherassay.report.latex import INDENT
+
 _NUMBER = r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf)"
 _FORMS = [
     re.compile(form.replace("#", _NUMBER))
     for form in (
         r"(?P<chance>≈)?(?P<value>#)(?: ± (?P<sd>#))? ?(?P<mark>\*+)?",
         r"(?P<value>#) \((?P<ideal>#)\)",
+        r"(?P<value>\d+) × (?P<height>\d+)",
         r"(?:≥ )?(?P<value>#)(?: to (?P<upper>#))?",
         r"(?P<value>\d+)/(?P<of>\d+)(?: \((?P<uniformity>#)\))?(?: (?P<mark>\*))?",
     )
 ]
 """The forms in which the sections write numbers. Each group but `value` gets a column, headed with its name."""
-_STACKED = {"± SD": " sd", "p": " p"}
+SD, P = f"{INDENT}± SD", f"{INDENT}p"
+"""The labels of rows that belong to the row above."""
+_STACKED = {SD: " sd", P: " p"}
+_WORDS = {"yes": "1", "no": "0", "< 1e-300": "0"}
 
 
 def table(cells: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -23,7 +29,7 @@ def table(cells: Sequence[Sequence[str]]) -> list[list[str]]:
     for title, *texts in zip(*_unstacked(cells), strict=True):
         read = list(map(_read, texts))
         if None in read:
-            columns.append([title, *texts])
+            columns.append([title, *(text.removeprefix(INDENT) for text in texts)])
             continue
         for name in dict.fromkeys(["value", *(name for fields in read for name in fields or ())]):
             heading = title.removesuffix(" ± sd") + ("" if name == "value" else f" {name}")
@@ -49,7 +55,7 @@ def _read(text: str) -> dict[str, str] | None:
     """Return the numbers in one cell by name, or None if it is text."""
     if not text.strip("-"):
         return {}
-    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text).replace("−", "-").replace("no error", "inf")
-    plain = re.sub(rf"^1 - ({_NUMBER})", lambda near: f"{1 - float(near[1]):.15g}", plain).replace("< 1e-300", "0")
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", _WORDS.get(text, text)).replace("−", "-").replace("no error", "inf")
+    plain = re.sub(rf"^1 - ({_NUMBER})", lambda near: f"{1 - float(near[1]):.15g}", plain)
     found = next(filter(None, (form.fullmatch(plain) for form in _FORMS)), None)
     return {name: value for name, value in found.groupdict().items() if value} if found else None

@@ -1,4 +1,4 @@
-"""Timings as people read them."""
+"""Timings in words and in a terminal's tables."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -64,7 +64,7 @@ def callers(group: Sequence[Timing]) -> str:
     """Say in whole sentences who called the schemes of a group."""
     if group[0].caller == C:
         standard = {row.scheme: row.library for row in group if row.library}
-        through = f", {listed(standard, 99)} through {next(iter(standard.values()))}" if standard else ""
+        through = f", which reached {listed(standard, 99)} through {next(iter(standard.values()))}" if standard else ""
         ceilings = " Python called the ceilings." if any(row.scheme in YARDSTICKS for row in group) else ""
         return f"Every scheme was called from C{through}.{ceilings}"
     if (group[0].backend, group[0].mode, group[0].caller) == ("cuda", KERNEL, None):

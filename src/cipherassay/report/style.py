@@ -1,6 +1,9 @@
 """One look for every figure, and one colour for each scheme."""
 
+import itertools
+import textwrap
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,13 +11,13 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ticker import LogFormatter, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import AutoLocator, LogFormatter, LogLocator, NullFormatter, StrMethodFormatter
 
 from cipherassay.report import spelling
 from cipherassay.support.text import printable
 
 WIDTH = 7.0  # inches: the text width of the typeset paper
-JOURNAL_COLUMN, JOURNAL_PAGE = 3.4, 4.75  # inches: these fit IEEE's, Elsevier's and Springer's templates
+JOURNAL_COLUMN, JOURNAL_PAGE = 3.05, 4.75  # inches: these fit IEEE's, Elsevier's and Springer's templates
 
 IDEAL: dict[str, Any] = {"color": "black", "linewidth": 1.0}
 """How an exact ideal distribution or a hardware ceiling is drawn."""
@@ -94,16 +97,29 @@ def colour(scheme: str) -> str:
     """Return a scheme's colour: the next of a style's cycle, or else its own, whatever its parameters."""
     if canvas.cycle:
         return canvas.coloured.setdefault(scheme, canvas.cycle[len(canvas.coloured) % len(canvas.cycle)])
-    name = scheme.partition("[")[0].rpartition(":")[2]  # a class has one colour, with or without its file
-    return _COLOURS.get(name) or _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)]
+    name = _bare(scheme)
+    spare = canvas.coloured.get(scheme, _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)])
+    return _COLOURS.get(name, spare)
 
 
-def text(name: str) -> str:
+def assign_colours(schemes: Sequence[str]) -> None:
+    """Give out a style's cycle, or else the spare colours, in this order. Then every process colours alike."""
+    takers = [each for each in schemes if canvas.cycle or _bare(each) not in _COLOURS]
+    canvas.coloured = dict(zip(takers, itertools.cycle(canvas.cycle or _SPARE)))
+
+
+def _bare(scheme: str) -> str:
+    """Return a scheme's name without its file and its parameters."""
+    return scheme.partition("[")[0].rpartition(":")[2]
+
+
+def text(name: str, wrap: int = 0) -> str:
     """Escape a user's name for a label, so that `$` starts no mathematics and a leading underscore hides no legend.
 
-    A character that the fonts lack is spelled as in the tables.
+    A character that the fonts lack is spelled as in the tables. With `wrap`, lines have at most so many characters.
     """
     shown = "".join(each if each.isascii() or _in_fonts(each) else spelling.latin(each) for each in printable(name))
+    shown = textwrap.fill(shown, wrap) if wrap else shown
     return (" " if name.startswith("_") else "") + shown.replace("$", r"\$")
 
 
@@ -118,10 +134,18 @@ def plain_ticks(figure: Figure) -> None:
         if isinstance(axis.get_major_formatter(), LogFormatter):
             axis.set_major_formatter(StrMethodFormatter("{x:g}"))
             axis.set_minor_formatter(NullFormatter())
+            low, high = sorted(axis.get_view_interval())
+            if high < 100 * low:  # powers of ten alone might leave a single label
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 10 * low else AutoLocator())
 
 
-def grid(rows: int = 1, columns: int = 1, *, height: float = 2.6, **sharing: Any) -> tuple[Figure, Any]:
-    """Make a figure as wide as its place and `height` inches high, and return it with its axes as a 2-D array."""
-    width = canvas.single if rows * columns == 1 else canvas.wide
+def grid(
+    rows: int = 1, columns: int = 1, *, height: float = 2.6, wide: bool = False, **sharing: Any
+) -> tuple[Figure, Any]:
+    """Make a figure `height` inches high, and return it with its axes as a 2-D array.
+
+    In a journal, a single panel is as wide as a column, unless it is `wide`.
+    """
+    width = canvas.single if rows * columns == 1 and not wide else canvas.wide
     figure = Figure(figsize=canvas.size or (width, height), layout="constrained")
     return figure, np.asarray(figure.subplots(rows, columns, squeeze=False, **sharing))

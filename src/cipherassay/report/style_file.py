@@ -48,8 +48,7 @@ def for_journals(path: Path | None, schemes: Sequence[str] = ()) -> Iterator[Non
         try:
             if path:
                 apply(path)
-            for name in schemes:
-                style.colour(name)
+            style.assign_colours(schemes)
             matplotlib.rcParams["text.usetex"] = False  # names must stay text
             yield
         finally:

@@ -68,9 +68,9 @@ def audit(
             report = audit.attack(runner, spec, effort, controls=bool(out), kat=kat)
     paths = report.layout.write(report, out) if out else []
     lines = [f"{_LABELS[path.suffix]:<8}{path}" for path in paths]
-    held = [what for what, written in (("Programs", report.findings), ("LaTeX", swept is None)) if written]
-    if paths and held:
-        lines.append(f"{' and '.join(held)}: {paths[-1].parent / report.as_json()['folder']}")
+    if paths:
+        held = "Programs and LaTeX" if report.findings else "LaTeX"
+        lines.append(f"{held}: {paths[-1].parent / report.as_json()['folder']}")
     if paths and report.findings:
         lines.append(f"Replay: {layout.replay_command(paths[-1])}")
     options.finish(report, as_json, *lines)

@@ -41,7 +41,14 @@ _TABLES = (
     *_BATTERIES,
 )
 _FIGURES = (
-    *("output-laws", "sensitivity-laws", "recurrence", "secret-image*", "speed-by-size", "speed-by-size-end-to-end-*"),
+    *(
+        "output-laws*",
+        "sensitivity-laws*",
+        "recurrence",
+        "secret-image*",
+        "speed-by-size",
+        "speed-by-size-end-to-end-*",
+    ),
     *(f"{stem}-[1-4]*" for stem in ("histograms", "correlation", "recovery")),
 )
 

@@ -1,12 +1,12 @@
 """A sweep: one audited subject for each value of a parameter, and how far the attacks reach."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cipherassay.engine.result import Severity
 from cipherassay.engine.subjects import SchemeSubject
-from cipherassay.report import exhibits
 from cipherassay.report.layouts import audit
 from cipherassay.report.layouts.audit import AuditFiles
 from cipherassay.report.report import Report
@@ -14,6 +14,8 @@ from cipherassay.support import files
 from cipherassay.support.text import aligned, listed
 
 SHOWN_PROBES = 3
+
+_BIAS = "A bias of 1 is a prediction that held under every fresh key, and one of 0 is chance."
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,17 @@ class SweepLayout(AuditFiles):
         return [dict(zip(header, line, strict=True)) for line in lines]
 
     def draw(self, report: Report, paths: list[Path], companion: Path, saved: Path) -> None:
+        from cipherassay.report import export
         from cipherassay.report.sections.sweep import plot
 
-        header, *rows = table(fields := self.fields(report))
-        files.write_rows(paths[1], header, rows)
-        files.write(paths[0], exhibits.png(plot(fields)))
+        fields, name = self.fields(report), report.own[0].name.partition("[")[0]
+        caption = f"Generic black-box attacks on {name}, with seed {report.seed}: {fields['headline']}. {_BIAS}"
+        items = [
+            export.Item("sweep", "Sweep", caption, partial(plot, fields)),
+            export.Item("sweep-steps", "Sweep", caption, table(fields)),
+        ]
+        for item, path in zip(export.save(companion, {"Sweep": items})["Sweep"], paths, strict=False):
+            files.write(path, Path(item.files[0]).read_bytes())
 
     def _headline(self, reach: int | None) -> str:
         """Say up to which value the attacks succeed, and among which values that were tried."""

@@ -27,7 +27,7 @@ _SCALE = 6  # standard deviations at which the colours saturate
 
 def tables(report: Report) -> Iterator[Item]:
     """Yield the table of outcomes for the LaTeX, with a caption that names what was audited."""
-    for item in general.attacks(report):
+    for item in general.attacks(report, part=""):
         yield item._replace(caption=f"{item.caption} {audit.audited(report, report.own[0])}")
 
 

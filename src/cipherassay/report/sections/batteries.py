@@ -18,8 +18,8 @@ _STREAMS = {
 }
 _CAPTIONS = {
     "nist": "NIST SP 800-22 on {units} sequences of a million bits: how many pass, and the p-value of their "
-    "uniformity. A test with several lines shows its worst. NIST's program would star those marked *, as it does "
-    "some of its 188 lines on good data too.",
+    "uniformity. A test with several lines shows the one that the fewest pass. NIST's program would star those "
+    "marked *, as it does some of its 188 lines on good data too.",
     "quick": "The p-values of cipherassay's quick battery on up to {units} MiB. Only small ones count.",
     "smallcrush": "The p-values of TestU01's SmallCrush. One too near 1 is as bad as one too near 0.",
 }
@@ -34,9 +34,10 @@ def items(report: Report) -> Iterator[Item]:
             verdicts = "; ".join(f"{each.scheme}: {each.verdict or 'none'}, p = {shown_p(each.p)}" for each in ran)
             readers = {source: listed(e.scheme for e in ran if e.detail.source == source) for source in _STREAMS}
             read = [f"For {names} it read {_STREAMS[source]}." for source, names in readers.items() if names]
+            keyed = any(subject.key_size for subject in report.own)
             text = cells.caption(
                 _CAPTIONS.get(battery.name, f"The p-values of {battery.title}.").format(units=ran[0].units),
-                "A scheme with a key ran under one random key.",
+                "Each scheme ran under one random key, if it takes one." if keyed else "",
                 *read,
                 *(f"For {each.scheme} it {each.cut_short}." for each in ran if each.cut_short),
                 f"Verdicts: {verdicts}.",
@@ -48,12 +49,17 @@ def items(report: Report) -> Iterator[Item]:
 def _column(result: Result) -> dict[str, str]:
     statistics = result.detail.as_json()["statistics"]
     if not isinstance(result.detail, NistTable):
-        return {each["name"]: f"{each['p']:.4f}" for each in statistics}
+        return {each["name"]: _shown(each["p"]) for each in statistics}
     column = {}
     for _, group in itertools.groupby(statistics, lambda each: each["test"]):
         if lines := [each for each in group if each["verdict"]]:
             line = min(lines, key=lambda each: (each["proportion"], each["p"]))
-            uniformity = "" if line["uniformity"] is None else f" ({line['uniformity']:.3f})"
+            uniformity = "" if line["uniformity"] is None else f" ({_shown(line['uniformity'])})"
             cell = f"{line['passed']}/{line['sequences']}{uniformity}{' *' if line['stars'] else ''}"
             column[line["name"].split()[0].strip(",")] = cell
     return column
+
+
+def _shown(p: float) -> str:
+    """Write a p-value with four decimals, unless they would round it to 0 or 1."""
+    return f"{p:.4f}" if 1e-4 <= p <= 1 - 1e-4 or p == 1 else shown_p(p)

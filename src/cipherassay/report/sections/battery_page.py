@@ -1,6 +1,7 @@
 """The folder that `--out` writes: every statistic as CSV and as LaTeX, a plot of the p-values, and a page of it all."""
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,15 +14,17 @@ from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.nist.table import BINS, NistTable, mark
 from cipherassay.checks.batteries.runs import tail
 from cipherassay.engine.result import VERDICTS, Result
-from cipherassay.report import export, latex, style
+from cipherassay.report import export, fitting, latex, style
 from cipherassay.report.export import Item
-from cipherassay.report.sections import battery_text
+from cipherassay.report.sections import battery_text, cells
 from cipherassay.support import files
 from cipherassay.support.text import shown_p
 
-_ROWS_ON_A_PAGE, _MOST_DRAWN = 40, 2000
+_ROWS_ON_A_PAGE, _MOST_DRAWN = 44, 2000
 _BY_SEQUENCE = "nist-p-values.csv"
 _METHOD = "A pass shows that these tests found nothing. It does not show that a generator is secure."
+_SEVERAL = "A test with several lines shows the least P-value and the least proportion among them."
+_BOUNDS = {"quick": "Many of these are bounds or discrete, and lean towards 1 on good data; only small ones count."}
 _STARS = "A star marks a value outside NIST's criteria. Good data earns a few, which the verdict allows for."
 
 
@@ -32,7 +35,7 @@ def write(out: Path, results: Sequence[Result], origin: Mapping[str, Any], **con
         assessment = result.detail
         every = _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
         sections[assessment.battery.title] = _items(result, origin, every)
-        long_tables += [latex.tabular(part, "longtable") for part in latex.parts(every, 1)]
+        long_tables += [latex.tabular(part, "longtable") for part in fitting.parts(every)]
         if isinstance(assessment, NistTable):
             _write_p_values(out / _BY_SEQUENCE, assessment)
     files.write(out / "results.tex", "{" + latex.FONT + "\n" + "\n".join(long_tables) + "}\n")
@@ -41,19 +44,30 @@ def write(out: Path, results: Sequence[Result], origin: Mapping[str, Any], **con
 
 def _items(result: Result, origin: Mapping[str, Any], every: latex.Cells) -> Iterator[Item]:
     assessment, name = result.detail, result.check
-    tested, *_, extent = battery_text.heading(result, origin)
-    about = f"{tested}: {extent}."
+    tested, outcome = _tested(assessment, origin), f"Result: {battery_text.summary(result)}."
+    about = cells.caption(f"{tested}: {battery_text.extent(assessment)}.", outcome, *result.notes)
     if isinstance(assessment, NistTable):
-        several = "A test with several lines shows the least P-value and the least proportion among them."
-        yield Item(name, "The tests", f"{about} {several} {_STARS}", _nist_summary(assessment))
         about += f" {_STARS}"
-    caption = f"The p-values of {tested}. Random data is flat, and follows the diagonal."
-    yield Item(f"{name}-p-values", "p-values", caption, partial(_plot, np.nan_to_num(assessment.p_values)))
-    starts = range(1, len(every), _ROWS_ON_A_PAGE)
-    for number, start in enumerate(starts, 1):
-        part = f", part {number} of {len(starts)}" if len(starts) > 1 else ""
-        rows = [every[0], *every[start : start + _ROWS_ON_A_PAGE]]
-        yield Item(f"{name}-statistics-{number}", f"Every statistic{part}", f"{about} Every statistic{part}.", rows)
+        yield Item(name, "The tests", f"{about} {_SEVERAL}", _nist_summary(assessment))
+    caption = f"The p-values of {tested}. The black lines are those of uniform p-values. {_BOUNDS.get(name, '')}"
+    yield Item(f"{name}-p-values", "p-values", caption.strip(), partial(_plot, np.nan_to_num(assessment.p_values)))
+    header, *rows = every
+    count = math.ceil(len(rows) / _ROWS_ON_A_PAGE)
+    for number in range(1, count + 1):
+        title = "Every statistic" + (f", part {number} of {count}" if count > 1 else "")
+        some = rows[(number - 1) * len(rows) // count : number * len(rows) // count]
+        yield Item(f"{name}-statistics-{number}", title, f"{about} {title}.", [header, *some])
+
+
+def _tested(assessment: Assessment, origin: Mapping[str, Any]) -> str:
+    """Name a battery and its data for a caption, which has no place for a file's folder."""
+    if "file" in origin:
+        data = Path(origin["file"]).name
+    else:
+        keys = "the given key" if origin["seed"] is None else f"seed {origin['seed']}"
+        data = f"{battery_text.tested(origin)}, with {keys}"
+    data += f", under {assessment.keys} keys" if assessment.keys > 1 else ""
+    return f"{assessment.battery.title} on {data}" + ("" if origin["view"] == "all" else f", view {origin['view']}")
 
 
 def _nist_summary(table: NistTable) -> latex.Cells:
@@ -106,7 +120,8 @@ def _plot(p_values: Any) -> Figure:
     count, colour = p_values.size, style.colour("aes-ctr")
     bins = 2 * BINS if count > 1000 else BINS
     whole.hist(p_values, bins, range=(0, 1), color=colour, edgecolor="white")
-    whole.axhline(count / bins, label="ideal", **style.IDEAL)
+    whole.axhline(count / bins, **style.IDEAL)
+    whole.locator_params("y", integer=True)
     whole.set(xlabel="p-value", ylabel="count", xlim=(0, 1), title=f"All {count:,} p-values")
 
     ranks = np.unique(np.geomspace(1, count, _MOST_DRAWN).round().astype(int))

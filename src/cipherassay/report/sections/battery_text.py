@@ -8,7 +8,7 @@ from cipherassay.checks.batteries import verdicts
 from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.nist.table import ALPHA, BINS, NistTable
 from cipherassay.engine.result import INCOMPLETE, VERDICTS, Result
-from cipherassay.support.text import printable, shown_p
+from cipherassay.support.text import counted, printable, shown_p
 
 _MOST_LINES = 30
 
@@ -30,16 +30,19 @@ def heading(result: Result, origin: Mapping[str, Any]) -> list[str]:
     keys = f", {assessment.keys} keys" if assessment.keys > 1 else ""
     lines = [f"{battery.title} on {tested(origin)}, view {origin['view']}{keys}"]
     lines += [f"Read as {origin['format']}"] if "format" in origin else []
-    lines += [f"{battery.version}; {battery.word_order}"]
+    return [*lines, f"{battery.version}; {battery.word_order}", extent(assessment)]
+
+
+def extent(assessment: Assessment) -> str:
+    """Say how many sequences, tests or statistics were run."""
     if isinstance(assessment, NistTable):
-        count, parameters = assessment.sequences, assessment.parameters
-        changed = "".join(f", {name} = {value}" for name, value in parameters.unusual.items())
-        return [*lines, f"{count:,} sequence{'s' if count > 1 else ''} of {parameters.length:,} bits{changed}"]
+        changed = "".join(f", {name} = {value}" for name, value in assessment.parameters.unusual.items())
+        return f"{counted(assessment.sequences, 'sequence')} of {assessment.parameters.length:,} bits{changed}"
     counts = f"{len(assessment.statistics)} statistics, {len(assessment.flagged)} flagged"
     if assessment.graded:
-        return [*lines, counts]
-    extent = f"{assessment.tests} of {battery.tests * assessment.keys} tests"
-    return [*lines, f"{extent}, {counts} (chance: {assessment.flags_by_chance:.2g})"]
+        return counts
+    tests = f"{assessment.tests} of {assessment.battery.tests * assessment.keys} tests"
+    return f"{tests}, {counts} (chance: {assessment.flags_by_chance:.2g})"
 
 
 def remarks(result: Result) -> list[str]:

@@ -7,22 +7,22 @@ from collections.abc import Iterable, Sequence
 from cipherassay.engine.result import Result
 from cipherassay.support.text import counted, listed
 
+CORRECTED = "p is corrected for the number of checks."
+
 
 def fixed(value: float, digits: int) -> str:
     return "" if math.isnan(value) else "no error" if math.isinf(value) else f"{value:z.{digits}f}".replace("-", "−")
 
 
-def count(results: Sequence[Result], noun: str) -> str:
-    """Say how many keys or trials the results rest on, for each scheme if the numbers differ."""
-    counts = {result.scheme: result.n for result in results}
+def keys(results: Sequence[Result]) -> str:
+    """Say how many keys the results rest on: as a range if that varies, and by scheme if schemes differ."""
+    counts = {}
+    for scheme in dict.fromkeys(each.scheme for each in results):
+        least, most = (end(each.n for each in results if each.scheme == scheme) for end in (min, max))
+        counts[scheme] = (f"{least:,} to " if least < most else "") + counted(most, "random key")
     if len(set(counts.values())) == 1:
-        return counted(min(counts.values()), noun)
-    return ", ".join(f"{counted(n, noun)} for {name}" for name, n in counts.items())
-
-
-def correction(results: Sequence[Result]) -> str:
-    """Return the sentence of a caption that explains p, if any result has one."""
-    return "" if all(math.isnan(each.p) for each in results) else "p is corrected for the number of checks."
+        return next(iter(counts.values()))
+    return ", ".join(f"{text} for {scheme}" for scheme, text in counts.items())
 
 
 def left_out(results: Iterable[Result]) -> str:

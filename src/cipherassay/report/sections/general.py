@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from cipherassay.engine.check import Check
-from cipherassay.engine.result import FAIL, PASS, SUSPECT
+from cipherassay.engine.result import FAIL, INCOMPLETE, PASS, SUSPECT, Result, Severity
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
@@ -18,8 +18,13 @@ def overview(report: Report) -> Iterator[Item]:
         kind, _, sizes = subject.about.partition(", ")
         lines.append([subject.name, kind, sizes, *map(verdicts.count, (PASS, SUSPECT, FAIL))])
     header = ["Scheme", "Kind", "Sizes", "Pass", "Suspect", "Fail"]
-    skipped = f" Skipped: {listed(report.skipped)}." if report.skipped else ""
-    caption = f"The schemes, and how many of their checks pass, are suspect and fail.{skipped}"
+    lacking = listed(each.check for each in report.results if each.left_out and each.verdict == INCOMPLETE)
+    caption = cells.caption(
+        "The schemes, and how many of their checks pass, are suspect and fail.",
+        "The audit counts as one check." if any(row["check"] == "audit" for row in rows) else "",
+        f"Skipped: {listed(report.skipped)}." if report.skipped else "",
+        f"Left out for lack of time or of a program: {lacking}." if lacking else "",
+    )
     yield Item("schemes", "Schemes", caption, [header, *lines])
 
 
@@ -43,23 +48,31 @@ def own_checks(report: Report) -> Iterator[Item]:
     if lines:
         header = ["Check", "Input", "Scheme", "Value", "Ideal", "n", "p", "Verdict"]
         titles = dict.fromkeys(f"{each.check}: {each.looks_for}." for each in rows if each.looks_for)
-        caption = " ".join(["Further checks; p is corrected for the number of checks.", *titles])
+        caption = " ".join(["Further checks.", cells.CORRECTED, *titles])
         yield Item("checks", "Further checks", caption, cells.without_empty_columns([header, *lines]))
 
 
-def attacks(report: Report) -> Iterator[Item]:
-    everyone = {subject.name: report.of(subject, "audit") for subject in report.own}
+def attacks(report: Report, part: str = "audit") -> Iterator[Item]:
+    """Yield the table of outcomes of one part's checks, or of all checks if `part` is empty."""
+    everyone = {subject.name: report.of(subject, part) for subject in report.own}
     audited = {name: rows for name, rows in everyone.items() if any(row.queries for row in rows)}
     checks = {row.check: row.looks_for for rows in audited.values() for row in rows}
-    outcomes = [{row.check: row.outcome for row in rows} for rows in audited.values()]
-    if lines := [
-        [check, looks_for, *(each.get(check, "") for each in outcomes)] for check, looks_for in checks.items()
-    ]:
+    outcomes = [{row.check: _outcome(row) for row in rows} for rows in audited.values()]
+    lines = [[check, looks_for, *(each.get(check, "") for each in outcomes)] for check, looks_for in checks.items()]
+    if lines:
         spent = listed((f"{sum(r.queries for r in rows):,} queries to {name}" for name, rows in audited.items()), 8)
-        caption = f"Generic black-box attacks, with {spent}. A finding counts only once fresh trials confirm it."
-        if cut := listed(row.check for rows in audited.values() for row in rows if row.cut_short and not row.left_out):
-            caption += f" Cut short: {cut}."
+        words = {word for each in outcomes for outcome in each.values() for word in outcome.split()}
+        caption = cells.caption(
+            f"Generic black-box attacks, with {spent}. A finding counts only once fresh trials confirm it.",
+            *(f"{each.capitalize()}: {each.meaning}." for each in Severity if each in words),
+            "Note: no finding, but a remark in the report." if "note" in words else "",
+            "† marks an attack that was cut short." if "†" in words else "",
+        )
         yield Item("audit", "Attacks", caption, [["Attack", "It looks for", *audited], *lines])
+
+
+def _outcome(result: Result) -> str:
+    return f"{result.outcome} †" if result.cut_short and not result.left_out else result.outcome
 
 
 def _number(value: float) -> str:

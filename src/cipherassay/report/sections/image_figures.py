@@ -22,8 +22,8 @@ from cipherassay.support.buffers import ByteArray
 SHOWN_IMAGES = 4
 """How many of the images get figures."""
 
-_CHANNEL_COLOURS = {1: ["#333333"], 3: ["#CC3311", "#117733", "#0072B2"]}
-_LONGEST_NAME = 30
+_RED_GREEN_BLUE = ["#CC3311", "#117733", "#0072B2"]
+_TALLEST = 6.6  # inches, which leaves room for a caption
 
 
 def items(report: Report) -> Iterator[Item]:
@@ -39,7 +39,7 @@ def items(report: Report) -> Iterator[Item]:
         caption = f"The image {name} and its ciphertext{under}, with their histograms."
         yield Item(f"histograms-{stem}", f"Histograms of {name}", caption, partial(_histograms, shown))
         channel = " in the red channel" if len(before.image) > 1 else ""
-        caption = f"A sample of adjacent pixels of {name}{channel}, before and after encryption{under}."
+        caption = f"A sample of pixels of {name}{channel} against their neighbours, before and after encryption{under}."
         yield Item(f"correlation-{stem}", f"Adjacent pixels of {name}", caption, partial(_correlations, shown))
         for place, subject in enumerate(report.own, 1):
             suffix = f"-{place}" if len(report.own) > 1 else ""
@@ -61,8 +61,8 @@ def _under(results: Sequence[Result]) -> str:
 def _recovery(stem: str, result: Result) -> Iterator[Item]:
     if sum(len(pair) == 2 for pair in result.detail.values()) < 2:
         return  # an AEAD refuses them all
-    caption = f"What {result.scheme} recovers of {result.input}, encrypted{_under([result])}: "
-    caption += "with the right key, a wrong one, and after damage."
+    caption = f"The image {result.input}, encrypted by {result.scheme}{_under([result])}, and decrypted: "
+    caption += "with the right key, with a wrong one, and after noise or cropping of the ciphertext."
     yield Item(stem, f"Recovery of {result.input}", caption, partial(_decryptions, result.detail))
 
 
@@ -71,19 +71,20 @@ def _decryptions(cases: Mapping[str, Sequence[ByteArray]]) -> Figure:
     for column, (case, pair) in zip(axes.T, cases.items(), strict=True):
         for axis, image in zip(column, (*pair, None), strict=False):
             picture(axis, image)
-        column[0].set_title(label(case.replace("-", "\n")))
+        column[0].set_title(case.replace("-", "\n"))
     axes[0, 0].set_ylabel("ciphertext")
     axes[1, 0].set_ylabel("decrypted")
     return figure
 
 
 def _histograms(shown: Sequence[tuple[str, Shown]]) -> Figure:
-    figure, axes = style.grid(len(shown), 2, height=min(7, 1.35 * len(shown)), width_ratios=[1, 2.6])
+    figure, axes = style.grid(len(shown), 2, height=min(_TALLEST, 1.35 * len(shown)), width_ratios=[1, 2.6])
     for (left, right), (name, each) in zip(axes, shown, strict=True):
         picture(left, each.image)
-        left.set_title(label(name))
+        left.set_title(style.text(name), loc="left")
         counts = each.histograms
-        for plane, colour, channel in zip(counts, _CHANNEL_COLOURS[len(counts)], CHANNELS[1:], strict=False):
+        colours = _RED_GREEN_BLUE if len(counts) > 1 else [style.colour(name)]
+        for plane, colour, channel in zip(counts, colours, CHANNELS[1:], strict=False):
             right.stairs(plane, np.arange(LEVELS + 1) - 0.5, color=colour, fill=len(counts) == 1, label=channel)
         right.set(xlim=(-2, PEAK + 2), ylim=(0, 1.5 * counts.max()), ylabel="pixels")
         if len(counts) > 1:
@@ -94,13 +95,13 @@ def _histograms(shown: Sequence[tuple[str, Shown]]) -> Figure:
 
 def _correlations(shown: Sequence[tuple[str, Shown]]) -> Figure:
     figure, axes = style.grid(
-        len(shown), len(pixels.DIRECTIONS), height=min(7, 1.55 * len(shown)), sharex=True, sharey=True
+        len(shown), len(pixels.DIRECTIONS), height=min(_TALLEST, 1.55 * len(shown)), sharex=True, sharey=True
     )
     for row, (name, each) in zip(axes, shown, strict=True):
         for axis, (direction, pairs) in zip(row, each.pairs.items(), strict=True):
             scatter(axis, pairs, style.colour(name))
             axis.set_ylabel(direction)
-        row[0].set_title(label(name), loc="left")
+        row[0].set_title(style.text(name), loc="left")
     for axis in axes[-1]:
         axis.set_xlabel("pixel")
     return figure
@@ -118,7 +119,3 @@ def picture(axis: Any, planes: ByteArray | None) -> None:
     else:
         image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
         axis.imshow(image, cmap="gray", vmin=0, vmax=PEAK, interpolation="nearest", interpolation_stage="data")
-
-
-def label(name: str) -> str:
-    return style.text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}...")

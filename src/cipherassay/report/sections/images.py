@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cipherassay.checks.metrics import given_key, tables
 from cipherassay.checks.metrics.experiment import CHANNELS
-from cipherassay.checks.metrics.image_metrics import ALPHA, BY_NAME, NPCR, UACI, WINDOWS, Table, critical
+from cipherassay.checks.metrics.image_metrics import ALPHA, BY_NAME, NPCR, UACI, VARIANCE, WINDOWS, Table, critical
 from cipherassay.checks.metrics.key_space import SmallestChange
 from cipherassay.checks.metrics.tables import TABLES
 from cipherassay.engine.result import Result
 from cipherassay.engine.subjects import SchemeSubject
 from cipherassay.inputs.images import size
+from cipherassay.report import numbers
 from cipherassay.report.export import Item
-from cipherassay.report.latex import Cited
+from cipherassay.report.latex import INDENT, Cited
 from cipherassay.report.quotes import Comparison
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
@@ -21,14 +22,16 @@ from cipherassay.report.sections.image_figures import SHOWN_IMAGES
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.text import counted, listed, shown_p
 
+_GIVEN_KEY = f"{INDENT}Given key"
 _MARKS = {"suspect": "*", "fail": "**"}
 _LEGEND = {
-    "**": "** fails.",
-    "*": "* is suspect.",
-    "†": "† is under a fresh nonce, which changes the whole ciphertext whatever the design.",
-    "Given key": "The rows of the given key are of one ciphertext.",
+    "**": "** marks a failure.",
+    "*": "* marks a suspect value.",
+    "†": "† marks a fresh nonce, which changes the whole ciphertext whatever the design.",
+    numbers.P: cells.CORRECTED,
+    _GIVEN_KEY: "The rows of the given key are of one ciphertext.",
     "(quoted)": "Quoted rows are as their papers print them.",
-    "≈": f"≈ differs from the first scheme only by chance: two ideal ciphers differ as much, at α = {ALPHA}.",
+    "≈": f"≈ marks a value as near the first scheme's as two ideal ciphers are to each other, at α = {ALPHA}.",
 }
 _AFTER_A_PIXEL = ("message-sensitivity", "baci", "npcr-passed")
 _OF_KEY_BITS = ("key-sensitivity", "wrong-key")
@@ -49,24 +52,25 @@ def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: 
         cited = [each for each in quoted if each.quoted.check in headings]
         if chosen or cited:
             lines = _table(table, chosen, cited, _labels(report, rows, table))
-            words = {word for line in lines[1:] for cell in line for word in _marks_in(cell)}
-            numbers = set(_OF_KEY_BITS) & set(headings) and any(each.check == "key-space" for each in rows)
+            of_numbers = set(_OF_KEY_BITS) & set(headings) and any(each.check == "key-space" for each in rows)
             caption = cells.caption(
                 f"{table.caption.format(window=WINDOWS[window])}.",
                 _conditions(report, chosen),
-                _ANEW if numbers else "",
-                *(text for mark, text in _LEGEND.items() if mark in words),
+                _ANEW if of_numbers else "",
+                *_legend(lines),
                 cells.left_out(each for each in report.results if each.input and each.check in headings),
             )
-            yield Item(table.name, table.title, caption, lines, labels=2)
+            yield Item(table.name, table.title, caption, lines, grouped=True)
     yield from _under_given_key(report)
     yield from _key_space(report)
 
 
-def _marks_in(cell: str) -> list[str]:
-    return [
-        mark for mark in _LEGEND if cell.startswith(mark) or (cell.endswith(mark) and not cell.endswith(f"*{mark}"))
-    ]
+def _legend(lines: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Explain the marks that stand at the start or the end of some cell, other than an image's name."""
+    texts = [cell for line in lines[1:] for cell in line[1:]]
+    for mark, sentence in _LEGEND.items():
+        if any(text.startswith(mark) or (text.endswith(mark) and not text.endswith(f"*{mark}")) for text in texts):
+            yield sentence
 
 
 def _conditions(report: Report, rows: Sequence[Result]) -> str:
@@ -76,11 +80,10 @@ def _conditions(report: Report, rows: Sequence[Result]) -> str:
     schemes = [each for each in report.subjects if isinstance(each, SchemeSubject) and each.name in names]
     with_nonce = listed(each.name for each in schemes if each.nonce_size or each.in_blocks)
     sentences = {
-        f"Means over {cells.count(drawn, 'random key')}.": any(each.n > 1 for each in drawn),
+        f"Means over {cells.keys(drawn)}.": any(each.n > 1 for each in drawn),
         "One ciphertext each.": drawn and all(each.n <= 1 for each in drawn),
-        f"Each key of {with_nonce} comes with a random nonce.": with_nonce,
+        f"The nonces of {with_nonce} are random.": with_nonce,
         "Block ciphers run in counter mode.": any(each.in_blocks for each in schemes),
-        cells.correction(rows): True,
     }
     return cells.caption(*(sentence for sentence, applies in sentences.items() if applies))
 
@@ -143,23 +146,18 @@ def _lines(
         found = group.get((name, False), {})
         yield label, {heading: _marked(each, table.digits) for heading, each in found.items()}
         if not baseline:
-            yield (
-                "± SD",
-                {heading: cells.fixed(each.sd, table.digits) for heading, each in found.items() if table.digits},
-            )
-            yield "p", {heading: shown_p(each.p) for heading, each in found.items()}
-        yield (
-            "Given key",
-            {heading: _marked(each, table.digits) for heading, each in group.get((name, True), {}).items()},
-        )
+            if table.digits or table is VARIANCE:
+                yield numbers.SD, {heading: cells.fixed(each.sd, table.digits) for heading, each in found.items()}
+            yield numbers.P, {heading: shown_p(each.p) for heading, each in found.items()}
+        given = group.get((name, True), {})
+        yield _GIVEN_KEY, {heading: _marked(each, table.digits) for heading, each in given.items()}
     yield from quoted
     yield "Ideal", {heading: cells.fixed(each.ideal, table.digits) for heading, each in first.items()}
     if table in (NPCR, UACI):
-        for end, label in enumerate(("At least", "At most") if table is UACI else ("At least",)):
-            yield (
-                label,
-                {heading: f"{critical(table.name, each.detail.size)[end]:.4f}" for heading, each in first.items()},
-            )
+        limits = {heading: critical(table.name, each.detail.size) for heading, each in first.items()}
+        yield "At least", {heading: f"{low:.4f}" for heading, (low, _) in limits.items()}
+        if table is UACI:
+            yield "At most", {heading: f"{high:.4f}" for heading, (_, high) in limits.items()}
 
 
 def _marked(result: Result, digits: int) -> str:
@@ -178,10 +176,10 @@ def _under_given_key(report: Report) -> Iterator[Item]:
                 lines.append(
                     [each.scheme, name, _marked(each, digits), _marked(mean, digits), cells.fixed(each.ideal, digits)]
                 )
-        caption = (
-            f"The image {label} under the given key, beside the mean over random keys. * is suspect, and ** fails."
-        )
         if lines:
+            whose = listed(line[0] for line in lines)
+            caption = f"The image {label} encrypted by {whose}, under the given key and as a mean over random keys."
+            caption = cells.caption(caption, *_legend([[], *lines]))
             header = ["Check", "Given key", "All keys", "Ideal"]
             yield Item(f"given-key-{number}", f"{label} under the given key", caption, *_by_scheme(header, lines))
 
@@ -195,6 +193,7 @@ def _key_space(report: Report) -> Iterator[Item]:
         lines.append([each.scheme, each.input or "Total", *found, f"{each.value:.1f}"])
     if lines:
         caption = (
+            f"The key space of {listed(line[0] for line in lines)}. "
             "The smallest change of each secret that alters the ciphertext, the percentage of its pixels that then "
             f"change, and the bits that this leaves of the secret's range: the median of {counted(rows[0].n, 'key')}. "
             "The total is an upper bound, since distant keys may act alike."
@@ -202,8 +201,8 @@ def _key_space(report: Report) -> Iterator[Item]:
         yield Item("key-space", "Key space", caption, *_by_scheme(["Secret", "Smallest change", "NPCR", "Bits"], lines))
 
 
-def _by_scheme(header: list[str], lines: list[list[str]]) -> tuple[list[list[str]], int]:
-    """Return a table whose lines start with their scheme, and its number of labels. A lone scheme gets no column."""
+def _by_scheme(header: list[str], lines: list[list[str]]) -> tuple[list[list[str]], bool]:
+    """Return a table whose lines start with their scheme, and whether it is grouped. A lone scheme gets no column."""
     if len({line[0] for line in lines}) > 1:
-        return [["Scheme", *header], *lines], 2
-    return [header, *(line[1:] for line in lines)], 1
+        return [["Scheme", *header], *lines], True
+    return [header, *(line[1:] for line in lines)], False

@@ -12,6 +12,8 @@ from cipherassay.report import speeds, style
 from cipherassay.report.export import Item
 from cipherassay.support.parsing import format_size
 
+_SHORT_NAME = 16  # characters; the legend has two columns of such names
+
 
 def items(rows: Sequence[Timing]) -> Iterator[Item]:
     """Yield tables and a figure for each group that was timed alike. On the GPU, each kind of memory is a group."""
@@ -28,7 +30,7 @@ def items(rows: Sequence[Timing]) -> Iterator[Item]:
         suffix = "".join(f"-{trait.lower()}" for trait in traits if trait)
         title = f" ({', '.join(filter(None, traits))})" if traits else ""
         how = f"{speeds.method(group)}{f', in {memory} memory' if memory else ''}, on {speeds.machine(first)}"
-        caption = f"Speed in MB/s by the size of the message, {how}. Each is a median. {callers}"
+        caption = f"Speed in MB/s by the size of the message, {how}. Each speed is a median. {callers}"
         yield Item(f"speed{suffix}", f"Speed{title}", caption, _table(group, lambda row: 1e3 * row.gb_per_s))
         if first.counter:
             caption = f"Cycles per byte, {how}. They were counted with {COUNTERS[first.counter]}. {callers}"
@@ -40,10 +42,10 @@ def items(rows: Sequence[Timing]) -> Iterator[Item]:
 
 
 def _table(rows: Sequence[Timing], value: Callable[[Timing], float | None]) -> list[list[str]]:
-    """The longer of the two lists, sizes or schemes, runs down the page."""
+    """Tabulate one figure by size and scheme. The schemes run down the page if they are many, or have long names."""
     cells = {(row.scheme, row.bytes): "" if (v := value(row)) is None else speeds.figures(v) for row in rows}
     names, sizes = list(dict.fromkeys(row.scheme for row in rows)), sorted({row.bytes for row in rows})
-    if len(names) > len(sizes):
+    if len(names) > len(sizes) or max(map(len, names)) > _SHORT_NAME:
         lines = [[name, *(cells.get((name, size), "") for size in sizes)] for name in names]
         return [["Scheme", *map(format_size, sizes)], *lines]
     lines = [[format_size(size), *(cells.get((name, size), "") for name in names)] for size in sizes]
@@ -51,17 +53,19 @@ def _table(rows: Sequence[Timing], value: Callable[[Timing], float | None]) -> l
 
 
 def _figure(rows: Sequence[Timing]) -> Figure:
-    figure, ((axis,),) = style.grid(height=2.3 + 0.09 * len({row.scheme for row in rows}))
-    for name, marker in zip(dict.fromkeys(row.scheme for row in rows), itertools.cycle("osD^vP<>X")):
+    names = dict.fromkeys(row.scheme for row in rows)
+    columns = 2 if max(map(len, names)) <= _SHORT_NAME else 1
+    figure, ((axis,),) = style.grid(height=2.1 + 0.17 * len(names) / columns)
+    for name, marker in zip(names, itertools.cycle("osD^vP<>X")):
         own = [row for row in rows if row.scheme == name]
         look = style.IDEAL if name in YARDSTICKS else {"color": style.colour(name)}
         points = [row.bytes for row in own], [1e3 * row.gb_per_s for row in own]
-        axis.loglog(*points, marker=marker, label=style.text(name), **look)
+        axis.loglog(*points, marker=marker, label=style.text(name, 2 * _SHORT_NAME), **look)
     sizes = sorted({row.bytes for row in rows})
     sizes = sizes[:: -(-len(sizes) // 4)]
     axis.set_xticks(sizes, list(map(format_size, sizes)))
     axis.set_xticks([], minor=True)
     axis.set(xlabel="size of the message", ylabel="MB/s")
     axis.grid(True)
-    figure.legend(loc="outside lower center", ncols=2)
+    figure.legend(loc="outside lower center", ncols=columns)
     return figure

@@ -1,5 +1,6 @@
 """The plot of a sweep."""
 
+import math
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -11,7 +12,7 @@ from cipherassay.report.layouts.sweep import SHOWN_PROBES, biases
 
 def plot(saved: dict[str, Any]) -> Figure:
     """Plot a sweep's JSON: the strongest bias at each value, over that of the probes that reach furthest."""
-    figure, ((axis,),) = style.grid()
+    figure, ((axis,),) = style.grid(wide=True)
     steps = {step["value"]: biases(step) for step in saved["steps"]}
     measured = {value: {probe: bias for probe, bias in each.items() if bias} for value, each in steps.items()}
     strongest = {value: max(each.values()) for value, each in measured.items() if each}
@@ -29,8 +30,11 @@ def plot(saved: dict[str, Any]) -> Figure:
         if values:
             axis.plot(values, [floor] * len(values), marker, color="grey", label=label)
     axis.set_yscale("log", base=2)
+    halvings = range(0, 1 - int(math.log2(floor)), math.ceil(-math.log2(floor) / 6))
+    axis.set_yticks([2**-count for count in halvings], [f"1/{2**count:,}" if count else "1" for count in halvings])
+    axis.minorticks_off()
     axis.xaxis.set_major_locator(MaxNLocator(integer=True))
     axis.set(xlabel=style.text(saved["swept"]), ylabel="bias under fresh keys", ylim=(floor / 2, 2))
-    axis.set_title(style.text(saved["headline"][0].upper() + saved["headline"][1:]))
+    axis.set_title(style.text(saved["headline"][0].upper() + saved["headline"][1:], 42), loc="left")
     figure.legend(loc="outside right upper")
     return figure

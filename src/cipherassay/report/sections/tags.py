@@ -14,7 +14,7 @@ from cipherassay.report import style
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
-from cipherassay.report.sections.image_figures import label, scatter
+from cipherassay.report.sections.image_figures import scatter
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.text import counted, listed, shown_p
@@ -75,6 +75,7 @@ _LAWS = {
     ),
 }
 _MOST_BARS, _VISIBLE = 40, 1e-4
+_MOST_ROWS, _MOST_COLUMNS = 5, 4  # of panels in a figure
 
 
 def items(report: Report) -> Iterator[Item]:
@@ -85,33 +86,36 @@ def items(report: Report) -> Iterator[Item]:
 
 def _tables(report: Report, results: list[Result]) -> Iterator[Item]:
     """Yield the tables of tags. Each scheme has its own row and ideal, since ideals depend on a tag's length."""
-    subjects: Any = report.subjects
+    subjects: Any = [each for each in report.subjects if any(result.scheme == each.name for result in results)]
     fixed = [each.name for each in subjects if each.tag_size and MESSAGE_BYTES not in each.lengths]
+    with_nonce = listed(each.name for each in subjects if each.nonce_size)
+    trials = counted(results[0].units, "trial")
     inputs = {
         f"Messages have {MESSAGE_BYTES} bytes.": any(each.tag_size for each in subjects),
         f"Those of {listed(fixed)} have another length, since that one is refused.": fixed,
         "An AEAD takes them as associated data.": any(each.tag_size and each.encrypts for each in subjects),
-        "Each trial has its own random key.": any(each.key_size for each in subjects),
-        "Its nonce is random too, and the same for two compared outputs unless a row says that it is fresh.": any(
-            each.nonce_size for each in subjects
-        ),
         "A block cipher encrypts one block.": any(each.in_blocks for each in subjects),
+        "Each trial has its own random key.": any(each.key_size for each in subjects),
+        f"The nonces of {with_nonce} are random.": with_nonce,
     }
     how = " ".join(sentence for sentence, applies in inputs.items() if applies)
+    compared = "Two compared outputs share their nonce, unless it is called fresh." if with_nonce else ""
     for name, (title, caption, checks) in _TAG_TABLES.items():
         if chosen := [each for check in checks for each in results if each.check == check]:
             lines = [[checks[each.check], each.scheme, *_numbers(each), each.verdict] for each in chosen]
             header = ["Check", "Scheme", "Mean ± sd", "Min", "Max", "Ideal", "p", "Verdict"]
-            over = f"Mean ± standard deviation over {cells.count(chosen, 'trial')}."
-            text = cells.caption(f"{caption}.", how, over, cells.correction(chosen))
-            yield Item(name, title, text, [header, *lines], labels=2)
+            over = f"Mean ± standard deviation over {trials}."
+            table = cells.without_empty_columns([header, *lines])
+            nonces = compared if "key-sensitivity" in checks or "key-equal-bytes" in checks else ""
+            text = cells.caption(f"{caption}.", how, nonces, over, cells.CORRECTED if "p" in table[0] else "")
+            yield Item(name, title, text, table, grouped=True)
     sizes = {each.name: each.tag_size or each.block_size for each in subjects}
     chosen = [each for check in _COUNTED for each in results if each.check == check]
     lines = [[_COUNTED[each.check], each.scheme, *_shares(each, sizes[each.scheme])] for each in chosen]
-    count = counted(results[0].units, "trial")
-    caption = f"The percentage of {count} with so many repeated or unchanged bytes, and in brackets the ideal. {how}"
+    caption = f"The percentage of {trials} with so many repeated or unchanged bytes, and in brackets the ideal."
+    caption = cells.caption(caption, how, compared)
     header = ["Bytes", "Scheme", *map(str, range(_COUNTS)), f"≥ {_COUNTS}"]
-    yield Item("byte-counts", "Repeated and unchanged bytes", caption, [header, *lines], labels=2)
+    yield Item("byte-counts", "Repeated and unchanged bytes", caption, [header, *lines], grouped=True)
 
 
 def _numbers(result: Result) -> list[str]:
@@ -135,7 +139,9 @@ def _figures(results: list[Result]) -> Iterator[Item]:
     for name, (title, caption, labels) in _LAWS.items():
         shown = {check: text for check, text in labels.items() if any(check in each for each in found.values())}
         caption += f" Each panel has {counted(results[0].units, 'trial')}."
-        yield Item(name, title, caption, partial(_laws, found, shown))
+        for number, first in enumerate(range(0, len(found), _MOST_ROWS), 1):
+            some = dict(list(found.items())[first : first + _MOST_ROWS])
+            yield Item(name + (f"-{number}" if first else ""), title, caption, partial(_laws, some, shown))
     pairs = {scheme: pair for scheme, each in found.items() if (pair := each["histogram"].pairs).shape[1] == 2}
     if pairs:
         shown_outputs = counted(max(map(len, pairs.values())), "output")
@@ -145,7 +151,7 @@ def _figures(results: list[Result]) -> Iterator[Item]:
 
 def _laws(found: Mapping[str, Mapping[str, Sample]], labels: Mapping[str, str]) -> Figure:
     """Draw a row of panels for each scheme, and a column for each check that has a label."""
-    figure, axes = style.grid(len(found), len(labels), height=min(7, 0.3 + 1.15 * len(found)))
+    figure, axes = style.grid(len(found), len(labels), height=0.3 + 1.15 * len(found))
     for row, (scheme, samples) in zip(axes, found.items(), strict=True):
         for axis, check in zip(row, labels, strict=True):
             if check in samples:
@@ -153,17 +159,22 @@ def _laws(found: Mapping[str, Mapping[str, Sample]], labels: Mapping[str, str]) 
                 axis.set_xlabel(labels[check])
             else:
                 axis.set_axis_off()
-        row[0].set_title(label(scheme), loc="left")
+        row[0].set_title(style.text(scheme), loc="left")
         row[0].set_ylabel("share")
     return figure
 
 
 def _recurrence(pairs: Mapping[str, ByteArray]) -> Figure:
-    figure, (row,) = style.grid(1, len(pairs), height=min(2.6, 0.6 + 4 / len(pairs)), sharey=True)
-    for axis, (scheme, pair) in zip(row, pairs.items(), strict=True):
+    columns = min(len(pairs), _MOST_COLUMNS)
+    rows = math.ceil(len(pairs) / columns)
+    figure, axes = style.grid(rows, columns, height=rows * min(2.6, 0.6 + 4 / columns), sharey=True)
+    for axis, (scheme, pair) in zip(axes.flat, pairs.items(), strict=False):
         scatter(axis, pair.T, style.colour(scheme))
-        axis.set(title=label(scheme), xlabel="first byte")
-    row[0].set_ylabel("second byte")
+        axis.set(title=style.text(scheme, 60 // max(2, columns)), xlabel="first byte")
+    for axis in axes.flat[len(pairs) :]:
+        axis.set_axis_off()
+    for axis in axes[:, 0]:
+        axis.set_ylabel("second byte")
     return figure
 
 
@@ -178,4 +189,5 @@ def _beside_law(axis: Any, tally: Distribution, law: Distribution, colour: str) 
     edges = np.arange(low - step / 2, high + width, width)
     axis.stairs(np.histogram(tally.values, edges, weights=tally.shares)[0], edges, fill=True, color=colour, alpha=0.75)
     axis.stairs(np.histogram(law.values, edges, weights=law.shares)[0], edges, **style.IDEAL)
-    axis.locator_params(nbins=5, integer=step == 1)
+    axis.locator_params("x", nbins=5, integer=step == 1)
+    axis.locator_params("y", nbins=3)
