@@ -22,7 +22,7 @@
     #let whole(scheme) = gpu-cell(scheme, "Ordinary, GB/s")
     From ordinary host memory and with key set-up, the transfers take nearly all the time. DKEMA then does #whole("dkema")
     GB/s and Poly1305 #whole("poly1305"), while ESSENCE does #whole("essence") and ChaCha20 #whole("chacha20")#see("gpu-speed").
-    #display("comparisons", "ceilings", width: 90%, placement: none)
+    #display("comparisons", "ceilings", placement: none)
   ])
   #place.flush()
 ]

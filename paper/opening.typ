@@ -34,7 +34,7 @@ Two words recur. A _listing_ is the GPU code that a paper prints. DKEMA's paper 
 give a different function, so we test both and say which one a result concerns.
 
 #short(row("dkema", "security.forgery.exchange@dkema-listing", "contradicted"), _ => {
-  display("dkema", "forged_image", width: 90%, placement: none)
+  display("dkema", "forged_image", placement: none)
 })
 
 #pagebreak(weak: true)

@@ -31,9 +31,10 @@
   }
 })
 
-#let captioned(name, exhibit, width: 100%, placement: none) = {
+// A figure is drawn 7 inches wide. It reaches a little into the margins, so that its text keeps its size.
+#let captioned(name, exhibit, placement: none) = {
   let each = drawn(name, exhibit)
-  let body = if "image" in each { image(each.image, width: width) } else {
+  let body = if "image" in each { pad(x: -0.7cm, image(each.image, width: 100%)) } else {
     let columns = if each.widths == none { each.header.len() } else { each.widths.map(width => width * 1fr) }
     let align = each.numeric.map(it => if it { right + top } else { left + top })
     let above = (continued(name, exhibit, each.header.len()),)
@@ -47,16 +48,16 @@
 }
 
 // An exhibit among the prose. The appendix has all the others.
-#let display(name, exhibit, width: 100%, placement: auto) = {
+#let display(name, exhibit, placement: auto) = {
   [#metadata(name + ":" + exhibit) <displayed>]
-  captioned(name, exhibit, width: width, placement: placement)
+  captioned(name, exhibit, placement: placement)
 }
 
 #let appendix-of(name) = context {
   let displayed = query(<displayed>).map(it => it.value)
-  let above = study.exhibits.at(name).keys().filter(exhibit => name + ":" + exhibit in displayed)
+  let above = displayed.filter(it => it.starts-with(name + ":")).map(it => it.split(":").last())
   if above != () { block(sticky: true)[The text has shown #above.map(pointer.with(name)).join(", ", last: " and ").] }
-  for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit, width: 94%) }
+  for exhibit in study.exhibits.at(name).keys().filter(exhibit => exhibit not in above) { captioned(name, exhibit) }
 }
 
 // The functions that take a paper's name, with that name filled in.
@@ -93,12 +94,12 @@
 #let all-findings(paper) = ruled(
   ([Claim], [The paper says], [Finding], [Because]),
   paper.findings.pairs().map(((key, found)) => {
-    let aside(words) = text(size: 6.5pt, fill: luma(30%), words)
+    let aside(words) = text(size: 7pt, fill: luma(30%), words)
     let cells = (
       [#found.label\ #aside(key.replace(".", ".\u{200b}"))], tidy(found.says),
       [#finding(found.finding)\ #aside(found.weight)], tidy(found.because),
     )
     (..cells.map(table.cell.with(breakable: false)), table.hline(stroke: 0.2pt + luma(70%)))
   }),
-  size: 7.5pt, columns: (2.4cm, 1fr, 1.65cm, 1.35fr),
+  size: 7.5pt, columns: (2.6cm, 1fr, 1.65cm, 1.35fr),
 )

@@ -8,6 +8,7 @@
 #set list(spacing: 0.9em)
 #show heading: set block(above: 1.4em, below: 0.8em)
 #show regex("\b2\^([-−]?(\d+(\.\d+)?|n\b)|\(\w+/\d\))"): power => [2#super(power.text.slice(2).replace("-", "−").trim(regex("[()]")), typographic: false)]
+#show regex("\d ([KMGTP]i?B|[GM]bit|[mµ]s|dB)\b"): quantity => quantity.text.replace(" ", "\u{a0}")
 #show figure: set block(spacing: 1.4em)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.caption: caption => block(sticky: caption.position == top, width: 100%, align(left, text(size: 8.5pt, caption)))
@@ -35,6 +36,7 @@
   set text(size: 9pt)
   set par(justify: false)
   show "Retrieved ": none // the style puts this before the link of an undated source, and expects a date to follow
+  show regex("\d,\)"): year => year.text.replace(",", "") // and this after a year that no month follows
   bibliography("references.yml", title: text(size: 14.7pt)[References], style: "apa")
 }
 

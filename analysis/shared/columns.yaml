@@ -147,7 +147,7 @@ figures/*/nist.csv:
   columns:
     Test: The test.
     Starred: The schemes whose proportion NIST's program would star.
-    Suspect or failed: The schemes for which our verdict is not a pass.
+    Suspect or failed: The schemes for which our verdict is `suspect` or `fail`.
     "*": The percentage of this scheme's sequences that pass.
 figures/*/batteries.csv:
   about: A line for each run of a battery.

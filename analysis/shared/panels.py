@@ -173,7 +173,7 @@ def compare(
     if beyond:
         axes.set_ymargin(0.2 * (1 + len(beyond)))
         text = "\n".join(["Mostly off the scale:", *beyond])
-        axes.text(0.02, 1, text, transform=axes.transAxes, va="top", fontsize=6.5)
+        axes.text(0.02, 1, text, transform=axes.transAxes, va="top", fontsize=7)
 
 
 def shares(axes: Axes, scheme: str, sample: Distribution, law: Distribution, values: range) -> None:

@@ -77,7 +77,7 @@ def papers_level(axes: Axes, value: float, text: str, *, below: bool = False, ri
         horizontalalignment="right" if right else "left",
         verticalalignment="top" if below else "bottom",
         color=style.PAPER["color"],
-        fontsize=6.5,
+        fontsize=7,
     )
 
 

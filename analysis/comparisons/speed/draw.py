@@ -37,7 +37,7 @@ def _gpu_exhibits(exhibits: Exhibits, run: SpeedRun) -> None:
     caption = (
         f"GB/s of the kernel on {size}, and end to end on {format_size(run.transferred)} of pinned or ordinary host "
         "memory, with key set-up and all transfers. The last column is the data that the kernel covers in the time of "
-        f"one set-up. {_SPREAD}"
+        f"one set-up. The last line's upload from ordinary memory is the driver's own copy, and no ceiling. {_SPREAD}"
     )
     exhibits.add_from(run, "gpu-speed", pd.DataFrame(tables.gpu_speeds(run)), "Speed on the GPU", caption)
 

@@ -158,7 +158,7 @@ def _digits(found: Samples) -> Figure:
     for size, digits in {sizes[scheme]: sample.count for scheme, sample in samples.items()}.items():
         reach = 100 * 1.96 * np.sqrt(15 / 256 / digits)
         axes.axhspan(100 / 16 - reach, 100 / 16 + reach, color="black", alpha=0.07, linewidth=0)
-        axes.text(16.6, 100 / 16 + reach, f"{8 * size} bits", fontsize=6.5, ha="right", va="top")
+        axes.text(16.6, 100 / 16 + reach, f"{8 * size} bits", fontsize=7, ha="right", va="top")
     axes.axhline(100 / 16, label="ideal", **style.IDEAL)
     axes.set_xticks(range(16), list("0123456789abcdef"))
     axes.set_xlim(-0.6, 16.7)

@@ -47,7 +47,7 @@ def _proportions(lines: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for test, own in lines.groupby("test", sort=False):
         shares = (100 * own["passed"] / own["sequences"]).map("{:.0f}".format, na_action="ignore")
-        doubts = own["verdict"].notna() & (own["verdict"] != "pass")
+        doubts = own["verdict"].isin(["suspect", "fail"])
         marked = {
             "Starred": ", ".join(own["scheme"][own["starred"]]),
             "Suspect or failed": ", ".join(own["scheme"][doubts]),

@@ -16,7 +16,7 @@ from matplotlib.ticker import AutoLocator, LogFormatter, LogLocator, NullFormatt
 from cipherassay.report import spelling
 from cipherassay.support.text import printable
 
-WIDTH = 7.0  # inches: the text width of the typeset paper
+WIDTH = 7.0  # inches: the width of a figure in the typeset study
 JOURNAL_COLUMN, JOURNAL_PAGE = 3.05, 4.75  # inches: these fit IEEE's, Elsevier's and Springer's templates
 
 IDEAL: dict[str, Any] = {"color": "black", "linewidth": 1.0}
