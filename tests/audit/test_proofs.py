@@ -22,7 +22,9 @@ from cipherassay.engine.result import Finding, Result, Severity
 from cipherassay.report import proofs
 from cipherassay.report.layouts.audit import AuditLayout
 from cipherassay.report.report import Report
+from cipherassay.schemes.builtin import BUILTINS
 from cipherassay.schemes.spec import Spec
+from reference.schemes import SCHEMES
 
 HERE = Path(__file__).parent
 DESIGNS = HERE / "designs.py"
@@ -122,15 +124,17 @@ def run(program):
     return done.returncode == 0
 
 
+def written(subject, finding, folder):
+    """Write a finding's program, and return its path."""
+    result = Result("", findings=(replace(finding, scheme=subject.name),), scheme=subject.name)
+    report = Report(AuditLayout(subject.spec, 1), [subject], [result])
+    proofs.write(report, subject, folder)
+    return Path(proofs.findings(report, subject, folder)[0]["program"])
+
+
 @pytest.fixture
 def shows(tmp_path):
-    def written(subject, finding):
-        result = Result("", findings=(replace(finding, scheme=subject.name),), scheme=subject.name)
-        report = Report(AuditLayout(subject.spec, 1), [subject], [result])
-        proofs.write(report, subject, tmp_path)
-        return run(tmp_path / proofs.findings(report, subject, Path())[0]["program"])
-
-    return written
+    return lambda subject, finding: run(written(subject, finding, tmp_path))
 
 
 @pytest.fixture(scope="module")
@@ -227,12 +231,33 @@ def test_parameters_keep_their_types(shows, tmp_path):
     assert shows(*found(f"{tmp_path}/mine.py:Mine[mode=trim,ends=(0,128)]", "padding"))
 
 
-def test_matlab_code_is_hashed_and_runs_without_the_package(shows):
-    pytest.importorskip("oct2py")
-    subject, _ = examined(f"{HERE.parents[1]}/examples/matlab/logistic.py:Logistic")
-    assert "logistic_encrypt.m" in proofs.audited(subject)["sources"]
-    inputs = {"key": "01" * 16, "nonce": "", "message": "07" * 256, "associated": ""}
-    assert not shows(subject, Finding("round-trip", Severity.FAULT, "", 0.0, {"round_trip": inputs}))
+@pytest.mark.parametrize(
+    ("name", "probe", "sound"),
+    [
+        ("dkema-listing", "padding", "hmac-sha256"),
+        ("dkema[words=2]", "related-keys", ""),
+        ("aes-gmac", "linearity", ""),
+        ("aes-gcm", "linearity", ""),
+        ("lcg", "linear-complexity", "chacha20"),
+    ],
+)
+def test_the_program_of_a_built_in_scheme(shows, name, probe, sound):
+    subject, finding = found(name, probe)
+    assert shows(subject, finding)
+    assert not sound or not shows(examined(sound)[0], finding)
+
+
+@pytest.mark.parametrize("name", [*BUILTINS, "essence[lanes=32,pboxes=32]", "parallelhash128[customization=a]"])
+def test_the_reference_that_such_a_program_runs_agrees_with_the_library(name):
+    scheme = cipherassay.scheme(name)
+    recipe = examined(Spec(scheme))[0].recipe
+    reference = SCHEMES[recipe.builtin](**recipe.arguments)
+    key, nonce, data = map(os.urandom, (scheme.key_size, scheme.nonce_size, 48))
+    calls = {"digest": [data], "tag": [key, nonce, data], "keystream": [key, nonce, 75]}
+    calls["encrypt"] = [key, nonce, data, *([b"more"] if isinstance(scheme, cipherassay.Aead) else [])]
+    method = next(each for each in calls if hasattr(scheme, each))
+    assert bytes(getattr(scheme, method)(*calls[method])) == (output := getattr(reference, method)(*calls[method]))
+    assert method != "encrypt" or reference.decrypt(key, nonce, output, *calls[method][3:]) == data
 
 
 def test_a_report_names_its_programs_and_what_was_audited(tmp_path, folders):

@@ -97,7 +97,7 @@ class SchemeSubject(Subject):
     secrets: tuple[Secret, ...] = ()
     cost: CostClass = cost.INTERPRETED
     recipe: Recipe = field(default_factory=Recipe)
-    """What a user's scheme was made from when it was examined."""
+    """What the scheme was made from when it was examined."""
     verifies: bool = False
     lengths: range = ANY_LENGTH
     longest_tried: int = ANY_LENGTH.stop
@@ -180,7 +180,8 @@ def examine(spec: Spec, known: CostClass | None, thorough: bool, attacked: bool,
     subject = SchemeSubject.of(spec, function)
     if function.builtin:
         identity = f"{spec} on {spec.backend}" if isinstance(spec.source, str) else ""
-        return replace(subject, identity=identity, cost=known or cost.INTERPRETED)
+        recipe = Recipe.of_builtin(function.scheme)
+        return replace(subject, identity=identity, cost=known or cost.INTERPRETED, recipe=recipe)
     answer, seconds = _first_answer(function)
     if seconds < cost.SLOW_SECONDS:
         contract.check(function, spec.open(checked=False), thorough=thorough)

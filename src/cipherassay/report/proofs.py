@@ -2,6 +2,7 @@
 
 A kind of witness has a template in templates/proofs/ for each language, named after a field that only its JSON has:
 `sealed.py.jinja` and `sealed.c.jinja` serve forgeries. They extend their `base`, which loads the scheme.
+A finding that no MATLAB template can show gets a program in Python, as does a built-in scheme's.
 """
 
 import ast
@@ -22,23 +23,26 @@ from typing import Any
 import cloudpickle
 import jinja2
 
-from cipherassay.checks import implementations
+from cipherassay.checks import implementations, round_trip
 from cipherassay.checks.probes.recovery import check as recovery
 from cipherassay.checks.probes.recovery.challenge import Challenge
 from cipherassay.engine.result import Finding
 from cipherassay.engine.subjects import SchemeSubject
 from cipherassay.inputs import images
 from cipherassay.report.report import Report
-from cipherassay.schemes.loaders import build
+from cipherassay.schemes import secrets
+from cipherassay.schemes.loaders import build, octave, translation
 from cipherassay.schemes.recipe import Recipe
 from cipherassay.support import files, provenance
+from cipherassay.support.locations import root
 from cipherassay.support.text import printable
 
-NAMES = ("*.py", "*.c", "run.sh")
+NAMES = ("*.py", "*.c", "*.m", "run.sh")
 """Glob patterns of the programs in their folder."""
 
 _TEMPLATES = Path(__file__).parent / "templates" / "proofs"
 _RELATION = "parities"  # the template of the one witness that has no field of its own
+_REFERENCE = ("__init__", "schemes", "dkema", "essence", "keccak", "mac611", "noekeon", "rc4", "words")
 
 
 def audited(subject: SchemeSubject) -> dict[str, Any]:
@@ -63,31 +67,37 @@ def findings(report: Report, subject: SchemeSubject, folder: Path) -> list[dict[
 
 
 def write(report: Report, subject: SchemeSubject, folder: Path) -> None:
-    """Write the program of each of a subject's findings. Those in C come with run.sh, which builds and runs one."""
+    """Write the program of each of a subject's findings.
+
+    Those in C come with run.sh, which builds and runs one, and a built-in scheme's with the files of reference/.
+    """
     named = _named(report, subject)
     for name, finding in named:
         shown_on, path = _implementation(subject, finding), folder / name
         files.write(path, program(shown_on, finding, path.name))
         if subject.compiled:
             files.write(path.with_name("run.sh"), _script(shown_on, path.parent))
+    for module in _REFERENCE if named and subject.recipe.builtin else ():
+        files.write(folder / "reference" / f"{module}.py", (root() / "reference" / f"{module}.py").read_text())
 
 
 def program(subject: SchemeSubject, finding: Finding, name: str) -> str:
     """Return the text of the program that shows a finding. Its status is 0 if the flaw shows, and otherwise not."""
-    suffix = _suffix(subject)
+    suffix = Path(name).suffix
     kind = next((field for field in finding.witness if (_TEMPLATES / f"{field}{suffix}.jinja").exists()), _RELATION)
     context = {"finding": finding, "witness": finding.witness, "name": name, "audited": audited(subject)}
     return _render(f"{kind}{suffix}.jinja", subject, **context)
 
 
 def _named(report: Report, subject: SchemeSubject) -> list[tuple[str, Finding]]:
-    """Name each program. The hyphen keeps one in Python from hiding a module that the scheme imports."""
+    """Name each program. A hyphen keeps one in Python from hiding a module, but MATLAB's names may have none."""
     named, seen = list[tuple[str, Finding]](), Counter[str]()
     for finding in (each for each in report.findings if each.scheme == subject.name):
         stem = f"{finding.severity}-{re.sub('[^A-Za-z0-9]+', '-', finding.probe)[:60]}"
         stem = f"implementation-{len(named) + 1}/{stem}" if implementations.WITNESS in finding.witness else stem
         seen[stem] += 1
-        named.append((stem + (f"-{seen[stem]}" if seen[stem] > 1 else "") + _suffix(subject), finding))
+        name = stem + (f"-{seen[stem]}" if seen[stem] > 1 else "") + _suffix(subject, finding.witness)
+        named.append((name.replace("-", "_") if name.endswith(".m") else name, finding))
     return named
 
 
@@ -99,8 +109,13 @@ def _implementation(subject: SchemeSubject, finding: Finding) -> SchemeSubject:
     return dataclasses.replace(subject, recipe=Recipe.of_folder(spec))
 
 
-def _suffix(subject: SchemeSubject) -> str:
-    return ".c" if subject.compiled else ".py"
+def _suffix(subject: SchemeSubject, witness: dict[str, Any]) -> str:
+    """Choose a program's language. MATLAB can neither time a call, nor be given side data that Python has held."""
+    if not (matlab := subject.recipe.matlab):
+        return ".c" if subject.compiled else ".py"
+    decrypts = "decrypts" in witness or round_trip.WITNESS in witness or witness.get("call") == "decrypt"
+    needs_python = "seconds" in witness or len(witness.get("arguments", ())) > 3 or (decrypts and not matlab.decrypt)
+    return ".py" if needs_python else ".m"
 
 
 def _top(subject: SchemeSubject) -> str:
@@ -143,9 +158,10 @@ def _render(template: str, subject: SchemeSubject, **context: Any) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"comment": _comment, "python": _python, "bytes": _python_bytes, "c_bytes": _c_bytes}
-    environment.filters["c_string"] = _c_string
+    environment.filters |= {"c_string": _c_string, "matlab": translation.literal}
     environment.tests["member"] = lambda value: isinstance(value, enum.Enum)  # a pickle would make a second class
-    environment.globals["attack"] = _attack
+    environment.globals |= {"attack": _attack, "plots": octave.PLOTS}
+    environment.globals["secret_values"] = lambda key: [*secrets.of_key(subject.secrets, bytes.fromhex(key)).values()]
     environment.globals["sample"] = lambda side, planes: images.sample(side, planes).tobytes().hex()
     return environment.get_template(template).render(context, subject=subject, recipe=subject.recipe)
 

@@ -1,12 +1,13 @@
 """MATLAB functions, run by GNU Octave. Each Python process starts one Octave, at its first call, and keeps it."""
 
+import contextlib
 import functools
 import importlib.util
 import numbers
 import os
 import re
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ import numpy as np
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.schemes.loaders.python import note_sources
 
-_PLOTS = ("figure", "imshow", "imagesc", "subplot", "plot", "title", "xlabel", "ylabel", "axis", "hold", "drawnow")
+PLOTS = ("figure", "imshow", "imagesc", "subplot", "plot", "title", "xlabel", "ylabel", "axis", "hold", "drawnow")
+"""The functions that are replaced by ones that do nothing."""
 _SET_UP = """
 crash_dumps_octave_core(false); confirm_recursive_rmdir(false); warning('off', 'Octave:shadowed-function');
 cellfun(@(each) pkg('load', each.name), pkg('list'));
@@ -30,10 +32,22 @@ _CALL = """function varargout = cipherassay_call(name, varargin)
   end
 end
 """
+# Runs the methods of a `Translation`, each on the last one's result, and with no other variable left from it.
+_RUN = """function result = cipherassay_run(key, nonce, result, varargin)
+  side = {};
+  for method = varargin
+    picture = uint8(result);
+    clear -regexp ^out
+    eval(method{1});
+  end
+end
+"""
 _LACKING = (
     ". If that is a toolbox function, install the Octave package that has it, such as octave-image or "
     "octave-communications, or put a function of that name beside yours"
 )
+
+_stand_ins: list[Callable[..., Any]] = []
 
 
 class OctaveError(RuntimeError):
@@ -60,6 +74,8 @@ class Octave:
         return functools.partial(self._call, name)
 
     def _call(self, name: str, *arguments: Any, nout: int = 1) -> Any:
+        if _stand_ins:
+            return _stand_ins[-1](self._folder, name, arguments, nout)
         session = _session()
         from oct2py import Oct2PyError
 
@@ -69,6 +85,21 @@ class Octave:
         except Oct2PyError as error:
             raise OctaveError(_one_line(str(error))) from None
         return tuple(returned) if nout > 1 else returned
+
+
+@contextlib.contextmanager
+def diverted(stand_in: Callable[[Path, str, tuple[Any, ...], int], Any]) -> Iterator[None]:
+    """Give each call's folder, name, arguments and number of outputs to `stand_in`, in place of Octave."""
+    _stand_ins.append(stand_in)
+    try:
+        yield
+    finally:
+        _stand_ins.pop()
+
+
+def is_running() -> bool:
+    """Say whether this process has started Octave."""
+    return bool(_session.cache_info().currsize)
 
 
 def version() -> str:
@@ -89,7 +120,8 @@ def _session() -> Any:
     scratch = Path(octave.settings.temp_dir)
     (own := scratch / "functions").mkdir()
     (own / "cipherassay_call.m").write_text(_CALL)
-    for name in _PLOTS:
+    (own / "cipherassay_run.m").write_text(_RUN)
+    for name in PLOTS:
         (own / f"{name}.m").write_text(f"function handle = {name}(varargin)\n  handle = 0;\nend\n")
     # A worker is killed when the run ends, so it is Octave that must remove the scratch folders.
     removal = f"cellfun(@(folder) rmdir(folder, 's'), {{'{scratch}', '{octave._engine.tmp_dir}'}})"

@@ -22,7 +22,7 @@ from cipherassay.interface import Scheme
 from cipherassay.support import sources
 from cipherassay.support.locations import PACKAGE, root
 
-_NOT_USERS = (sysconfig.get_path("stdlib"), str(PACKAGE), "/proc", "/sys", "/dev", "/etc")
+_NOT_USERS = (sysconfig.get_path("stdlib"), str(PACKAGE), "/proc", "/sys", "/dev", "/etc", "/usr/share/zoneinfo")
 _active: list["Neighbourhood"] = []
 
 
