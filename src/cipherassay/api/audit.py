@@ -64,16 +64,13 @@ def audit(
 def attack(runner: Runner, spec: Spec, effort: int, *, controls: bool = False, kat: Path | None = None) -> Report:
     """Audit one scheme. With `controls`, sound schemes get a short audit too, for the page."""
     subjects = [_auditable(runner, spec)]
-    results = runner.run(
-        suites.audit(effort, KnownAnswers.given(kat, subjects[0])), subjects, f"Auditing {subjects[0].name}"
-    )
+    suite = suites.audit(effort, KnownAnswers.given(kat, subjects[0]))
+    results = runner.run(suite, subjects, f"Auditing {subjects[0].name}")
     report = Report(AuditLayout(spec, effort), subjects, results, runner.seed, list(runner.notes))
     if not controls or "image" in subjects[0].outputs:  # no built-in scheme takes the probes of images
         return report
-    specs, brief = (
-        [each for each in suites.baselines(subjects[0]) if str(each) != str(spec)],
-        min(effort, CONTROL_EFFORT),
-    )
+    specs = [each for each in suites.baselines(subjects[0]) if str(each) != str(spec)]
+    brief = min(effort, CONTROL_EFFORT)
     sound = [replace(each, baseline=False) for each in runner.examine(specs, baseline=True)]
     checked = Report(AuditLayout(spec, brief), sound, runner.run(suites.attacks(brief), sound, "Auditing the controls"))
     return replace(report, layout=AuditLayout(spec, effort, checked))

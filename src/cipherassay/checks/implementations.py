@@ -80,15 +80,11 @@ class Implementations(Check):
         untried = len(folders) - len(findings) - len(agreeing)
         summary = [f"agrees with {listed(agreeing)}"] if agreeing else []
         summary += [f"{counted(untried, 'other')} could not be built or run here"] if untried else []
-        result = Result(
-            self.name,
-            looks_for=self.looks_for,
-            summary="; ".join(summary),
-            queries=2 * sum(agreeing.values()) + len(findings),
-        )
+        queries = 2 * sum(agreeing.values()) + len(findings)
+        result = Result(self.name, looks_for=self.looks_for, summary="; ".join(summary), queries=queries)
         yield result.with_findings(findings) if findings or agreeing else replace(result, left_out=result.summary)
 
-    failed = results
+    failed = results  # another implementation's crash is one more outcome
 
     def _of_failure(self, subject: SchemeSubject, folder: Path, fault: SchemeFault) -> Finding | None:
         """Return the other implementation's fault, unless it is one for a processor that this is not."""

@@ -20,6 +20,8 @@ from cipherassay.support.text import counted, listed
 
 @dataclass(frozen=True)
 class KnownAnswers(Check):
+    """Compares a scheme with the answers in `file`, or without one, with those in its own folder."""
+
     file: Path | None = None
 
     name, part, for_baselines, resumes = "known-answers", "audit", False, False
@@ -63,7 +65,7 @@ class KnownAnswers(Check):
             if (output := function.answer(call) or b"") != expected:
                 wrong.append((f"line {answer.line:,} of {file}", call, output, expected))
         summary = f"{len(chosen) - len(wrong):,} of {counted(len(chosen), 'answer')} from {named}"
-        findings = [mismatch(self.name, *first, f"It gives {summary}.") for first in wrong[:1]]
+        findings = [mismatch(self.name, *wrong[0], f"It gives {summary}.")] if wrong else []
         return Result(self.name, summary=summary, looks_for=self.looks_for, queries=len(chosen)).with_findings(findings)
 
     def _files(self, subject: SchemeSubject) -> list[Path]:

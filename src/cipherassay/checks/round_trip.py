@@ -52,7 +52,7 @@ class RoundTrip(Check):
         receiver = fresh().receiving_from(sender)
         faults = [(shape, inputs, _fault(_shaped(receiver, shape), inputs, output)) for shape, inputs, output in sent]
         failed = [each for each in faults if each[-1]]
-        findings = [_finding(sender, *each, len(failed), len(sent)) for each in failed[:1]]
+        findings = [_finding(sender, *failed[0], len(failed), len(sent))] if failed else []
         queries = sender.calls.total() - before + len(sent)
         value = 100 - 100 * len(failed) / max(1, len(sent))
         summary = f"{len(sent) - len(failed)} of {len(sent)} restored"
@@ -80,7 +80,9 @@ def _fault(receiver: Function, inputs: dict[str, bytes], output: bytes) -> str:
         messages, accepted = receiver.inverse(inputs["key"], inputs["nonce"], output, inputs["associated"])
     except SchemeFault as fault:
         return f"fails ({str(fault).removeprefix(receiver.guard.name).strip()})"
-    return "refuses it" if not accepted[0] else "" if messages.tobytes() == inputs["message"] else "gives other bytes"
+    if not accepted[0]:
+        return "refuses it"
+    return "" if messages.tobytes() == inputs["message"] else "gives other bytes"
 
 
 def _finding(

@@ -42,9 +42,8 @@ class ValidInputs(Check):
                 key, nonce, _, associated = call.arguments
                 function.answer(Call("decrypt", (key, nonce, output, associated)))
         count = function.calls.total() - before
-        return [
-            Result(self.name, verdict=PASS, looks_for=self.looks_for, summary=counted(count, "call"), queries=count)
-        ]
+        summary = counted(count, "call")
+        return [Result(self.name, verdict=PASS, looks_for=self.looks_for, summary=summary, queries=count)]
 
 
 def calls(function: Function, trials: Trials) -> Iterator[Call]:

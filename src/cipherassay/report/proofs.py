@@ -50,12 +50,8 @@ def audited(subject: SchemeSubject) -> dict[str, Any]:
     recipe = subject.recipe
     top = _top(subject)
     hashes = {os.path.relpath(file, top): digest for file, digest in recipe.hashes.items()}
-    own = [command for command in recipe.commands if "-c" in command]
-    flags = (
-        [word for word in own[-1][1 : own[-1].index("-c")] if not word.startswith(("-I", "-idirafter", "-Dmain="))]
-        if own
-        else []
-    )
+    options = [command[1 : command.index("-c")] for command in recipe.commands if "-c" in command] or [[]]
+    flags = [word for word in options[-1] if not word.startswith(("-I", "-idirafter", "-Dmain="))]
     versions = provenance.versions_of("numpy")
     return {"sources": hashes, "compiler": recipe.compiler, "flags": flags, "versions": versions}
 
@@ -157,8 +153,8 @@ def _render(template: str, subject: SchemeSubject, **context: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"comment": _comment, "python": _python, "bytes": _python_bytes, "c_bytes": _c_bytes}
-    environment.filters |= {"c_string": _c_string, "matlab": translation.literal}
+    environment.filters |= {"comment": _comment, "python": _python, "bytes": _python_bytes}
+    environment.filters |= {"c_bytes": _c_bytes, "c_string": _c_string, "matlab": translation.literal}
     environment.tests["member"] = lambda value: isinstance(value, enum.Enum)  # a pickle would make a second class
     environment.globals |= {"attack": _attack, "plots": octave.PLOTS}
     environment.globals["secret_values"] = lambda key: [*secrets.of_key(subject.secrets, bytes.fromhex(key)).values()]

@@ -39,21 +39,19 @@ class Leakage(Check):
         if function.scheme.operation not in _SIGNATURES:
             return []
         scheme, lengths = function.scheme, function.trial_sizes
-        entries = [
-            Watched(
-                scheme.library, signature, scheme.symbols, function.key_size, function.nonce_size, function.tag_size
-            )
-            for signature in _SIGNATURES[scheme.operation][: len(scheme.symbols)]
-        ]
+        sizes = function.key_size, function.nonce_size, function.tag_size
+        signatures = _SIGNATURES[scheme.operation][: len(scheme.symbols)]
+        entries = [Watched(scheme.library, signature, scheme.symbols, *sizes) for signature in signatures]
         try:
             with Memcheck() as memcheck:
                 forward, *inverse = (set(memcheck.sites(entry, lengths, trials.seed)) for entry in entries)
                 sites = sorted(forward.union(*inverse))
-                checking = set(sites) - forward if function.tag_size else set()
-                early = _stopping_early(memcheck, entries[-1], checking, lengths[:1], trials.seed)
+                only_inverse = set(sites) - forward if function.tag_size else set()
+                early = _stopping_early(memcheck, entries[-1], only_inverse, lengths[:1], trials.seed)
         except Unavailable as reason:
             return [Result(self.name, looks_for=self.looks_for, left_out=str(reason))]
-        notes, lines = _notes(set(sites) - checking, checking - early, early, function.encrypts), count_lines(sites)
+        notes = _notes(set(sites) - only_inverse, only_inverse - early, early, function.encrypts)
+        lines = count_lines(sites)
         summary, calls = f"lines that depend on the key: {lines}", len(entries) * len(lengths)
         return [
             Result(self.name, lines, 0, calls, looks_for=self.looks_for, summary=summary, notes=notes, detail=sites)
@@ -66,7 +64,7 @@ def _stopping_early(
     """Find the branches among `sites` whose count depends on whether the tag's first or last byte is wrong."""
     if not (branches := {site for site in sites if site.kind == "branch"}):
         return set()
-    first, last = (memcheck.counts(replace(entry, spoilt=place), lengths, seed) for place in (entry.tag_size, 1))
+    first, last = (memcheck.counts(replace(entry, wrong_byte=place), lengths, seed) for place in (entry.tag_size, 1))
     return {site for site in branches if first[site] != last[site]}
 
 

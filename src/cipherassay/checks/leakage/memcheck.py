@@ -41,7 +41,7 @@ class Watched:
     key_size: int
     nonce_size: int = 0
     tag_size: int = 0
-    spoilt: int = 0
+    wrong_byte: int = 0
     """How far before the end of the tag one byte is wrong, or 0 if the tag is right."""
 
 
@@ -83,13 +83,10 @@ class Memcheck:
         """Call the function once for each length of message, each under another key. Count how often each site runs."""
         report = self._driver.with_name("report.xml")
         report.unlink(missing_ok=True)
-        sizes = (
-            entry.key_size,
-            entry.nonce_size,
-            entry.tag_size if entry.signature == "verify" else 2 * max(lengths) + _MOST_ADDED,
-        )
+        output_size = entry.tag_size if entry.signature == "verify" else 2 * max(lengths) + _MOST_ADDED
+        sizes = entry.key_size, entry.nonce_size, output_size
         symbols = entry.symbols[0], entry.symbols[-1]
-        arguments = entry.library.resolve(), entry.signature, *sizes, *symbols, entry.spoilt, *lengths
+        arguments = entry.library.resolve(), entry.signature, *sizes, *symbols, entry.wrong_byte, *lengths
         command = [self._valgrind, *_OPTIONS, "--xml=yes", f"--xml-file={report.name}", self._driver, *arguments]
         inputs = draw(seed, "leakage", sum(entry.key_size + entry.nonce_size + length for length in lengths))
         try:

@@ -57,4 +57,6 @@ class AuditCheck(Check):
         before = function.calls.total()
         results, cuts = self.attack(function, seed, effort), self._cuts(function, effort)
         results = [replace(each, cut_short="; ".join(filter(None, [each.cut_short, *cuts]))) for each in results]
-        return [replace(first, queries=function.calls.total() - before) for first in results[:1]] + results[1:]
+        if results:
+            results[0] = replace(results[0], queries=function.calls.total() - before)
+        return results

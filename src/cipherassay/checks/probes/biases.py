@@ -14,7 +14,7 @@ POSITION_KEYS, FOLDED_BYTES = 1024, 1 << 18
 """The keys, and the bytes of keystream, that `positions` uses for each unit of effort."""
 
 _OPENING = 256  # bytes of keystream
-_FOLDS = (1, 4, 8, 16, 64, 256)
+_FOLDS = (1, 4, 8, 16, 64, 256)  # the periods at which a bias may recur
 _BITS_OF = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").astype(np.int64)
 
 
@@ -65,9 +65,8 @@ def positions(search: Search) -> Iterator[Lead]:
     histograms = _histograms(streams.reshape(-1, _FOLDS[-1]))
     for fold in _FOLDS:
         for what, rate, relation in _biased(histograms.reshape(-1, fold, 256).sum(axis=0), query):
-            yield Lead(
-                f"In each {fold}-byte piece of the {oracle.output}, {what}.", relation.sized_for(rate, windows=True)
-            )
+            says = f"In each {fold}-byte piece of the {oracle.output}, {what}."
+            yield Lead(says, relation.sized_for(rate, windows=True))
 
 
 def _histograms(rows: ByteArray) -> NDArray[np.int64]:
@@ -76,6 +75,7 @@ def _histograms(rows: ByteArray) -> NDArray[np.int64]:
 
 
 def _biased(histograms: NDArray[np.int64], query: Query) -> Iterator[tuple[str, float, Relation]]:
+    """Yield the most biased bit and byte, if chance does not explain them: a description, the rate and a witness."""
     trials, length = int(histograms[0].sum()), len(histograms)
     if found := outlier(histograms @ _BITS_OF, trials, 1):
         (byte, bit), rate = found

@@ -72,17 +72,17 @@ def repeated(search: Search) -> Iterator[Lead]:
 
 
 def _leads(search: Search, pair: Callable[..., tuple[bytes, bytes]], says: str) -> Iterator[Lead]:
+    """At each distance, test whether the two messages that `pair` makes of random blocks and a gap have one tag."""
     query = search.query()._replace(message=search.random("message", search.reach + 2 * _LONGEST_BLOCK * 257))
     for distance in distances(search.reach):
         power = distance & -distance
         block = distance // power * min(power, _LONGEST_BLOCK)  # a multiple of any likely block that divides distance
-        x, y, end, gap = (query.message[i * block :][:size] for i, size in enumerate([block] * 3 + [distance - block]))
-        contents = pair(x, y, gap, end)
+        x, y, end = (query.message[start : start + block] for start in (0, block, 2 * block))
+        contents = pair(x, y, query.message[3 * block : 2 * block + distance], end)
         corrections = [correction for correction in CORRECTIONS if block % correction.word == 0]
         messages = [*contents, *(correction(content) for correction in corrections for content in contents)]
         for first, second, relation in search.collisions([query._replace(message=each) for each in messages]):
             if (first % 2, second - first) == (0, 1):
                 condition = f", if {corrections[first // 2 - 1]}" if first else ""
-                yield Lead(
-                    f"{says.format(block=block, distance=distance)} with no effect on the tag{condition}.", relation
-                )
+                change = says.format(block=block, distance=distance)
+                yield Lead(f"{change} with no effect on the tag{condition}.", relation)

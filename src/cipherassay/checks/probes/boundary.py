@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay.checks.probes.forgery import Change, Forgery, Sealed
-from cipherassay.checks.probes.offers import fewest_keys, is_lead, require_decryption, sized
+from cipherassay.checks.probes.offers import fewest_keys, is_lead, require_decryption, sized_forgery
 from cipherassay.checks.probes.search import Lead, Search
 from cipherassay.support.buffers import ByteArray, xor
 
@@ -33,7 +33,7 @@ def equal_tags(search: Search) -> Iterator[Lead]:
             change = _reusing_tag(search, genuine, forged)
             if is_lead(search, rate := Forgery(genuine, change).hits(oracle, keys) / len(keys), len(keys)):
                 says = f"Decrypt accepts the tag of {_in_words(genuine)} for {_in_words(forged)}."
-                yield Lead(says, sized(genuine, change, rate))
+                yield Lead(says, sized_forgery(genuine, change, rate))
 
 
 def _strings(lengths: Sequence[int]) -> list[bytes]:

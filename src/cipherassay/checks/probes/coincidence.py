@@ -72,6 +72,7 @@ class Coincidence(Witness):
         return np.asarray(np.tensordot(SIGNS[: len(ciphertexts)], ciphertexts, 1) & self.mask, np.uint8)
 
     def hits(self, ciphertexts: ByteArray) -> int:
+        """Count the keys under which some value is too frequent."""
         bits, size = self.mask.bit_count(), ciphertexts.shape[2]
         shares = np.array([np.bincount(row).max() for row in self.combined(ciphertexts)]) / size
         return int((size * surprise(shares, bits) >= (CHANCE_BITS + bits) * math.log(2)).sum())
@@ -89,6 +90,5 @@ class Coincidence(Witness):
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         queries, shape = tuple(map(Query.from_json, fields["queries"])), tuple(map(int, fields["shape"]))
-        return cls(
-            queries, str(fields["combine"]), int(fields["mask"]), shape, int(fields["keys"]), "decrypts" in fields
-        )
+        combine, mask, keys = str(fields["combine"]), int(fields["mask"]), int(fields["keys"])
+        return cls(queries, combine, mask, shape, keys, decrypts="decrypts" in fields)

@@ -13,10 +13,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cipherassay.checks.probes.fields import VariedInput, fields
 from cipherassay.checks.probes.oracle import Oracle, Query
 from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.search import Lead, NotRun, Search
+from cipherassay.checks.probes.varied import VariedInput, varied_inputs
 from cipherassay.checks.probes.witness import surprise
 from cipherassay.engine.result import Severity
 from cipherassay.support import buffers
@@ -64,13 +64,14 @@ class Cube(Relation):
         return np.array([self.sum(oracle, key.tobytes()) for key in keys])
 
     def sum(self, oracle: Oracle, key: bytes) -> ByteArray:
+        """Return the XOR of the answers over the whole cube, under one key."""
         if self.part == "offset":
             stream = oracle.batch(key, self.queries[0].nonce, b"", self.length << len(self.varied))
             rows = stream.reshape(-1, self.length)
         elif len(self.varied) < _SPREAD_DIMENSION:
             rows = self._partial_sums(oracle, key)
         else:
-            rows = np.array(oracle.spread(functools.partial(face._summed, key) for face in self._faces()))
+            rows = np.array(oracle.spread(functools.partial(face._sum_of_face, key) for face in self._faces()))
         return _xor_of_rows(rows)
 
     def _faces(self) -> list[Self]:
@@ -81,7 +82,7 @@ class Cube(Relation):
             queries += [each._replace(**{self.part: buffers.xor(getattr(each, self.part), flip)}) for each in queries]  # type: ignore[arg-type]
         return [replace(self, queries=(query,), varied=self.varied[:-_SPREAD_BITS]) for query in queries]
 
-    def _summed(self, key: bytes, oracle: Oracle) -> ByteArray:
+    def _sum_of_face(self, key: bytes, oracle: Oracle) -> ByteArray:
         return _xor_of_rows(self._partial_sums(oracle, key))
 
     def _partial_sums(self, oracle: Oracle, key: bytes) -> ByteArray:
@@ -146,16 +147,16 @@ class _TriedCube:
 
 def cube_sums(search: Search) -> Iterator[Lead]:
     """Search cubes of rising dimension. Budget that a small dimension does not need goes to the larger ones."""
-    varied, steps = fields(search.oracle, _MESSAGE_SIZES), search.steps
-    counts = search.oracle.output == "keystream"
-    if not (varied or counts):
+    varied, steps = varied_inputs(search.oracle, _MESSAGE_SIZES), search.steps
+    has_counter = search.oracle.output == "keystream"
+    if not (varied or has_counter):
         return
     size = max((len(each.base.message) for each in varied), default=0) or _STREAM_BYTES
     prices = {
         dimension: search.cost.of_batch(1 << dimension, size, search.oracle.joins) + _JUDGING
         for dimension in _DIMENSIONS
     }
-    bits = max([0, *(8 * each.size for each in varied), _LONGEST_STREAM.bit_length() - 2 if counts else 0])
+    bits = max([0, *(8 * each.size for each in varied), _LONGEST_STREAM.bit_length() - 2 if has_counter else 0])
     dimensions = [each for each in prices if each < bits and prices[each] * _LEAST_SUMS <= steps // 2]
     if not dimensions:
         raise NotRun
@@ -166,7 +167,7 @@ def cube_sums(search: Search) -> Iterator[Lead]:
             continue
         count = min(affordable // 4 + 1, _MOST_CUBES)
         candidates = list(itertools.islice(_candidates(search, varied, dimension), count))
-        candidates += _of_counter(search, dimension, 2 * prices[dimension]) if counts else []
+        candidates += _of_counter(search, dimension, 2 * prices[dimension]) if has_counter else []
         search.covered = f"cubes of up to {dimension} bits"
         best, spent = _best_cube(search, candidates, min(affordable, 3 * len(candidates) + 2 * _MOST_KEYS))
         steps -= spent * prices[dimension]

@@ -17,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay import _native
-from cipherassay.checks.probes.fields import fields
 from cipherassay.checks.probes.oracle import Oracle, Query
 from cipherassay.checks.probes.relation import Parity, Relation
 from cipherassay.checks.probes.search import Lead, NotRun, Search
+from cipherassay.checks.probes.varied import varied_inputs
 from cipherassay.checks.probes.witness import drawn_keys
 from cipherassay.support.buffers import ByteArray
 
@@ -72,6 +72,8 @@ class _Family(NamedTuple):
 
 @dataclass
 class _Candidate:
+    """A pair of queries, with a count of how often each parity of their answers' XOR has been odd."""
+
     first: Query
     second: Query
     says: str
@@ -121,14 +123,15 @@ def differential_linear(search: Search) -> Iterator[Lead]:
 
 
 def _families(search: Search) -> Iterator[_Family]:
+    """Yield a family for each input that may be varied, and for each width of answer."""
     oracle = search.oracle
     for width in (min(oracle.answer_size, _WIDEST),) if oracle.reads_message else _STREAM_WIDTHS:
         later = [each for each in _DISTANCES if oracle.output == "keystream" and width <= each <= 8 * width]
-        for field in fields(oracle, _MESSAGE_SIZES):
-            flips = search.flips(field.base, field.part)[-_MOST_FLIPS:]
-            neighbours = {search.flipped(field.base, flip): f"{field} with only bit {flip.bit} set" for flip in flips}
-            neighbours |= {field.base._replace(offset=each): f"the offset {each}" for each in later}
-            yield _Family(field.base, width, neighbours)
+        for varied in varied_inputs(oracle, _MESSAGE_SIZES):
+            flips = search.flips(varied.base, varied.part)[-_MOST_FLIPS:]
+            neighbours = {search.flipped(varied.base, flip): f"{varied} with only bit {flip.bit} set" for flip in flips}
+            neighbours |= {varied.base._replace(offset=each): f"the offset {each}" for each in later}
+            yield _Family(varied.base, width, neighbours)
         if later and not oracle.nonce_size:
             yield _Family(Query(b""), width, {Query(b"", offset=each): f"the offset {each}" for each in later})
 

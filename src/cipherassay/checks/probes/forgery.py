@@ -39,6 +39,7 @@ class Rotation(NamedTuple):
     """Each bit moves so many places further on."""
 
     def of(self, packets: ByteArray) -> ByteArray:
+        """Return the rotated difference in each packet."""
         order: Any = self.order
         difference = packets[:, self.first :][:, : self.size] ^ packets[:, self.second :][:, : self.size]
         bits = np.roll(np.unpackbits(difference, axis=1, bitorder=order), self.amount, axis=1)
@@ -114,6 +115,8 @@ def chance_bits(oracle: Oracle) -> int:
 
 @dataclass(frozen=True)
 class Forgery(Witness):
+    """A witness that changes what the sender has `sealed`, and counts the keys under which that is accepted."""
+
     sealed: Sealed
     change: Change
     keys: int = LEAST_KEYS
@@ -128,8 +131,8 @@ class Forgery(Witness):
         return Severity.BREAK
 
     def is_fair(self, oracle: Oracle) -> bool:
-        function, least = oracle.function, sum(len(b"".join(each)) + oracle.function.tag_size for each in self.sent)
-        longest = self.change._replace(rotations=()).applied(np.zeros((1, least), np.uint8)).size
+        function, sent_size = oracle.function, sum(len(b"".join(each)) + oracle.function.tag_size for each in self.sent)
+        forged_size = self.change._replace(rotations=()).applied(np.zeros((1, sent_size), np.uint8)).size
         return (
             (function.verifies or (function.takes_associated and function.invertible))
             and all(len(each.nonce) == oracle.nonce_size for each in self.sent)
@@ -137,7 +140,7 @@ class Forgery(Witness):
             and all(
                 each.order in ("little", "big")
                 and min(each[:4]) >= 0
-                and each.size <= min(longest - each.offset, least - each.first, least - each.second)
+                and each.size <= min(forged_size - each.offset, sent_size - each.first, sent_size - each.second)
                 for each in self.change.rotations
             )
             and min(self.keys - 1, self.change.associated_size) >= 0

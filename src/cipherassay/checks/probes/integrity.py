@@ -11,7 +11,7 @@ from cipherassay.support.text import counted
 _SPANS = (1, 2, 4, 8, 16, 32)
 
 
-def changed(search: Search) -> Iterator[Lead]:
+def changed_bits(search: Search) -> Iterator[Lead]:
     return leads(search, of_shapes(search, _single_bits, [(17, 17), (0, 0), (1, 0), (0, 1), (32, 32), (131, 67)]))
 
 
@@ -20,21 +20,20 @@ def wrong_tags(search: Search) -> Iterator[Lead]:
     return leads(search, of_shapes(search, _ends_of_tag, [(16, 0)]))
 
 
-def resized(search: Search) -> Iterator[Lead]:
-    return leads(
-        search, of_shapes(search, _other_lengths, [(0, 0), (1, 1), (15, 15), (16, 16), (33, 0), (0, 33), (64, 64)])
-    )
+def changed_lengths(search: Search) -> Iterator[Lead]:
+    shapes = [(0, 0), (1, 1), (15, 15), (16, 16), (33, 0), (0, 33), (64, 64)]
+    return leads(search, of_shapes(search, _other_lengths, shapes))
 
 
-def periodic(search: Search) -> Iterator[Lead]:
+def periodic_changes(search: Search) -> Iterator[Lead]:
     return leads(search, of_shapes(search, _every_word, [(0, 128), (128, 0), (64, 64), (32, 32)]))
 
 
-def paired(search: Search) -> Iterator[Lead]:
+def paired_changes(search: Search) -> Iterator[Lead]:
     return leads(search, of_shapes(search, _two_words, [(32, 0), (0, 32)]))
 
 
-def verified(search: Search) -> Iterator[Lead]:
+def by_verify(search: Search) -> Iterator[Lead]:
     """Offer every kind of change to a MAC's `verify`, which may skip a part of the tag or of the message."""
     kinds = _single_bits, _ends_of_tag, _every_word, _two_words, _other_lengths
     return leads(search, [each for kind in kinds for each in of_shapes(search, kind, [(0, 17), (0, 0)])])
@@ -64,6 +63,7 @@ def _ends_of_tag(layout: PacketLayout) -> Changes:
 
 
 def _other_lengths(layout: PacketLayout) -> Changes:
+    """Yield changes that add, cut or exchange bytes in each part but the nonce, or that move the parts' boundary."""
     for (name, part), span in itertools.product(list(layout.parts.items())[1:], _SPANS):
         growth, count = span if name == "associated data" else 0, counted(span, "byte")
         for side, at, cut in (("start", part.start, part.start), ("end", part.stop, part.stop - span)):

@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cipherassay.checks.probes.forgery import Change, Forgery, Sealed, accepted, chance_bits, forged
-from cipherassay.checks.probes.search import Lead, NotRun, Search
-from cipherassay.checks.probes.witness import LEAST_KEYS, surprise
+from cipherassay.checks.probes.search import Lead, NotRun, Search, exceeds_chance
+from cipherassay.checks.probes.witness import LEAST_KEYS
 from cipherassay.support.buffers import ByteArray
 
 _MOST_KEYS = 1 << 12
 _BATCH_BYTES = 1 << 22
-_LEAD_NATS = 14  # by chance, about one change in a million is accepted so often
 _EXPECTED_HITS = 24  # in a confirmation
 
 
@@ -59,7 +58,7 @@ def require_decryption(search: Search) -> None:
     function = search.oracle.function
     if not (function.invertible or function.verifies):
         raise NotRun("the scheme does not define decrypt")
-    sealed, keys = drawn(search, 32, 16), search.keys(1)
+    sealed, keys = drawn_inputs(search, 32, 16), search.keys(1)
     if not accepted(search.oracle, keys, sealed.packets(search.oracle, keys), len(sealed.associated)).all():
         raise NotRun("decrypt refuses what encrypt gave" if function.encrypts else "verify refuses a right tag")
 
@@ -71,15 +70,15 @@ def fewest_keys(search: Search) -> int:
 
 def is_lead(search: Search, rate: float, keys: int) -> bool:
     """Say whether a change is accepted under more of the keys than the tag's length explains."""
-    bits = chance_bits(search.oracle)
-    return rate > 2.0**-bits and bool(keys * surprise(rate, bits) > _LEAD_NATS)
+    return exceeds_chance(rate, keys, chance_bits(search.oracle))
 
 
-def sized(sealed: Sealed, change: Change, rate: float, second: Sealed | None = None) -> Forgery:
+def sized_forgery(sealed: Sealed, change: Change, rate: float, second: Sealed | None = None) -> Forgery:
+    """Return a witness with enough keys to confirm a change that is accepted at this rate."""
     return Forgery(sealed, change, max(LEAST_KEYS, round(_EXPECTED_HITS / rate)), second)
 
 
-def drawn(search: Search, plaintext: int, associated: int, trial: int = 0) -> Sealed:
+def drawn_inputs(search: Search, plaintext: int, associated: int, trial: int = 0) -> Sealed:
     """Draw inputs of these lengths, or of the nearest that the scheme takes."""
     function = search.oracle.function
     sizes = (function.fitted(plaintext), associated) if function.encrypts else (0, function.fitted(associated))
@@ -91,11 +90,13 @@ def of_shapes(
     search: Search, changes: Callable[[PacketLayout], Changes], shapes: Iterable[tuple[int, int]]
 ) -> list[Offering]:
     """Try the changes on random inputs. A shape is the lengths of the plaintext and of the associated data."""
-    words = (
-        "{} bytes of plaintext and {} of associated data" if search.oracle.function.encrypts else "{1} bytes of message"
-    )
-    inputs = dict.fromkeys(drawn(search, *shape) for shape in shapes)
-    return [Offering(f"the output for {words.format(*map(len, each[1:]))}", (each,), changes) for each in inputs]
+    offerings = []
+    for sealed in dict.fromkeys(drawn_inputs(search, *shape) for shape in shapes):
+        what = f"{len(sealed.associated)} bytes of message"
+        if search.oracle.function.encrypts:
+            what = f"{len(sealed.plaintext)} bytes of plaintext and {len(sealed.associated)} of associated data"
+        offerings.append(Offering(f"the output for {what}", (sealed,), changes))
+    return offerings
 
 
 def leads(search: Search, offerings: Sequence[Offering], *, short: bool = False) -> Iterator[Lead]:
@@ -114,7 +115,7 @@ def leads(search: Search, offerings: Sequence[Offering], *, short: bool = False)
         for what, rate in sorted(rates.items(), key=lambda item: -item[1]):
             if not is_lead(search, rate, keys):
                 break
-            yield Lead(f"{receiver} accepts {says} with {what}.", sized(sent[0], listed[what], rate, *sent[1:]))
+            yield Lead(f"{receiver} accepts {says} with {what}.", sized_forgery(sent[0], listed[what], rate, *sent[1:]))
 
 
 def _hits(search: Search, sent: Sequence[Sealed], changes: list[Change], count: int, short: bool) -> NDArray[np.int64]:

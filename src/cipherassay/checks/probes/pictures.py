@@ -27,19 +27,18 @@ _COMBINED = {"xor": "XOR", "sum": "difference modulo 256"}
 
 def permutation_only(search: Search) -> Iterator[Lead]:
     for level in (0, 255, 90):
-        image = np.full_like(_random(search), level)
-        image[0, 0] = _random(search)[0, 0]
-        if seen := _seen(search, witness := _witness(search, [image])):
+        image = np.full_like(_random_image(search), level)
+        image[0, 0] = _random_image(search)[0, 0]
+        if seen := _observed(search, witness := _witness(search, [image])):
             moved = all(np.array_equal(np.sort(row), np.sort(image, axis=None)) for row in seen.ciphertexts[0])
             says = "The ciphertext has the image's own histogram, so pixels are only moved."
-            yield Lead(
-                says if moved else f"An image that is nearly all {level} has a ciphertext that is {seen}.", witness
-            )
+            otherwise = f"An image that is nearly all {level} has a ciphertext that is {seen}."
+            yield Lead(says if moved else otherwise, witness)
 
 
 def reused_keystream(search: Search) -> Iterator[Lead]:
     """Look for one keystream behind two images. All pixels change alike, so no permutation can hide it."""
-    image, nonce_flips = _random(search), search.flips(search.query(), "nonce")
+    image, nonce_flips = _random_image(search), search.flips(search.query(), "nonce")
     choices = [[flip] for flip in nonce_flips[:1] + nonce_flips[-1:]]
     # That an AEAD repeats its keystream with its nonce is no news.
     for flips in choices if choices and not search.oracle.reads_message else [*choices, []]:
@@ -53,7 +52,7 @@ def reused_keystream(search: Search) -> Iterator[Lead]:
 
 def affine(search: Search) -> Iterator[Lead]:
     """Test whether three ciphertexts predict a fourth: by XOR, modulo 256, or in the lowest bits, where both agree."""
-    a, b, c = (_random(search, trial) for trial in range(3))
+    a, b, c = (_random_image(search, trial) for trial in range(3))
     top, bottom, half = a.copy(), a.copy(), a.shape[1] // 2
     top[:, :half], bottom[:, half:] = a[:, :half, ::-1], a[:, half:, ::-1]
     xored, added, mirrored = [a, b, c, a ^ b ^ c], [a, b, c, b + c - a], [a, top, bottom, a[..., ::-1]]
@@ -70,20 +69,21 @@ def affine(search: Search) -> Iterator[Lead]:
 
 
 def unmixed_pixels(search: Search) -> Iterator[Lead]:
-    image = _random(search)
+    image = _random_image(search)
     _, rows, columns = image.shape
     for row, column in ((rows - 2, columns - 2), (0, 0), (rows // 2, columns // 2)):
         # Turning this square over keeps the histogram, and the sum of every row and column.
         base, square = image.copy(), np.s_[:, row : row + 2, column : column + 2]
         base[square] = [[64, 192], [192, 64]]
-        others = {"two pairs of pixels are exchanged": base.copy()}
-        others["two pairs of pixels are exchanged"][square] ^= 0x80
+        exchanged = base.copy()
+        exchanged[square] ^= 0x80
+        others = {"two pairs of pixels are exchanged": exchanged}
         for bit in (0, 7):
             others[f"bit {bit} of a pixel is flipped"] = other = base.copy()
             other[0, row + (row > 0), column + (column > 0)] ^= 1 << bit
         for what, other in others.items():
             for combine, mask in (("xor", 0xFF), ("sum", 0xFF), ("xor", 0x01)):
-                if seen := _seen(search, witness := _witness(search, [base, other], combine, mask)):
+                if seen := _observed(search, witness := _witness(search, [base, other], combine, mask)):
                     where = " in the lowest bits" if mask == 1 else ""
                     effect = f"the ciphertexts' {_COMBINED[combine]}{where} is {seen}"
                     yield Lead(f"When {what} near row {row} and column {column}, {effect}{seen.lines}.", witness)
@@ -91,7 +91,7 @@ def unmixed_pixels(search: Search) -> Iterator[Lead]:
 
 def unmixed_decryption(search: Search) -> Iterator[Lead]:
     """Look for a changed pixel that `decrypt` does not spread. Undoing a chain touches only its neighbours."""
-    function, image = cast(ImageFunction, search.oracle.function), _random(search)
+    function, image = cast(ImageFunction, search.oracle.function), _random_image(search)
     if not function.invertible:
         raise NotRun("the scheme does not define decrypt")
     sealed = function.sealed(search.keys(1).tobytes(), search.query().nonce, image)
@@ -101,7 +101,7 @@ def unmixed_decryption(search: Search) -> Iterator[Lead]:
         other = image.copy()
         other.flat[place] ^= 1 << bit
         try:
-            seen = _seen(search, witness := replace(_witness(search, [image, other]), decrypts=True))
+            seen = _observed(search, witness := replace(_witness(search, [image, other]), decrypts=True))
         except SchemeFault:
             raise NotRun("decrypt refuses a ciphertext that encrypt did not make") from None
         if seen:
@@ -109,32 +109,32 @@ def unmixed_decryption(search: Search) -> Iterator[Lead]:
 
 
 def unmixed_channels(search: Search) -> Iterator[Lead]:
-    image = _random(search, planes=3)
+    image = _random_image(search, planes=3)
     try:
         _witness(search, [image]).ciphertexts(search.oracle, search.keys(1))
     except SchemeFault:
         raise NotRun("the scheme takes no colour images") from None
     for plane, name in enumerate(("red", "green", "blue")):
-        for what, changed in (("replaced", _random(search, 1)[0]), ("mirrored", image[plane, :, ::-1])):
+        for what, changed in (("replaced", _random_image(search, 1)[0]), ("mirrored", image[plane, :, ::-1])):
             other = image.copy()
             other[plane] = changed
-            if seen := _seen(search, witness := _witness(search, [image, other])):
+            if seen := _observed(search, witness := _witness(search, [image, other])):
                 yield Lead(f"When the {name} channel is {what}, the XOR of the ciphertexts is {seen}.", witness)
 
 
 def weak_key_bits(search: Search) -> Iterator[Lead]:
     """Look for key bits that change too little, as when a key loses bits on becoming a floating-point number."""
-    image = _random(search)
+    image = _random_image(search)
     query, flips = _query(search, image), search.flips(Query(b""), "key")
     count = min(len(flips), max(_FEWEST_KEY_BITS, search.steps // search.cost.of(image.size)))
     search.covered = f"{count} of {len(flips)} bits"
     for flip in (flips[(len(flips) - 1) * step // (count - 1)] for step in range(count)):
         witness = Coincidence((query, search.flipped(query, flip)), shape=image.shape)
-        if seen := _seen(search, witness, keys=1):
+        if seen := _observed(search, witness, keys=1):
             yield Lead(f"When {flip} is flipped, the XOR of the ciphertexts is {seen}.", witness)
 
 
-class _Seen:
+class _Observation:
     """A coincidence under the search's keys. As text, it says what the combined ciphertexts are made of."""
 
     def __init__(self, witness: Coincidence, ciphertexts: ByteArray) -> None:
@@ -148,6 +148,7 @@ class _Seen:
 
     @property
     def lines(self) -> str:
+        """A clause on the rows or columns that did not change, if there are any."""
         untouched = {"rows": ~self._image.any(axis=(0, 2)), "columns": ~self._image.any(axis=(0, 1))}
         name = max(untouched, key=lambda name: untouched[name].mean())
         count = untouched[name].sum()
@@ -156,18 +157,18 @@ class _Seen:
 
 def _clearest_first(search: Search, tried: dict[str, Coincidence]) -> Iterator[Lead]:
     """Yield the witnesses that hold, the clearest first. `tried` maps the start of a sentence to each."""
-    seen = {says: each for says, witness in tried.items() if (each := _seen(search, witness))}
+    seen = {says: each for says, witness in tried.items() if (each := _observed(search, witness))}
     for says in sorted(seen, key=lambda says: -seen[says].share):
         yield Lead(f"{says} {seen[says]}.", tried[says])
 
 
-def _seen(search: Search, witness: Coincidence, keys: int = _KEYS) -> _Seen | None:
+def _observed(search: Search, witness: Coincidence, keys: int = _KEYS) -> _Observation | None:
     """Try a witness under the search's keys. Answers are kept, so that no query is made twice."""
     for query in witness.queries:
         if query not in search.answers:
             search.answers[query] = replace(witness, queries=(query,)).ciphertexts(search.oracle, search.keys(keys))[0]
     ciphertexts = np.array([search.answers[query] for query in witness.queries])
-    return _Seen(witness, ciphertexts) if witness.hits(ciphertexts) else None
+    return _Observation(witness, ciphertexts) if witness.hits(ciphertexts) else None
 
 
 def _witness(search: Search, images: Sequence[ByteArray], combine: str = "xor", mask: int = 0xFF) -> Coincidence:
@@ -178,7 +179,7 @@ def _query(search: Search, image: ByteArray) -> Query:
     return Query(search.query().nonce, image.tobytes())
 
 
-def _random(search: Search, trial: int = 0, planes: int = 0) -> ByteArray:
+def _random_image(search: Search, trial: int = 0, planes: int = 0) -> ByteArray:
     own = search.oracle.function.planes
     side = math.isqrt((search.oracle.answer_size or _MESSAGE_SIZE) // own)
     shape = planes or own, side, side

@@ -25,7 +25,7 @@ class Probe(AuditCheck):
     leads: Callable[[Search], Iterator[Lead]]
     looks_for: str
     searching: float = 0
-    """Its share of the searches' budget, if it has a search that grows with that."""
+    """Its share of the long searches' budget. It is 0 for a probe with a fixed list of queries."""
     offers: bool = False
     """Whether it only makes offers to a `decrypt` or `verify`. It then attacks tags only if there is a `verify`."""
     expects_faults: bool = False

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from cipherassay.checks.probes.forgery import Rotation
-from cipherassay.checks.probes.offers import Changes, Offering, PacketLayout, drawn, leads
+from cipherassay.checks.probes.offers import Changes, Offering, PacketLayout, drawn_inputs, leads
 from cipherassay.checks.probes.search import Lead, Search
 
 _SPANS, _BLOCKS = (16, 8, 32, 4), 4
@@ -22,7 +22,7 @@ def moved_blocks(search: Search) -> Iterator[Lead]:
         fills = {"zero": bytes(span), "equal": block, "alternating": block + block[::-1]}
         fills |= {f"padding-like ({marker.hex()} 00 ...)": marker.ljust(span, b"\0") for marker in (b"\x80", b"\x01")}
         for name, fill in fills.items() if span * _BLOCKS in search.oracle.function.lengths else ():
-            sealed = drawn(search, 0, 0)._replace(plaintext=(fill * _BLOCKS)[: span * _BLOCKS])
+            sealed = drawn_inputs(search, 0, 0)._replace(plaintext=(fill * _BLOCKS)[: span * _BLOCKS])
             says = f"the output for {_BLOCKS} {name} blocks of {span} bytes"
             offerings.append(Offering(says, (sealed,), functools.partial(move, span)))
     return leads(search, offerings)
@@ -35,7 +35,7 @@ def spliced(search: Search) -> Iterator[Lead]:
     """
     offerings = []
     for size, associated in itertools.product(map(search.oracle.function.fitted, _SPLICED_SIZES), (0, 16)):
-        first, second = (drawn(search, 0, associated, trial)._replace(plaintext=bytes(size)) for trial in (0, 1))
+        first, second = (drawn_inputs(search, 0, associated, trial)._replace(plaintext=bytes(size)) for trial in (0, 1))
         if size > 1 and first != second and not first.nonce == second.nonce != b"":
             says = f"the tag of {size} zero bytes under the nonce and associated data of another such message,"
             offerings.append(Offering(says, (first, second), functools.partial(_splices, size)))

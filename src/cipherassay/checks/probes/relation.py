@@ -58,7 +58,7 @@ class Relation(Witness):
         """Return a copy with enough keys, or windows, for `margin` times the needed evidence at this success rate."""
         trials = math.ceil(margin * -math.log(LEVEL) / float(surprise(rate, self.bits)))
         if windows:
-            return replace(self, windows=-(-trials // self.keys))
+            return replace(self, windows=math.ceil(trials / self.keys))
         return replace(self, keys=max(min(trials, most), least, LEAST_KEYS))
 
     def severity(self, oracle: Oracle) -> Severity:
@@ -97,6 +97,7 @@ class Relation(Witness):
         )
 
     def _apart(self, a: Query, b: Query, oracle: Oracle) -> bool:
+        """Say whether an ideal function answers the two queries independently."""
         if (a.key_change, a.nonce) != (b.key_change, b.nonce):
             return True
         if not oracle.reads_message:

@@ -27,6 +27,7 @@ _MATCH_BYTES = 8  # shorter tags are compared under several keys, so that they d
 _SHORT_MESSAGE = 1024
 _MOST_COLUMNS = 1024
 _SPARE_ODDS = 10  # a table of chance counts gives a lead less than one time in this many
+_LEAD_NATS = 14  # chance gives so much evidence about once in a million
 _SPARE_ROWS = 32  # a random matrix with this many more rows than columns has full rank but for a chance of 2^-32
 
 
@@ -56,6 +57,8 @@ class Flip(NamedTuple):
 
 @dataclass
 class Search:
+    """One probe's search on one output of a scheme: its oracle, its random inputs and its budget."""
+
     oracle: Oracle
     seed: int
     label: str
@@ -118,9 +121,9 @@ class Search:
 
     def collisions(self, queries: Sequence[Query]) -> Iterator[tuple[int, int, Relation]]:
         """Yield pairs of queries with the same answer. Short messages get several keys, as some collide under few."""
-        together = -(-_MATCH_BYTES // self.length)
+        together = math.ceil(_MATCH_BYTES / self.length)
         short = all(len(query.message) <= _SHORT_MESSAGE for query in queries)
-        keys = self.keys(together * (-(-self.effort // 2) if short else 1))
+        keys = self.keys(together * (math.ceil(self.effort / 2) if short else 1))
         seen, lengths = set(), self.oracle.function.lengths if self.oracle.reads_message else ANY_LENGTH
         taken = {index: query for index, query in enumerate(queries) if len(query.message) in lengths}
         for start in range(0, len(keys), together):
@@ -147,6 +150,11 @@ class Search:
         if parities:
             relation = Relation(tuple(queries), length, tuple(parities) if sums.any() else ())
             yield _structure(sums, parities), relation.sized_for(1)
+
+
+def exceeds_chance(rate: float, trials: int, bits: int) -> bool:
+    """Say whether a rate of success is so far above 2^-bits that it is worth a test under fresh keys."""
+    return rate > 2.0**-bits and bool(trials * surprise(rate, bits) > _LEAD_NATS)
 
 
 def outlier(counts: NDArray[np.int64], trials: int, bits: int) -> tuple[tuple[int, ...], float] | None:

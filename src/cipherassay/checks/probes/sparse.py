@@ -1,6 +1,7 @@
 """Collisions that hold under many keys: among messages that differ in few bits, and with the scheme's own constants."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,26 +10,25 @@ from numpy.typing import NDArray
 from cipherassay.checks.probes.constants import constants
 from cipherassay.checks.probes.oracle import Query
 from cipherassay.checks.probes.relation import Relation
-from cipherassay.checks.probes.search import Lead, NotRun, Search
-from cipherassay.checks.probes.witness import surprise
+from cipherassay.checks.probes.search import Lead, NotRun, Search, exceeds_chance
 from cipherassay.support import buffers
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.text import counted
 
 _SIZES = (8, 16, 32, 64)
-_MOST_ROUNDS, _MOST_PAIRS, _RETRIES = 64, 256, 256
-_LEAD_NATS = 14  # by chance, about one pair in a million collides again so often
+_MOST_PAIRS, _RETRIES = 256, 256
 _WORD, _WORDS = 8, 4
 
 
 def sparse_collisions(search: Search) -> Iterator[Lead]:
     """Look for collisions among all messages within two bits of one. Their pairs differ in up to four bits."""
-    steps, together = search.steps, -(-4 // search.length)  # very short tags are compared under several keys
+    steps, together = search.steps, math.ceil(4 / search.length)  # very short tags are compared under several keys
     for index, size in enumerate(_SIZES):
         if size not in search.oracle.function.lengths:
             continue
-        price = search.cost.of_batch(together * (1 + 4 * size * (8 * size + 1)), size)
-        if not (rounds := min(steps // min(2, len(_SIZES) - index) // price, _MOST_ROUNDS >> 3 - index)):
+        price = search.cost.of_batch(together * (1 + 8 * size + math.comb(8 * size, 2)), size)
+        share = steps if size == _SIZES[-1] else steps // 2
+        if not (rounds := min(share // price, size)):  # longer messages have more places at which to collide
             if not index:
                 raise NotRun
             return
@@ -63,6 +63,7 @@ def own_constants(search: Search) -> Iterator[Lead]:
 
 
 def _within_two_bits(size: int) -> ByteArray:
+    """Return a row for each string of `size` bytes in which at most two bits are set."""
     singles = np.packbits(np.eye(8 * size + 1, 8 * size, -1, np.uint8), axis=1, bitorder="little")
     first, second = np.triu_indices(len(singles), 1)
     return np.vstack([singles[:1], singles[first] ^ singles[second]])
@@ -79,11 +80,11 @@ def _equal_rows(tags: ByteArray) -> NDArray[np.intp]:
 
 def _recurring(search: Search, pairs: ByteArray) -> Iterator[tuple[ByteArray, ByteArray, Relation]]:
     """Yield those pairs of messages that collide under other keys too."""
-    oracle, bits = search.oracle, 8 * search.length
+    oracle = search.oracle
     keys = buffers.view(search.random("retries", _RETRIES * oracle.key_size)).reshape(_RETRIES, -1)
     affordable = search.steps // search.cost.of_batch(2 * _RETRIES, pairs.shape[2]) // len(_SIZES)
     for first, second in itertools.islice(pairs, min(_MOST_PAIRS, 1 + affordable)):
         queries = tuple(Query(search.query().nonce, each.tobytes()) for each in (first, second))
         rate = np.equal(*(oracle.under_each(keys, query, 0) for query in queries)).all(axis=1).mean()
-        if rate > 2.0**-bits and _RETRIES * surprise(rate, bits) > _LEAD_NATS:
+        if exceeds_chance(rate, _RETRIES, 8 * search.length):
             yield first, second, Relation(queries, search.length).sized_for(rate, least=round(16 / rate))

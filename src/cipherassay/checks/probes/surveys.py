@@ -49,8 +49,8 @@ class Survey(AuditCheck):
     def attack(self, function: Function, seed: int, effort: int) -> list[Result]:
         effort, results, fresh = self.cost.affordable(effort), [], list[Result]()
         for result in self.measure(function, seed, effort, self.name):
-            findings, doubted = [], result.p < WORTH_A_RERUN
-            if doubted:
+            findings, suspect = [], result.p < WORTH_A_RERUN
+            if suspect:
                 test = result.detail.worst.detail.test if result.check in ("rabbit", "alphabit") else 0
                 witness = Rerun(self.name, result.check, effort, test)
                 fresh = fresh or witness.runs(function, seed, f"audit/confirm/{self.name}")
@@ -59,7 +59,7 @@ class Survey(AuditCheck):
                     fields = dataclasses.asdict(witness)
                     findings.append(Finding(result.check, result.severity, evidence, confirmation.p, fields))
             result = replace(result, detail=None)
-            results.append(result if result.left_out else result.with_findings(findings, doubted - len(findings)))
+            results.append(result if result.left_out else result.with_findings(findings, int(suspect and not findings)))
         return results
 
     def measure(self, function: Function, seed: int, effort: int, label: str, test: int = 0) -> list[Result]:
@@ -87,6 +87,7 @@ class Rerun:
         return [each for run in range(RERUNS) for each in measure(f"{label}/{run}", self.test)]
 
     def judge(self, runs: list[Result]) -> Confirmation:
+        """Combine the p-values of the reruns by Fisher's method."""
         values = [each.p for each in runs if each.check == self.measurement and not each.left_out]
         shown = ", ".join(shown_p(p, 1) for p in values)
         return Confirmation(fisher(values), f"Under fresh keys, {len(values)} more runs gave these p-values: {shown}.")

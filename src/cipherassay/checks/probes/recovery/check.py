@@ -95,18 +95,18 @@ class Recovery(Witness):
     def run(self, function: Function, seed: int, label: str, most: int) -> Recovered | None:
         """Run the attack with at most `most` queries. It gets neither the key, nor the secret, nor any side data."""
         key = draw(seed, f"{label}/key", function.key_size)
-        first = draw(seed, f"{label}/nonce", function.nonce_size)
+        secret_nonce = draw(seed, f"{label}/nonce", function.nonce_size)
         lowest = buffers.view(draw(seed, f"{label}/secret", math.prod(self.shape))).reshape(self.shape) & 1
         picture = sample(self.shape[1], self.shape[0], "camera" if self.shape[0] == 1 else "astronaut")
         secret = (picture & 0xFE | lowest).astype(np.uint8)
         sealed, draws, queries = cast(ImageFunction, function).sealed, itertools.count(), 0
-        target = sealed(key, first, secret).ciphertext
+        target = sealed(key, secret_nonce, secret).ciphertext
 
         def encrypt(image: Pixels) -> Pixels:
             nonlocal queries
             if (queries := queries + 1) > most:
                 raise OutOfQueries
-            nonce = first if self.repeats_nonce else counted_nonce(first, queries)
+            nonce = secret_nonce if self.repeats_nonce else counted_nonce(secret_nonce, queries)
             if (ciphertext := sealed(key, nonce, image).ciphertext).shape != target.shape:
                 raise SchemeFault("its ciphertexts differ in size")
             return ciphertext

@@ -21,8 +21,8 @@ def tables(challenge: Challenge) -> Iterator[Pixels]:
     """Read each position's table from flat images, for symbols of 8, 4, 2 or 1 bits."""
     flat = challenge.flat(255)
     a, b = challenge.encrypt(flat), challenge.encrypt(flat ^ challenge.spots(5))
-    guesses = [UNCHAINED, *chains(len(a)), *chains(len(a), np.subtract)]
-    if not (chain := next((each for each in guesses if np.count_nonzero(each(a) != each(b)) <= 5), None)):
+    candidates = [UNCHAINED, *chains(len(a)), *chains(len(a), np.subtract)]
+    if not (chain := next((each for each in candidates if np.count_nonzero(each(a) != each(b)) <= 5), None)):
         return
     affordable = [width for width in (8, 4, 2, 1) if 2**width + 20 <= challenge.left()]
     for width in affordable:
@@ -35,16 +35,16 @@ def tables(challenge: Challenge) -> Iterator[Pixels]:
 def few_keystreams(challenge: Challenge) -> Iterator[Pixels]:
     """Find a nearly flat image with the target's keystream, where the image's sum or a short hash chooses that."""
     count = int(min(100, challenge.left() // 8))
-    crowd = [challenge.encrypt(_nearly_flat(challenge, 128 * challenge.size + 1)[1]) for _ in range(count)]
+    same_sum = [challenge.encrypt(_nearly_flat(challenge, 128 * challenge.size + 1)[1]) for _ in range(count)]
     for chain in (UNCHAINED, Chain(), Chain(undo=np.subtract)):
-        starts = np.array([chain(each).ravel()[:1024] for each in crowd])
+        starts = np.array([chain(each).ravel()[:1024] for each in same_sum])
         if any(((starts[:n] == starts[n]).mean(axis=1) > 0.9).any() for n in range(1, count)):
             break
     else:
         return
     target = chain(challenge.target)
     others = (chain(challenge.encrypt(_nearly_flat(challenge, n * challenge.size + n)[1])) for n in range(100, 160, 7))
-    varies = any(max(_clustering(undo(each, chain(crowd[0]))) for undo in _UNDO) < 0.5 for each in others)
+    varies = any(max(_clustering(undo(each, chain(same_sum[0]))) for undo in _UNDO) < 0.5 for each in others)
     for step in range(_MOST_SUMS if varies else 1):
         total = 128 * challenge.size + (step + 1) // 2 * (-1) ** step
         level, image = _nearly_flat(challenge, total)
@@ -57,7 +57,8 @@ def few_keystreams(challenge: Challenge) -> Iterator[Pixels]:
                 if len(masks) == 5:
                     mask = np.median(masks, axis=0).astype(np.uint8)
                     read = functools.partial(_unmasked, chain, undo, mask, level)
-                    yield from _unshuffled(challenge, read, 8, _MOST_TRIES) if mask.shape == challenge.shape else ()
+                    if mask.shape == challenge.shape:
+                        yield from _unshuffled(challenge, read, 8, _MOST_TRIES)
                     break
             return
 
@@ -101,6 +102,7 @@ def _unshuffled(challenge: Challenge, read: Callable[[Pixels], Pixels], width: i
 
 
 def _symbols(image: Pixels, width: int) -> Pixels:
+    """Split each byte into symbols of `width` bits, the lowest first. `_joined` undoes that."""
     return np.stack([image >> shift & 2**width - 1 for shift in range(0, 8, width)], axis=-1).ravel()
 
 

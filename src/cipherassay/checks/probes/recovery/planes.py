@@ -43,13 +43,13 @@ def one_round(challenge: Challenge) -> Iterator[Pixels]:
 def many_rounds(challenge: Challenge) -> Iterator[Pixels]:
     """Learn the lowest plane's map as a matrix, with one image for each pixel."""
     if _is_affine(challenge, 1):
-        yield _plane_by_plane(challenge, _learnt(challenge, 1, np.arange(challenge.size)))
+        yield _plane_by_plane(challenge, _learnt_inverse(challenge, 1, np.arange(challenge.size)))
 
 
 def all_bits(challenge: Challenge) -> Iterator[Pixels]:
     """Learn the matrix of a cipher that is affine in all its bits, with one image for each bit."""
     if _is_affine(challenge, 8):
-        solve, image = _learnt(challenge, 8, np.arange(challenge.size)), challenge.random()
+        solve, image = _learnt_inverse(challenge, 8, np.arange(challenge.size)), challenge.random()
         yield image ^ solve(challenge.encrypt(image) ^ challenge.target)
 
 
@@ -90,9 +90,8 @@ def _unshuffler(
     lost = np.flatnonzero(np.bincount(sources.ravel(), minlength=challenge.size + 1)[1:] == 0)
     if len(lost) > math.isqrt(3 * challenge.size):
         return None
-    rest = (
-        _learnt(challenge._replace(encrypt=lambda image: response(image & np.uint8(1))), 1, lost) if len(lost) else None
-    )
+    of_changes = challenge._replace(encrypt=lambda image: response(image & np.uint8(1)))
+    rest = _learnt_inverse(of_changes, 1, lost) if len(lost) else None
 
     def solve(effect: Pixels) -> Pixels:
         placed = np.zeros(challenge.size + 1, np.uint8)
@@ -103,7 +102,7 @@ def _unshuffler(
     return solve
 
 
-def _learnt(challenge: Challenge, bits: int, pixels: np.ndarray) -> Solver:
+def _learnt_inverse(challenge: Challenge, bits: int, pixels: np.ndarray) -> Solver:
     """Return a function from a change of the ciphertext's low bits to the change of these pixels that causes it."""
     count = bits * len(pixels)
     if count > MOST_UNKNOWNS:

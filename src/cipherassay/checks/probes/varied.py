@@ -19,7 +19,7 @@ class VariedInput(NamedTuple):
         return f"the {self.size}-byte {self.part}"
 
 
-def fields(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[VariedInput]:
+def varied_inputs(oracle: Oracle, message_sizes: tuple[int, ...]) -> list[VariedInput]:
     """List the inputs to vary: any nonce, and the message in each of these sizes unless that repeats a nonce."""
     nonce = bytes(oracle.nonce_size)
     taken = tuple(dict.fromkeys(map(oracle.function.fitted, message_sizes)))
