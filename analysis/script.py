@@ -16,6 +16,9 @@ from cipherassay.workflow import FAILURE
 
 Returned = TypeVar("Returned")
 
+if hasattr(sys.modules["__main__"], "snakemake"):
+    gc.set_threshold(200_000)  # imports and figures make many objects that last, and scanning them is wasted
+
 
 def run(function: Callable[..., None]) -> None:
     """Call `function` with those of the rule's settings, named files, wildcards and `threads` that it takes.
@@ -25,8 +28,7 @@ def run(function: Callable[..., None]) -> None:
     job = sys.modules["__main__"].snakemake
     offered = {"threads": job.threads, **job.wildcards, **job.params[0], **paths({**job.input, **job.output})}
     os.environ["CIPHERASSAY_THREADS"] = str(job.threads)
-    gc.freeze()  # imports and figures make many objects that last, and scanning them is wasted
-    gc.set_threshold(200_000)
+    gc.freeze()
     with Path(job.log[0]).open("w", buffering=1) as log, os.fdopen(os.dup(2), "w") as console:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)

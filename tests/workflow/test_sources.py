@@ -17,6 +17,16 @@ def test_a_module_depends_on_what_it_imports():
     assert "runner.py" not in found
 
 
+def test_the_quick_search_for_our_own_imports_misses_none():
+    def own(source):
+        packages = ("analysis.", "cipherassay.", "kernels.", "reference.")
+        return {name for name in sources.imports(source) if name.startswith(packages)}
+
+    for file in sources.matching(f"{top}/**/*.py" for top in ("src/cipherassay", "analysis", "kernels", "reference")):
+        text = file.read_text(encoding="utf-8")
+        assert own("\n".join(sources._OWN_IMPORT.findall(text))) == own(text), file
+
+
 def test_a_rules_parameters_change_with_the_contents_of_a_users_file_and_not_with_its_date(tmp_path):
     (file := tmp_path / "{odd}.py").write_text("one")
     params = Plan({"profile": "quick"}).params(schemes=[f"{file}:Mine"])

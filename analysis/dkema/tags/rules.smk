@@ -12,7 +12,7 @@ rule dkema_tags:
     log:
         f"{LOGS}/dkema_tags.log",
     priority: 1  # the long job that draws this paper waits for it
-    threads: plan.threads(config["dkema"]["keys"] / 1000 + config["dkema"]["tags"] / 2500, workflow.cores)
+    threads: plan.threads(config["dkema"]["keys"] / 2000 + config["dkema"]["tags"] / 10_000, workflow.cores)
     resources:
         mem_mb=lambda wildcards, threads: 4000 + 500 * threads,
         runtime=60,

@@ -26,7 +26,6 @@ from cipherassay.inputs import streams
 from cipherassay.inputs.captures import capture, seeded
 from cipherassay.inputs.captures.decoded import Format
 from cipherassay.interface import Scheme
-from cipherassay.report.layouts.battery import BatteryLayout
 from cipherassay.report.report import Report
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import parsing
@@ -38,6 +37,7 @@ BUDGET = 1 << 30
 """What each battery of `all` may read under one key, unless the user says otherwise."""
 _LONGEST_NAME = 4096
 _BRIEF_SECONDS = 1.5  # less work does not repay starting workers
+_LONG_BYTES = 10**8  # a battery that reads more will want all the workers, so they start at once
 
 
 @validated
@@ -99,12 +99,16 @@ def battery(
         raise BadInput(f"--sequences, --length and --set are for nist, not for {name}")
     if journal and not any(each.journals for each in suite):
         raise BadInput(f"{name} keeps no journal, since its steps take only moments")
-    if out is not None:
-        BatteryLayout().claim(Path(out), [Path(each) for each in (source, journal) if isinstance(each, str | Path)])
 
     with contextlib.ExitStack() as stack:
         cores = min(each.useful_cores for each in suite)
         runner = stack.enter_context(Runner(seed=seed, cores=cores, timeout=timeout, resume=not journal))
+        if isinstance(source, Spec) and len(suite[0].selected) > 1 and suite[0].need() * keys > _LONG_BYTES:
+            runner.start(catalog.__name__)
+        from cipherassay.report.layouts.battery import BatteryLayout  # it loads SciPy while any workers start
+
+        if out is not None:
+            BatteryLayout().claim(Path(out), [Path(each) for each in (source, journal) if isinstance(each, str | Path)])
         subject: Examined
         if isinstance(source, Spec):
             [subject] = runner.examine([source])

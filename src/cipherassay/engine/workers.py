@@ -5,6 +5,7 @@ A general pool would not do. It cannot say in which call a worker died, time one
 
 import contextlib
 import fcntl
+import gc
 import importlib
 import importlib.machinery
 import itertools
@@ -31,7 +32,9 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 0.1
 _MOST_EARLY = 16  # workers that start before a job needs them
-_START = "import sys; sys.path[:] = sys.argv[4:]; from cipherassay.engine.workers import serve; serve()"
+_START = (
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; from cipherassay.engine.workers import serve; serve()"
+)
 
 
 class Job(NamedTuple):
@@ -294,6 +297,8 @@ def serve() -> None:
     pipe, pulse.current = Connection(int(sys.argv[1])), pulse.Pulse.open(int(sys.argv[2]))
     for module in sys.argv[3].split():
         importlib.import_module(module)
+    gc.freeze()  # collecting was off until now, since it slows imports by a quarter and finds nothing in them
+    gc.enable()
     del sys.argv[1:]
     opened: dict[bytes, Any] = {}
     with contextlib.suppress(EOFError, ConnectionError):

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from cipherassay.support.locations import PACKAGE, root
 
-_OURS = ("analysis.", "cipherassay.", "kernels.", "reference.")
+_OWN_IMPORT = re.compile(
+    r"^ *(from (?:analysis|cipherassay|kernels|reference)[\w.]* import (?:\([^)]*\)|.*))", re.MULTILINE
+)
 _TABLE = PACKAGE / "schemes" / "builtin" / "__init__.py"  # it imports every scheme, but a result needs only its own
 _INCLUDE = re.compile(r'^\s*#\s*include "(.+)"', re.MULTILINE)
 
@@ -40,12 +42,12 @@ def of_scheme(module: str, engines: Iterable[str]) -> set[Path]:
     return closure([_TABLE, *(file for name in (module, *engines) for file in _module_file(name)), *kernels], _uses)
 
 
-def imports(file: Path) -> Iterator[str]:
-    """Yield the dotted names that a Python file imports: `a.b` for `import a.b` and for `from a import b`.
+def imports(source: str | bytes) -> Iterator[str]:
+    """Yield the dotted names that Python code imports: `a.b` for `import a.b` and for `from a import b`.
 
     A relative import keeps its leading dots.
     """
-    for node in _statements(ast.parse(file.read_bytes(), file)):
+    for node in _statements(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -87,7 +89,8 @@ def _uses(path: Path) -> list[Path]:
     """List the project's files that a source includes or imports directly."""
     if path.suffix != ".py":
         return [file for header in includes(path) for file in (header, header.with_suffix(".cpp")) if file.is_file()]
-    names = [name for name in imports(path) if name.startswith(_OURS) and path != _TABLE]
+    statements = _OWN_IMPORT.findall(path.read_text(encoding="utf-8"))  # parsing whole files would take half a second
+    names = imports("\n".join(statements)) if path != _TABLE else ()
     return [file for name in names for file in _module_file(name) or _module_file(name.rpartition(".")[0])]
 
 

@@ -14,7 +14,7 @@ from cipherassay.backends import cpu
 from cipherassay.errors import BadInput, Unavailable
 from cipherassay.support import files, terminal
 from cipherassay.support.locations import root
-from cipherassay.workflow import FAILURE, settings
+from cipherassay.workflow import FAILURE, launcher, settings
 from cipherassay.workflow.processes import process_group
 
 _STARTED = re.compile(r"(?:local)?rule (\w+):")
@@ -30,8 +30,8 @@ def run(config: settings.Config, out: Path, cores: int | None, extra: Sequence[s
     """Bring the outputs under `out` up to date. `extra` options go to Snakemake, whose own output is then shown."""
     files.cache("workflow")  # Snakemake and Matplotlib keep their caches beside it, and fail far less clearly
     given = out / ".snakemake" / f"cipherassay-{config['profile']}.yaml"
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(root() / "Snakefile"), "--directory", str(out)]
-    command += ["--configfile", str(given), "--cores", str(cores or cpu.cores())]
+    command = [sys.executable, "-m", launcher.__name__, "--snakefile", str(root() / "Snakefile")]
+    command += ["--directory", str(out), "--configfile", str(given), "--cores", str(cores or cpu.cores())]
     command += ["--rerun-triggers", "mtime", "params", "input"]  # a hash in `params` stands in for a script's date
     command += ["--nolock", "--rerun-incomplete", "--scheduler", "greedy", "--nocolor", *extra]
     submits = any(option.startswith(("--profile", "--executor")) for option in extra)

@@ -91,7 +91,7 @@ class Neighbourhood:
     def _imported_by(self, file: Path) -> Iterator[Path]:
         """Yield the user's modules that a file imports, with the packages that they lie in."""
         with contextlib.suppress(SyntaxError, ValueError, OSError):  # loading the file will report it
-            for name in sources.imports(file):
+            for name in sources.imports(file.read_bytes()):
                 parts, level = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
                 for folder in file.parents[level - 1 : level] if level else map(Path, self._path):
                     for length in range(1, len(parts) + 1):
