@@ -54,6 +54,8 @@ def test_from_the_command_to_the_plot_and_back(run):
     shown = Path("figures/audit", path.name)
     assert shown.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
     assert files.read_frame(shown.with_suffix(".csv"))["Strongest bias"][0] == 1
+    assert files.read_frame(shown.with_suffix(".csv"))["Queries"].dtype == int
+    assert saved["headline"] in (path.parent / saved["folder"] / "all.tex").read_text()
     again = json.loads(run("audit", f"{DESIGNS}:FeistelBlocks", "--replay", path, "--json").out)["witnesses"]
     assert again and all(each["holds"] and each["probe"].endswith("at rounds=2") for each in again)
 

@@ -32,7 +32,7 @@ def sections():
     header = ["Image", "Channel", *(f"A rather long name of scheme {number}" for number in range(9))]
     rows = [[f"image {row // 4}", "red", *["99.6094 ± 0.0122"] * 9] for row in range(60)]
     prose = [["Attack", "Text", "Name"], ["a_b & 50%", "χ² and many further words " * 6, "W" * 60]]
-    yield Item("wide", "Wide", "A wide and long table.", [header, *rows], grouped=True)
+    yield Item("wide", "Wide", "A wide and long table. " * 45, [header, *rows], grouped=True)
     yield Item("prose", "Prose", "A table of words.", prose)
     yield Item("plot", "Plot", f"A figure of {'a_long_name_' * 9}.png.", plot)
     for number in range(60):  # more than LaTeX queues by itself, in widths on either side of a column's
@@ -75,11 +75,11 @@ def test_a_name_is_spelled_in_latin_letters_only_where_the_font_lacks_its_own():
 
 def test_a_long_table_is_cut_between_its_groups_and_loses_no_row():
     rows = [
-        [group, f"row {number}", "1"] for group, size in (("a", 30), ("b", 20), ("c", 70)) for number in range(size)
+        [group, f"row {number}", "1"] for group, size in (("a", 30), ("b", 25), ("c", 70)) for number in range(size)
     ]
     pages = fitting.pages(fitting.parts([["Group", "Row", "Value"], *rows], grouped=True))
     shown = [(title, len(body)) for ((_, (title,), *body),) in pages]
-    assert shown == [("a", 30), ("b", 20), ("c", 35), ("c", 35)]
+    assert shown == [("a", 30), ("b", 25), ("c", 35), ("c", 35)]
 
 
 def test_the_csv_has_numbers_and_every_label(folder):

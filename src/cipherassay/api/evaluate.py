@@ -71,7 +71,7 @@ def evaluate(
             raise BadInput(
                 f"{count} {what} were given, and the limit is {most}" if count else "name at least one scheme"
             )
-    layout = EvaluationLayout({}, given.window(ssim), given.style(style), given.quoted(quoted))
+    layout = EvaluationLayout(given.window(ssim), given.style(style), given.quoted(quoted))
     versions = {} if image is None else pictures.given(image)
     if (key is not None or quoted) and "statistics" in skipped:
         raise BadInput("a key and quoted values are for the statistics, which are skipped")

@@ -50,7 +50,8 @@ def measure(
         own = FilesSubject(name=checked_name(name), about=f"files, {counted(len(found), 'image')}", encrypted=found)
         subjects: list[Subject] = given.distinct([own, *runner.examine([Spec("aes-ctr")], baseline=True)])
         results = runner.run([FileStatistics(found, ssim)], subjects)
-    report = Report(replace(layout, workers=runner.workers), subjects, results, seed, runner.notes)
+    images = {label: each.plain for label, each in found.items()}
+    report = Report(replace(layout, images=images, workers=runner.workers), subjects, results, seed, runner.notes)
     if out is not None:
         report.write(out)
     return report

@@ -1,14 +1,12 @@
 """Figures and tables on disk, with the manifest from which the report is put together."""
 
-import contextlib
 import csv
 import dataclasses
-import io
 import json
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Self, TypeAlias, cast
 
 from cipherassay.report import latex
 from cipherassay.report.latex import Cited
@@ -93,7 +91,9 @@ class Exhibits:
             return
         stem = self._manifest.with_name(name)
         if hasattr(content, "savefig"):
-            paths = save_figure(stem, cast("Figure", content))
+            from cipherassay.report import figure_files
+
+            paths = figure_files.save(stem, cast("Figure", content))
         else:
             paths = _save_table(stem, cast("pd.DataFrame", content))
         topic = self._manifest.name.partition(".")[0]
@@ -127,53 +127,6 @@ def _save_table(stem: Path, frame: "pd.DataFrame") -> list[str]:
     files.write_rows(Path(f"{stem}.csv"), header, rows)
     files.write(Path(f"{stem}.tex"), latex.with_definitions(latex.tabular(cells)))
     return [f"{stem}.csv", f"{stem}.tex"]
-
-
-def save_figure(stem: Path, figure: "Figure") -> list[str]:
-    """Save a figure as PNG and as PDF, and return the two paths."""
-    files.write(Path(f"{stem}.png"), png(figure))
-    with _quick_fonts():
-        files.write(Path(f"{stem}.pdf"), _encoded(figure, format="pdf", metadata={"CreationDate": None}))
-    return [f"{stem}.png", f"{stem}.pdf"]
-
-
-def png(figure: "Figure") -> bytes:
-    """Return a figure as PNG. Its layout is then fixed, or each saving would draw it twice and lay it out anew."""
-    import matplotlib
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-    FigureCanvasAgg(figure)
-    if (dpi := matplotlib.rcParams["savefig.dpi"]) != "figure":
-        figure.set_dpi(dpi)
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-    with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
-        figure.set_layout_engine(None)
-    return _encoded(figure, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
-
-
-def _encoded(figure: "Figure", **options: Any) -> bytes:
-    figure.savefig(buffer := io.BytesIO(), **options)
-    return buffer.getvalue()
-
-
-@contextlib.contextmanager
-def _quick_fonts() -> Iterator[None]:
-    """Embed fonts without their tables for shaping text. No PDF reader uses them, and subsetting them is slow."""
-    from fontTools import subset
-
-    usual = subset.Options
-
-    def options(**given: Any) -> Any:
-        chosen = usual(**given)
-        chosen.drop_tables += ["GSUB", "GPOS", "GDEF", "MATH", "kern"]
-        return chosen
-
-    subset.Options = options
-    try:
-        yield
-    finally:
-        subset.Options = usual
 
 
 def _text(cell: object) -> str:

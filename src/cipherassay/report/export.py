@@ -1,4 +1,4 @@
-"""A folder of tables and figures that are ready for a paper, with a page and a LaTeX file that show them all."""
+"""Writes tables and figures that are ready for a paper, with a page and a LaTeX file that show them all."""
 
 import contextlib
 import functools
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cipherassay.engine.workers import Job, Workers, packed
 from cipherassay.report import exhibits, fitting, html, latex, numbers
 from cipherassay.report.folder import PAGE
+from cipherassay.report.report import Conclusion, Report
 from cipherassay.support import files, terminal
 
 if TYPE_CHECKING:
@@ -65,11 +66,24 @@ Sections = Mapping[str, Iterable[Item]]
 
 
 def write(
-    out: Path, sections: Sections, look: Look | None = None, workers: Workers | None = None, **context: Any
+    report: Report,
+    out: Path,
+    sections: Sections,
+    title: str,
+    method: str,
+    conclusions: Sequence[Conclusion] = (),
+    **more: Any,
 ) -> None:
-    """Save the sections, and then a page that shows them. `context` goes to the page."""
-    saved = save(out, sections, look, workers)
-    html.write(out / PAGE, "export.html", sections=saved, **{"verdicts": [], "findings": [], "notes": []} | context)
+    """Save the sections as the report's layout asks, and then a page that shows them below the conclusions.
+
+    The page also has the report's `findings` and, as `notes`, what it left out. Those keywords can give others.
+    """
+    look = Look(report.layout.style, [subject.name for subject in report.subjects])
+    saved = save(out, sections, look, report.layout.workers)
+    context = {"findings": report.findings, "notes": report.left_out} | more
+    html.write(
+        out / PAGE, "export.html", sections=saved, title=title, method=method, conclusions=conclusions, **context
+    )
 
 
 def save(
@@ -124,11 +138,11 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 def _save_figure(out: Path, item: Item, draw: Callable[[], "Figure"], look: Look) -> Saved:
     """Save a figure. LaTeX places it at the size at which it was drawn, so that its text keeps its size."""
-    from cipherassay.report import style, style_file
+    from cipherassay.report import figure_files, style, style_file
 
     with style_file.for_journals(*look):
         style.plain_ticks(figure := draw())
-        paths = exhibits.save_figure(out / "figures" / item.name, figure)
+        paths = figure_files.save(out / "figures" / item.name, figure)
     picture = rf"\includegraphics{{\exportfolder figures/{item.name}.pdf}}"
     lines = [picture, latex.caption(item.caption, f"fig:{item.name}")]
     return Saved(*item[:3], paths, None, _float("figure", figure.get_figwidth() * _POINTS, lines))
@@ -157,7 +171,7 @@ def _groups_named_once(cells: latex.Cells) -> latex.Cells:
 
 def _table_floats(item: Item, parts: list[latex.Cells], *, in_file: bool = False) -> str:
     """Return a float for each page that the parts fill. If they are `in_file` and fill one, it reads that file."""
-    pages, floats = list(fitting.pages(parts)), []
+    pages, floats = list(fitting.pages(parts, item.caption)), []
     for number, page in enumerate(pages, 1):
         body = rf"\input{{\exportfolder tables/{item.name}.tex}}" if in_file and len(pages) == 1 else _typeset(page)
         text = item.caption if number == 1 else f"{item.title}, continued."

@@ -16,7 +16,7 @@ COLUMN, PAGE, SPREAD = 222, 344, 465
 """The least widths in IEEEtran, elsarticle and llncs: of a column, of a one-column page, and of two columns."""
 WIDEST_COLUMN = 252
 
-_LINES = 44  # of text in a float, which leaves room for a caption
+_LINES, _CAPTION_LINE = 50, 70  # the lines of rows and of caption that fill a float; the characters in one of those
 _RULES = 4  # the lines that a heading takes, with its rules
 _GAP = 6  # between columns
 _HEADING = 45  # a heading of this width or less is never broken
@@ -42,12 +42,13 @@ def parts(cells: Cells, room: float = PAGE, *, grouped: bool = False) -> list[Ce
     return [_titled(list(zip(*part, strict=True)), titles) for part in min(tries, key=len)]
 
 
-def pages(tables: Iterable[Cells]) -> Iterator[list[Cells]]:
-    """Share some tables out among floats that fit a page's height."""
+def pages(tables: Iterable[Cells], caption: str = "") -> Iterator[list[Cells]]:
+    """Share some tables out among floats that fit a page's height, with this caption."""
+    most = max(_LINES / 2, _LINES - len(caption) / _CAPTION_LINE)
     page, used = list[Cells](), 0.0
     for header, *rows in tables:
-        for piece in _pieces(rows):
-            if page and used + _height(piece) > _LINES:
+        for piece in _pieces(rows, most):
+            if page and used + _height(piece) > most:
                 yield page
                 page, used = [], 0
             page.append([header, *piece])
@@ -100,17 +101,17 @@ def _titled(table: Cells, titles: Sequence[str]) -> Cells:
     return lines
 
 
-def _pieces(rows: Cells) -> Iterator[Cells]:
-    """Cut rows into pieces that fit a page: between groups, and into equal pieces where one group is too long."""
+def _pieces(rows: Cells, most: float) -> Iterator[Cells]:
+    """Cut rows into pieces of `most` lines: between groups, and into equal pieces where one group is too long."""
     starts = sorted({0, *(place for place, row in enumerate(rows) if len(row) == 1)})
     piece: Cells = []
     for start, end in itertools.pairwise([*starts, len(rows)]):
         group = rows[start:end]
         title, body = (group[:1], group[1:]) if group and len(group[0]) == 1 else ([], group)
-        count = max(1, math.ceil(_height(body) / (_LINES - _height(title))))
+        count = max(1, math.ceil(_height(body) / (most - _height(title))))
         for number in range(count):
             cut = [*title, *body[number * len(body) // count : (number + 1) * len(body) // count]]
-            if piece and _height([*piece, *cut]) > _LINES:
+            if piece and _height([*piece, *cut]) > most:
                 yield piece
                 piece = []
             piece = [*piece, *cut]

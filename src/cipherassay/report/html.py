@@ -15,6 +15,10 @@ from cipherassay.support import files
 from cipherassay.support.locations import root
 from cipherassay.support.text import printable, shown_p
 
+# A notebook's dark theme colours these elements directly, so they would not inherit our colours.
+_IN_NOTEBOOKS = """nav, .files { display: none; }
+h1, h2, h3, th, td, code { color: var(--ink) !important; } tr { background: none !important; }"""
+
 
 def write(page: Path, template: str, **context: Any) -> None:
     files.write(page, render(template, page.parent, **context))
@@ -38,12 +42,12 @@ def fragment(page: str) -> str:
     """Turn one of our pages into a piece of a notebook, whose styles touch nothing else and which links to no file."""
     styles = re.sub(r"^(:root|body) ", "& ", "\n".join(re.findall("<style>(.*?)</style>", page, re.S)), flags=re.M)
     body = re.sub("<style>.*?</style>", "", page.partition("<body>")[2].rpartition("</body>")[0], flags=re.S)
-    scoped = f".cipherassay {{ {styles} nav, .files {{ display: none; }} }}"
+    scoped = f".cipherassay {{ {styles} {_IN_NOTEBOOKS} }}"
     return f'<style>{scoped}</style><div class="cipherassay tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def embedded(file: str | Path) -> str:
-    """A file as a data URL."""
+    """Return a file as a data URL."""
     media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
     return f"data:{media_type};base64,{base64.b64encode(Path(file).read_bytes()).decode()}"
 

@@ -1,4 +1,4 @@
-"""A table's cells as plain numbers for its CSV file. A spread, a mark or a second number gets a column of its own."""
+"""Turns a table's cells into plain numbers for its CSV file. A spread, a mark or a second number gets a column."""
 
 import re
 from collections.abc import Sequence

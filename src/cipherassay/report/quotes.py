@@ -1,4 +1,4 @@
-"""Other papers' numbers beside those that were measured, and whether they differ by more than chance."""
+"""Compares other papers' numbers with those that were measured, and says whether they differ by more than chance."""
 
 import math
 from collections.abc import Iterator, Sequence

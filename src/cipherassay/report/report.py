@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cipherassay.engine.result import FAIL, Finding, Result, Severity, worst
 from cipherassay.engine.subjects import Subject
@@ -19,7 +19,23 @@ from cipherassay.support.text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
+    from cipherassay.engine.workers import Workers
+
 COLUMNS = ("scheme", "check", "input", "channel", "value", "sd", "n", "ideal", "p", "verdict")
+
+
+class Conclusion(NamedTuple):
+    """A verdict on one subject, with the lines that say what it rests on."""
+
+    verdict: str
+    name: str
+    about: str
+    lines: Sequence[str]
+    proviso: str = ""
+    """Words that follow the verdict, such as ', with nist skipped'."""
+
+    def __str__(self) -> str:
+        return "\n  ".join([f"{self.name} ({self.about}): {self.verdict}{self.proviso}", *self.lines])
 
 
 class Layout(ABC):
@@ -31,6 +47,11 @@ class Layout(ABC):
     command: str
     names: tuple[str, ...] = ()
     """Glob patterns of all the files that it may write into a folder."""
+    columns: tuple[str, ...] = COLUMNS
+    style: Path | None = None
+    """A user's Matplotlib style."""
+    workers: "Workers | None" = None
+    """Workers that may draw its figures."""
 
     @staticmethod
     def exported(tables: Iterable[str], figures: Iterable[str]) -> tuple[str, ...]:
@@ -60,18 +81,18 @@ class Layout(ABC):
 
     def rows(self, report: "Report") -> list[dict[str, Any]]:
         """Return the rows of the DataFrame. By default, each result that was measured gives the usual `COLUMNS`."""
-        return [cells(result) for result in report.results if not math.isnan(result.value) or result.verdict == FAIL]
+        return [as_row(result) for result in report.results if not math.isnan(result.value) or result.verdict == FAIL]
 
     def fill(self, report: "Report", out: Path) -> None:
         """Write the command's files into an empty folder."""
         raise NotImplementedError
 
     def write_rows(self, report: "Report", out: Path) -> None:
-        """Write rows that have the usual `COLUMNS` to results.csv."""
-        files.write_rows(out / "results.csv", COLUMNS, (row.values() for row in self.rows(report)))
+        """Write the rows to results.csv, under the layout's `columns`."""
+        files.write_rows(out / "results.csv", self.columns, (row.values() for row in self.rows(report)))
 
     def claim(self, out: Path, reads: Sequence[Path] = ()) -> None:
-        """Refuse a folder before any work, if a file there is in the way. `reads` are the command's own inputs."""
+        """Raise `BadInput` before any work if a file in `out` is in the way. `reads` are the command's own inputs."""
         folder.claim(out, self.command, self.names, reads)
 
     def write(self, report: "Report", out: Path) -> list[Path]:
@@ -111,7 +132,7 @@ class Report:
 
     def of(self, subject: Subject, part: str = "") -> list[Result]:
         """Return one subject's results: all of them, or those of one part."""
-        return [each for each in self.results if each.scheme == subject.name and part in ("", each.part)]
+        return [each for each in self.results if each.scheme == subject.name and (not part or each.part == part)]
 
     def verdict_of(self, subject: Subject) -> str:
         return worst(result.verdict for result in self.of(subject))
@@ -145,7 +166,8 @@ class Report:
         """The results as a DataFrame, with the columns that the command's manual lists."""
         import pandas as pd
 
-        frame = pd.DataFrame(rows) if (rows := self.layout.rows(self)) else pd.DataFrame(columns=list(COLUMNS))
+        rows = self.layout.rows(self)
+        frame = pd.DataFrame(rows, columns=None if rows else list(self.layout.columns))
         return frame.astype({name: float for name in ("value", "sd", "ideal", "p") if name in frame})
 
     def as_json(self) -> dict[str, Any]:
@@ -167,10 +189,10 @@ class Report:
         return printable(self.layout.text(self))
 
 
-def cells(result: Result) -> dict[str, Any]:
+def as_row(result: Result) -> dict[str, Any]:
     """Return a result's `COLUMNS` as plain numbers and text, with None where there is no number."""
-    values = {column: getattr(result, column) for column in COLUMNS}
-    return {
-        column: (float(f"{value:.12g}") if math.isfinite(value) else None) if isinstance(value, float) else value
-        for column, value in values.items()
-    }
+    row = {column: getattr(result, column) for column in COLUMNS}
+    for column, value in row.items():
+        if isinstance(value, float):
+            row[column] = float(f"{value:.12g}") if math.isfinite(value) else None
+    return row

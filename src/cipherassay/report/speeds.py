@@ -1,10 +1,11 @@
 """Timings in words and in a terminal's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cipherassay.checks.speed.cycles import COUNTERS
 from cipherassay.checks.speed.timings import BATCH, CALL, END_TO_END, KERNEL, PYTHON, YARDSTICKS, C, Timing
+from cipherassay.engine.result import Result
 from cipherassay.support.parsing import format_size
 from cipherassay.support.text import aligned, listed
 
@@ -16,8 +17,12 @@ _MODES = {
 }
 
 
+def timings(results: Iterable[Result]) -> list[Timing]:
+    return [each.detail for each in results if isinstance(each.detail, Timing)]
+
+
 def figures(value: float) -> str:
-    """Three significant figures, and never an exponent above 0.0001."""
+    """Write a number to three significant figures, or whole if it is larger."""
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 

@@ -75,7 +75,7 @@ JOURNAL_LOOK: dict[Any, Any] = {
 
 @dataclass
 class Canvas:
-    """What figures are drawn on: the widths of one panel and of several, and what a user's style has settled."""
+    """The widths of figures with one panel and with several, and the size and colours that a user's style sets."""
 
     single: float = WIDTH
     wide: float = WIDTH
@@ -95,7 +95,7 @@ canvas = Canvas()
 
 def colour(scheme: str) -> str:
     """Return a scheme's colour: the next of a style's cycle, or else its own, whatever its parameters."""
-    if canvas.cycle:
+    if canvas.cycle and scheme != "plain":
         return canvas.coloured.setdefault(scheme, canvas.cycle[len(canvas.coloured) % len(canvas.cycle)])
     name = _bare(scheme)
     spare = canvas.coloured.get(scheme, _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)])

@@ -1,4 +1,4 @@
-"""Prints the findings on a terminal."""
+"""Prints the findings on the papers' claims on a terminal."""
 
 from collections.abc import Mapping, Sequence
 

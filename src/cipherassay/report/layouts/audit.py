@@ -23,7 +23,7 @@ from cipherassay.report import folder, migrations, proofs
 from cipherassay.report.report import Layout, Report
 from cipherassay.schemes.spec import Spec
 from cipherassay.support import files
-from cipherassay.support.text import aligned, listed
+from cipherassay.support.text import listed
 
 CAVEAT = "A clean audit does not prove that a scheme is secure. It tries generic attacks only, with bounded effort."
 
@@ -84,6 +84,7 @@ class AuditFiles(Layout):
         folder.claim(out / "results" / "audit" / self.companion, self.command, [f"**/{each}" for each in names])
 
     def write(self, report: Report, out: Path) -> list[Path]:
+        """Write under the first name that is free, or that an earlier audit of this scheme has."""
         stem, companion = self.stem, out / "results" / "audit" / self.companion
         for suffix in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
             names = [f"figures/audit/{stem}{suffix}.{each}" for each in self.drawn]
@@ -137,15 +138,11 @@ class AuditLayout(AuditFiles):
             f"{subject.name}: {subject.about}",
             *(note for note in self.notes(report) if note not in report.left_out),
         ]
-        lines += (
-            ["", *evidence([(each.severity, each.probe, each.evidence) for each in findings]), ""] if findings else []
-        )
+        if findings:
+            lines += ["", *evidence([(each.severity, each.probe, each.evidence) for each in findings]), ""]
         passed = [each for each in results if each.outcome == "pass"]
-        lines.append(
-            textwrap.fill(
-                f"Passed: {', '.join(each.check for each in passed) or 'nothing'}.", _WIDTH, break_on_hyphens=False
-            )
-        )
+        names = ", ".join(each.check for each in passed) or "nothing"
+        lines.append(textwrap.fill(f"Passed: {names}.", _WIDTH, break_on_hyphens=False))
         lines += [f"  {each.check}: {each.summary}" for each in passed if each.summary and math.isnan(each.p)]
         lines += [*report.left_out, *cut_short(results)]
         meanings = "; ".join(dict.fromkeys(f"{each.severity}: {each.severity.meaning}" for each in findings))
@@ -234,12 +231,13 @@ def cut_short(results: Sequence[Result]) -> Iterator[str]:
 
 
 def effort_of(report: Report, subject: SchemeSubject) -> int:
-    """The greatest effort that an attack had. The checks of the code count other units."""
+    """Return the greatest effort of any attack. Checks of the code are left aside, since their units differ."""
     of_code = {check.name for check in suites.of_code()}
     return max((each.units for each in report.of(subject, "audit") if each.check not in of_code), default=0)
 
 
 def limits_of(report: Report, subject: SchemeSubject) -> list[str]:
+    """Return sentences on what the audit could not examine in this scheme."""
     return limits.notes(subject, effort_of(report, subject))
 
 
@@ -250,9 +248,9 @@ def spent(report: Report, subject: SchemeSubject) -> str:
 
 def evidence(rows: Sequence[tuple[str, str, str]]) -> Iterator[str]:
     """Lay out findings as a word, a probe and wrapped evidence."""
-    starts = aligned([(word, probe, "|") for word, probe, _ in rows]).splitlines() if rows else []
-    for start, (*_, text) in zip(starts, rows, strict=False):
-        yield textwrap.fill(text, _WIDTH, initial_indent=start[:-1], subsequent_indent=" " * (len(start) - 1))
+    for word, probe, text in rows:
+        start = f"{word:<{max(len(row[0]) for row in rows)}}  {probe:<{max(len(row[1]) for row in rows)}}  "
+        yield textwrap.fill(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
 
 
 def _check(result: Result) -> dict[str, Any]:

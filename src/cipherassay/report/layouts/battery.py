@@ -9,9 +9,11 @@ from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.catalog import BATTERIES
 from cipherassay.checks.batteries.mishaps import CaptureMishaps
 from cipherassay.engine.result import FAIL, PASS, SUSPECT, Result, worst
-from cipherassay.report.report import Layout, Report
+from cipherassay.report.report import Conclusion, Layout, Report
 from cipherassay.report.sections import battery_text
 from cipherassay.support import files
+
+_CAVEAT = "A pass shows that these tests found nothing. It does not show that a generator is secure."
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class BatteryLayout(Layout):
     origin: Mapping[str, Any] = field(default_factory=dict)
     """Where the data came from: the JSON's `stream`."""
     everything: bool = False
+    """Whether the user asked for `all` batteries."""
 
     command = "battery"
     names = (
@@ -32,7 +35,8 @@ class BatteryLayout(Layout):
         lines = []
         for each in _ran(report):
             lines.append(battery_text.text(each, self.origin, brief=self.everything))
-            lines += [f"{each.verdict}: {battery_text.summary(each)}\n"] if self.everything else []
+            if self.everything:
+                lines.append(f"{each.verdict}: {battery_text.summary(each)}\n")
         if not_run := _not_run(report):
             lines += ["Not run:", *(f"  {name:<12}{reason}" for name, reason in not_run.items())]
         if self.everything:
@@ -44,7 +48,7 @@ class BatteryLayout(Layout):
         return [*_mishaps(report), *super().notes(report)]
 
     def fields(self, report: Report) -> dict[str, Any]:
-        each = [self._of_battery(report, result) for result in _ran(report)]
+        each = [self._battery_fields(report, result) for result in _ran(report)]
         shared = {"verdict": report.verdict, "findings": list(map(asdict, report.findings))}
         if not self.everything:
             shared |= {"notes": [*_mishaps(report), *each[0]["notes"]]}
@@ -69,28 +73,29 @@ class BatteryLayout(Layout):
         return rows
 
     def fill(self, report: Report, out: Path) -> None:
+        from cipherassay.report import export
         from cipherassay.report.sections import battery_page
 
         cells = report.table.drop(columns="p_values", errors="ignore").convert_dtypes()
         joined = cells.map(lambda cell: " ".join(map(str, cell)) if isinstance(cell, list) else cell)
         files.write_frame(out / "results.csv", joined)
         files.write_json(out / "results.json", report.as_json())
-        verdicts = [
-            {"word": report.verdict, "name": "Verdict", "about": self._headline(report), "lines": _mishaps(report)}
-        ]
+        battery_page.write_all_statistics(out, [each.detail for each in _ran(report)])
+        sections, conclusions = {}, [Conclusion(report.verdict, "Verdict", self._headline(report), _mishaps(report))]
         for each in _ran(report):
+            sections[each.detail.battery.title] = battery_page.items(each, self.origin)
             lines = [*battery_text.heading(each, self.origin)[1:], *battery_text.remarks(each)]
-            about = battery_text.summary(each)
-            verdicts.append({"word": each.verdict, "name": each.detail.battery.title, "about": about, "lines": lines})
+            conclusions.append(Conclusion(each.verdict, each.detail.battery.title, battery_text.summary(each), lines))
         notes = [f"{name}: {reason}" for name, reason in _not_run(report).items()]
-        battery_page.write(out, _ran(report), self.origin, verdicts=verdicts, notes=notes, findings=report.findings)
+        title = f"Randomness tests of {battery_text.tested(self.origin)}"
+        export.write(report, out, sections, title, _CAVEAT, conclusions, notes=notes)
 
     def _headline(self, report: Report) -> str:
         ran = _ran(report)
         if report.findings:
             return "it does not decrypt its own output"
-        if (mishaps := _mishaps(report)) and all(each.verdict != FAIL for each in ran):
-            return f"{mishaps[0][0].lower()}{mishaps[0][1:].partition(';')[0].rstrip('.')}"
+        if (faults := _capture_faults(report)) and all(each.verdict != FAIL for each in ran):
+            return faults[0].partition(";")[0]
         if not self.everything:
             return battery_text.summary(ran[0]) + "".join(f", with {each} skipped" for each in report.skipped)
         found = worst(each.detail.verdict for each in ran)
@@ -98,7 +103,7 @@ class BatteryLayout(Layout):
         words = {PASS: "clean in", SUSPECT: "suspect in", FAIL: "fails"}[found]
         return f"{words} {titles}{'' if found == report.verdict else ', but some tests lacked data or a program'}"
 
-    def _of_battery(self, report: Report, result: Result) -> dict[str, Any]:
+    def _battery_fields(self, report: Report, result: Result) -> dict[str, Any]:
         found: Assessment = result.detail
         stream = {**self.origin, "word_order": found.battery.word_order}
         if "file" in stream:
@@ -109,12 +114,18 @@ class BatteryLayout(Layout):
 
 
 def _ran(report: Report) -> list[Result]:
+    """Return a result for each battery that was run."""
     return [each for each in report.results if isinstance(each.detail, Assessment)]
 
 
+def _capture_faults(report: Report) -> list[str]:
+    """Return what went wrong when the data was captured or saved, each as a clause."""
+    return [each.summary for each in report.results if each.check == CaptureMishaps.name]
+
+
 def _mishaps(report: Report) -> list[str]:
-    faults = (each.summary for each in report.results if each.check == CaptureMishaps.name)
-    return [f"{fault[0].upper()}{fault[1:]}." for fault in faults]
+    """Return the capture's faults as sentences."""
+    return [f"{fault[0].upper()}{fault[1:]}." for fault in _capture_faults(report)]
 
 
 def _not_run(report: Report) -> dict[str, str]:

@@ -8,12 +8,7 @@ from cipherassay.checks.speed import timings
 from cipherassay.checks.speed.timings import Timing
 from cipherassay.report import speeds
 from cipherassay.report.report import Layout, Report
-from cipherassay.support import files
 
-_COLUMNS = (
-    *("scheme", "backend", "mode", "memory", "operation", "bytes", "seconds", "spread", "gb_per_s"),
-    *("cycles_per_byte", "counter", "setup_seconds", "caller", "cores", "hardware", "library", "always_sets_up"),
-)
 _SUFFIXES = ("", *(f"-{mode}*" for mode in (*timings.MODES, *timings.CALL_MODES)))
 
 
@@ -22,6 +17,10 @@ class BenchLayout(Layout):
     style: Path | None = None
 
     command = "bench"
+    columns = (
+        *("scheme", "backend", "mode", "memory", "operation", "bytes", "seconds", "spread", "gb_per_s"),
+        *("cycles_per_byte", "counter", "setup_seconds", "caller", "cores", "hardware", "library", "always_sets_up"),
+    )
     names = Layout.exported(
         [stem + suffix for stem in ("speed", "cycles") for suffix in _SUFFIXES],
         [f"speed-by-size{suffix}" for suffix in _SUFFIXES],
@@ -39,21 +38,17 @@ class BenchLayout(Layout):
         return timings.to_json(_timings(report), {finding.scheme for finding in report.findings}).rstrip()
 
     def rows(self, report: Report) -> list[dict[str, Any]]:
-        return [{name: getattr(row, name) for name in _COLUMNS} for row in _timings(report)]
+        return [{name: getattr(row, name) for name in self.columns} for row in _timings(report)]
 
     def fill(self, report: Report, out: Path) -> None:
         from cipherassay.report import export
         from cipherassay.report.sections import speed
 
-        files.write_rows(out / "results.csv", _COLUMNS, (row.values() for row in self.rows(report)))
-        method, sections = "Each scheme's output was checked before it was timed.", speed.items(_timings(report))
-        context: dict[str, Any] = {"findings": report.findings, "notes": report.left_out, "method": method}
-        look = export.Look(self.style, [subject.name for subject in report.subjects])
-        export.write(out, {"Speed": sections}, look, title="Benchmark", **context)
+        self.write_rows(report, out)
+        method = "Each scheme's output was checked before it was timed."
+        export.write(report, out, {"Speed": speed.items(_timings(report))}, "Benchmark", method)
 
 
 def _timings(report: Report) -> list[Timing]:
     """List the timings size by size, so that those to be compared stand together."""
-    return sorted(
-        (each.detail for each in report.results if isinstance(each.detail, Timing)), key=lambda row: row.bytes
-    )
+    return sorted(speeds.timings(report.results), key=lambda row: row.bytes)

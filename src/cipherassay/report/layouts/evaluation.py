@@ -1,10 +1,8 @@
 """An evaluation: a few lines for each scheme, results.csv, and a section of tables and figures for each part."""
 
-import dataclasses
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +10,17 @@ from cipherassay.checks.batteries.catalog import EVALUATED
 from cipherassay.checks.metrics.tables import TABLES
 from cipherassay.checks.speed.timings import Timing
 from cipherassay.engine.check import Check
-from cipherassay.engine.result import FAIL, INCOMPLETE, PASS, SUSPECT, Result, worst
+from cipherassay.engine.result import FAIL, Result, worst
 from cipherassay.engine.subjects import SchemeSubject
-from cipherassay.engine.workers import Workers
-from cipherassay.inputs.quoted import Quoted
-from cipherassay.report import proofs, quotes, speeds
+from cipherassay.report import proofs, speeds
 from cipherassay.report.layouts import audit
-from cipherassay.report.report import Layout, Report, cells
-from cipherassay.stats import significance
+from cipherassay.report.layouts.statistics import METHOD, StatisticsLayout, tally
+from cipherassay.report.report import Conclusion, Report, as_row
 from cipherassay.support import files, formats
-from cipherassay.support.buffers import ByteArray
 from cipherassay.support.parsing import format_size
 from cipherassay.support.text import listed
 
 CAVEAT = "Passing these checks does not prove that a scheme is secure."
-METHOD = (
-    "Each p is the chance that an ideal function departs as far from the ideal, multiplied by the number of the "
-    f"scheme's checks, so most are 1. A check is suspect below {significance.SUSPECT:g}, and fails below "
-    f"{significance.FAIL:g}."
-)
 
 _BATTERIES = {battery.part: battery.title for battery in EVALUATED}
 _TABLES = (
@@ -53,32 +43,22 @@ _FIGURES = (
 )
 
 
-@dataclass(frozen=True)
-class EvaluationLayout(Layout):
-    images: Mapping[str, ByteArray] = dataclasses.field(default_factory=dict)
-    window: str = "uniform"
-    style: Path | None = None
-    quoted: Sequence[Quoted] = ()
-    workers: Workers | None = None
-
+class EvaluationLayout(StatisticsLayout):
     command = "evaluate"
-    names = (*Layout.exported(_TABLES, _FIGURES), "findings.json", *(f"proofs/**/{each}" for each in proofs.NAMES))
+    names = (
+        *StatisticsLayout.exported(_TABLES, _FIGURES),
+        "findings.json",
+        *(f"proofs/**/{each}" for each in proofs.NAMES),
+    )
 
     def text(self, report: Report) -> str:
-        lines = []
-        for each in conclusions(report):
-            lines += [f"{each['name']} ({each['about']}): {each['headline']}", *(f"  {line}" for line in each["lines"])]
-        return "\n".join([*lines, *report.left_out, *self._of_quoted(report), CAVEAT])
+        return "\n".join([*map(str, _conclusions(report)), *report.left_out, *self.notes_on_quoted(report), CAVEAT])
 
     def notes(self, report: Report) -> list[str]:
-        return [*super().notes(report), *self._of_quoted(report)]
-
-    def _of_quoted(self, report: Report) -> Iterator[str]:
-        return quotes.notes(quotes.compared(report, self.quoted))
+        return [*super().notes(report), *self.notes_on_quoted(report)]
 
     def fields(self, report: Report) -> dict[str, Any]:
-        quoted = [each.as_json() for each in quotes.compared(report, self.quoted)]
-        return {"results": self.rows(report), "quoted": quoted, **_record(report)}
+        return super().fields(report) | _record(report)
 
     def rows(self, report: Report) -> list[dict[str, Any]]:
         """Return a row for each result. A scheme's audit becomes one row, whose value counts the findings that fail."""
@@ -91,46 +71,35 @@ class EvaluationLayout(Layout):
                 count = sum(finding.severity.fails for each in results for finding in each.findings)
                 verdict = worst(each.verdict for each in report.results if (each.scheme, each.part) == (name, part))
                 rows.append(Result("audit", float(count), 0.0, queries, verdict=verdict, scheme=name))
-        return list(map(cells, rows))
+        return list(map(as_row, rows))
 
     def fill(self, report: Report, out: Path) -> None:
         from cipherassay.report import export
-        from cipherassay.report.sections import batteries, general, image_figures, images, recovery, speed, tags
+        from cipherassay.report.sections import batteries, general, recovery, speed, tags
 
         self.write_rows(report, out)
         files.write_json(out / "findings.json", {"format": formats.CURRENT, **_record(report)})
-        for subject, place in _programs(report).items():
+        for subject, place in _program_folders(report).items():
             proofs.write(report, subject, out / place)
-        tables = images.items(report, self.images, self.window, quotes.compared(report, self.quoted))
         sections = {
-            "Overview": general.overview(report),
-            "Images": itertools.chain(tables, image_figures.items(report)),
+            **self.first_sections(report),
             "Tags, digests and blocks": tags.items(report),
             "Your checks": general.own_checks(report),
             "Batteries": batteries.items(report),
-            "Audit": itertools.chain(recovery.items(report), general.attacks(report)),
-            "Speed": speed.items(_timings(report)),
+            "Audit": [*recovery.items(report), *general.attacks(report)],
+            "Speed": speed.items(speeds.timings(report.results)),
         }
         costs = "; ".join(f"{subject.cost} for {subject.name}" for subject in report.own)
         method = f"{METHOD} The seed is {report.seed}, and the class of cost {costs}. {CAVEAT}"
         title = f"Evaluation of {', '.join(subject.name for subject in report.own)}"
-        context = {"verdicts": conclusions(report), "findings": _findings(report), "notes": report.left_out}
-        look = export.Look(self.style, [subject.name for subject in report.subjects])
-        export.write(out, sections, look, self.workers, title=title, method=method, **context)
+        export.write(report, out, sections, title, method, _conclusions(report), findings=_findings(report))
 
 
-def conclusions(report: Report) -> list[dict[str, Any]]:
-    """Return each evaluated scheme's verdict, with the lines that say what it rests on."""
+def _conclusions(report: Report) -> list[Conclusion]:
     skipped = f", with {listed(report.skipped)} skipped" if report.skipped else ""
     return [
-        {
-            "name": subject.name,
-            "about": subject.about,
-            "word": report.verdict_of(subject),
-            "headline": report.verdict_of(subject) + skipped,
-            "lines": list(_lines(report, subject)),
-        }
-        for subject in report.own
+        Conclusion(report.verdict_of(each), each.name, each.about, [*_lines(report, each)], skipped)
+        for each in report.own
     ]
 
 
@@ -144,15 +113,18 @@ def _record(report: Report) -> dict[str, Any]:
 
 
 def _findings(report: Report) -> list[dict[str, Any]]:
-    return [each for subject, place in _programs(report).items() for each in proofs.findings(report, subject, place)]
+    return [
+        each for subject, place in _program_folders(report).items() for each in proofs.findings(report, subject, place)
+    ]
 
 
-def _programs(report: Report) -> dict[SchemeSubject, Path]:
+def _program_folders(report: Report) -> dict[SchemeSubject, Path]:
     """Return the folder of each scheme's programs, which has its number if there are several schemes."""
     return {each: Path("proofs", str(n) if len(report.own) > 1 else "") for n, each in enumerate(report.own, 1)}
 
 
 def _lines(report: Report, subject: SchemeSubject) -> Iterator[str]:
+    """Yield a line or two on each part of a scheme's evaluation."""
     statistics = [*report.of(subject, "statistics"), *report.of(subject, "round-trip")]
     yield from tally("Statistics", statistics)
     yield from (finding.evidence for each in report.of(subject) if each.part != "audit" for finding in each.findings)
@@ -168,23 +140,10 @@ def _lines(report: Report, subject: SchemeSubject) -> Iterator[str]:
         probes = f" ({listed((finding.probe for finding in findings), 99)})" if findings else ""
         yield f"Audit: {audit.headline(findings)}{probes} in {queries:,} queries."
         yield from audit.limits_of(report, subject)
-    yield from _speed(_timings(report), subject.name)
+    yield from _speed(speeds.timings(report.results), subject.name)
     yield from report.remarks(subject)
     if subject.warning:
         yield subject.warning
-
-
-def tally(title: str, results: list[Result]) -> Iterator[str]:
-    """Yield a line that counts the results that pass, and names the others."""
-    if judged := [each for each in results if each.verdict and not each.left_out]:
-        labels = {FAIL: "Failed", SUSPECT: "Suspect", INCOMPLETE: "Too few trials to fail"}
-        named = {label: listed(each.check for each in judged if each.verdict == word) for word, label in labels.items()}
-        others = "".join(f" {label}: {names}." for label, names in named.items() if names)
-        yield f"{title}: {sum(each.verdict == PASS for each in judged)} of {len(judged)} checks pass.{others}"
-
-
-def _timings(report: Report) -> list[Timing]:
-    return [each.detail for each in report.results if isinstance(each.detail, Timing)]
 
 
 def _speed(timings: list[Timing], name: str) -> Iterator[str]:

@@ -1,20 +1,13 @@
-"""A measurement of image files: the tables and figures of an evaluation, and the main figures for a terminal."""
+"""A measurement of image files: the tables and figures of an evaluation, and the main values for a terminal."""
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from cipherassay.checks.metrics.image_metrics import BY_NAME
 from cipherassay.checks.metrics.tables import FIXED, TABLES
 from cipherassay.engine.result import Result
-from cipherassay.engine.workers import Workers
-from cipherassay.inputs.quoted import Quoted
-from cipherassay.report import quotes
-from cipherassay.report.layouts import evaluation
-from cipherassay.report.report import Layout, Report
+from cipherassay.report.layouts.statistics import METHOD, StatisticsLayout, tally
+from cipherassay.report.report import Conclusion, Layout, Report
 from cipherassay.support.text import aligned, shown_p
 
 _PRINTED_IMAGES = 4
@@ -23,19 +16,13 @@ _LACKING = {
     "other_key": "Key sensitivity needs --other-key, the ciphertext under a slightly different key.",
 }
 _NONCE = "--changed is taken to be under the same key, and the same nonce if there is one."
-CAVEAT = (
-    "One ciphertext of an image cannot show how the figures vary with the key, the key space, or whether chosen images "
+_CAVEAT = (
+    "One ciphertext of an image cannot show how the values vary with the key, the key space, or whether chosen images "
     "break the cipher: a reused keystream passes all that needs no --changed. `cipherassay evaluate` tests those."
 )
 
 
-@dataclass(frozen=True)
-class MeasurementLayout(Layout):
-    window: str = "uniform"
-    style: Path | None = None
-    quoted: Sequence[Quoted] = ()
-    workers: Workers | None = None
-
+class MeasurementLayout(StatisticsLayout):
     command = "measure"
     names = Layout.exported(
         ("schemes", "images", *(table.name for table in TABLES)),
@@ -44,9 +31,9 @@ class MeasurementLayout(Layout):
 
     def text(self, report: Report) -> str:
         (subject,) = report.own
-        lines = [f"{subject.name} ({subject.about}): {report.verdict}", *(f"  {line}" for line in _tally(report))]
+        lines = [str(_conclusion(report))]
         for label in list(subject.encrypted)[:_PRINTED_IMAGES]:
-            lines += ["", _figures(report, label)]
+            lines += ["", _main_values(report, label)]
         if (more := len(subject.encrypted) - _PRINTED_IMAGES) > 0:
             lines += ["", f"The tables and the JSON have {more} more."]
         return "\n".join([*lines, "", *self.notes(report)])
@@ -57,37 +44,23 @@ class MeasurementLayout(Layout):
         limits = [note for role, note in _LACKING.items() if role in lacking]
         if "changed" not in lacking:
             limits.append(_NONCE)
-        return [*report.left_out, *quotes.notes(quotes.compared(report, self.quoted)), *limits, CAVEAT]
-
-    def fields(self, report: Report) -> dict[str, Any]:
-        quoted = [each.as_json() for each in quotes.compared(report, self.quoted)]
-        return {"results": self.rows(report), "quoted": quoted, "seed": report.seed}
+        return [*report.left_out, *self.notes_on_quoted(report), *limits, _CAVEAT]
 
     def fill(self, report: Report, out: Path) -> None:
         from cipherassay.report import export
-        from cipherassay.report.sections import general, image_figures, images
 
-        (subject,) = report.own
-        plain = {label: each.plain for label, each in subject.encrypted.items()}
         self.write_rows(report, out)
-        tables = images.items(report, plain, self.window, quotes.compared(report, self.quoted))
-        sections = {
-            "Overview": general.overview(report),
-            "Images": itertools.chain(tables, image_figures.items(report)),
-        }
-        lines = [*_tally(report), *self.notes(report)]
-        verdict = {"name": subject.name, "about": subject.about, "word": report.verdict, "lines": lines}
-        title = f"Measurement of {subject.name}"
-        look = export.Look(self.style, [subject.name for subject in report.subjects])
-        export.write(out, sections, look, self.workers, title=title, method=evaluation.METHOD, verdicts=[verdict])
+        title, conclusion = f"Measurement of {report.own[0].name}", _conclusion(report, *self.notes(report))
+        export.write(report, out, self.first_sections(report), title, METHOD, [conclusion], notes=[])
 
 
-def _tally(report: Report) -> Iterator[str]:
-    return evaluation.tally("Statistics", report.of(report.own[0]))
+def _conclusion(report: Report, *notes: str) -> Conclusion:
+    (subject,) = report.own
+    return Conclusion(report.verdict, subject.name, subject.about, [*tally("Statistics", report.of(subject)), *notes])
 
 
-def _figures(report: Report, label: str) -> str:
-    """Lay out the whole image's figures, beside the baseline's."""
+def _main_values(report: Report, label: str) -> str:
+    """Tabulate one image's values over all its channels, beside the baseline's."""
     subject, baseline = report.subjects
     own, others = (
         {row.check: row for row in report.of(each) if (row.input, row.channel) == (label, "all") and not row.left_out}

@@ -8,7 +8,7 @@ from typing import Any
 from cipherassay.checks.sbox.criteria import CRITERIA
 from cipherassay.engine.result import FAIL, SUSPECT, Result
 from cipherassay.engine.subjects import SboxSubject
-from cipherassay.report.report import Layout, Report
+from cipherassay.report.report import Conclusion, Layout, Report
 from cipherassay.support import files
 from cipherassay.support.text import aligned
 
@@ -41,13 +41,8 @@ class SboxLayout(Layout):
         items = [export.Item("sbox-criteria", "Criteria", _caption(report), _table(report))]
         if own.boxes.size <= 256:  # a larger one does not fit on a page
             items.append(export.Item("sbox-values", "Values", f"The S-box {own.name}, in hex.", _values(own)))
-        verdict = {
-            "word": report.verdict,
-            "name": own.name,
-            "about": _headline(report),
-            "lines": [self._reading(report)],
-        }
-        export.write(out, {"S-box": items}, title=f"Criteria of {own.name}", verdicts=[verdict], method=_CAVEAT)
+        conclusion = Conclusion(report.verdict, own.name, _headline(report), [self._reading(report)])
+        export.write(report, out, {"S-box": items}, f"Criteria of {own.name}", _CAVEAT, [conclusion])
 
     def _reading(self, report: Report) -> str:
         values = report.own[0].boxes[0]

@@ -54,8 +54,8 @@ class SweepLayout(AuditFiles):
         pairs = zip(self.values, report.own, strict=True)
         steps = [{"value": value, **self.summary(report, subject)} for value, subject in pairs]
         reach = max((step["value"] for step in steps if biases(step)), default=None)
-        lesser = audit.headline([each for each in report.findings if each.severity.fails and each.severity != "break"])
-        headline = self._headline(reach) + ("" if lesser == "no finding" else f"; also {lesser}")
+        lesser = [each for each in report.findings if each.severity.fails and each.severity is not Severity.BREAK]
+        headline = self._headline(reach) + (f"; also {audit.headline(lesser)}" if lesser else "")
         return self.heading(report) | {"swept": self.parameter, "headline": headline, "reach": reach, "steps": steps}
 
     def rows(self, report: Report) -> list[dict[str, Any]]:

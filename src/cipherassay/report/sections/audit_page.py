@@ -14,7 +14,7 @@ from cipherassay.checks.probes.biases import avalanche_keys
 from cipherassay.checks.probes.budget import CallCost
 from cipherassay.engine.result import Result, Severity
 from cipherassay.engine.subjects import SchemeSubject
-from cipherassay.report import exhibits, html, proofs, style
+from cipherassay.report import figure_files, html, proofs, style
 from cipherassay.report.export import LATEX, Item, Saved
 from cipherassay.report.layouts import audit
 from cipherassay.report.report import Report
@@ -95,4 +95,4 @@ def _avalanche(matrices: Sequence[tuple[SchemeSubject, Result]]) -> str:
             axis.axhline(edge - 0.5, **style.IDEAL)
         axis.set(title=style.text(subject.name[:24]), xlabel="output bit")
     figure.colorbar(image, ax=axes[0], label="standard deviations from 50%", aspect=40)
-    return f"data:image/png;base64,{base64.b64encode(exhibits.png(figure)).decode()}"
+    return f"data:image/png;base64,{base64.b64encode(figure_files.png(figure)).decode()}"

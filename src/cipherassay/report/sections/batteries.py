@@ -1,6 +1,5 @@
 """The batteries of an evaluation, with a column for each scheme."""
 
-import itertools
 from collections.abc import Iterator
 
 from cipherassay.checks.batteries.catalog import EVALUATED
@@ -47,16 +46,15 @@ def items(report: Report) -> Iterator[Item]:
 
 
 def _column(result: Result) -> dict[str, str]:
-    statistics = result.detail.as_json()["statistics"]
+    """Return one scheme's cells, by the names of the tests."""
     if not isinstance(result.detail, NistTable):
-        return {each["name"]: _shown(each["p"]) for each in statistics}
+        return {each.check: _shown(each.p) for each in result.detail.statistics}
     column = {}
-    for _, group in itertools.groupby(statistics, lambda each: each["test"]):
-        if lines := [each for each in group if each["verdict"]]:
-            line = min(lines, key=lambda each: (each["proportion"], each["p"]))
-            uniformity = "" if line["uniformity"] is None else f" ({_shown(line['uniformity'])})"
-            cell = f"{line['passed']}/{line['sequences']}{uniformity}{' *' if line['stars'] else ''}"
-            column[line["name"].split()[0].strip(",")] = cell
+    for name, lines in result.detail.by_test.items():
+        if judged := [line for line in lines if line.verdict]:
+            tally = min(judged, key=lambda line: (line.detail.tally.passed, line.p)).detail.tally
+            uniformity = "" if tally.uniformity is None else f" ({_shown(tally.uniformity)})"
+            column[name] = f"{tally.passed}/{tally.sequences}{uniformity}{' *' if tally.stars else ''}"
     return column
 
 

@@ -1,4 +1,4 @@
-"""The folder that `--out` writes: every statistic as CSV and as LaTeX, a plot of the p-values, and a page of it all."""
+"""The tables and the plot of one battery that was run by itself."""
 
 import itertools
 import math
@@ -14,35 +14,30 @@ from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.nist.table import BINS, NistTable, mark
 from cipherassay.checks.batteries.runs import tail
 from cipherassay.engine.result import VERDICTS, Result
-from cipherassay.report import export, fitting, latex, style
+from cipherassay.report import fitting, latex, style
 from cipherassay.report.export import Item
 from cipherassay.report.sections import battery_text, cells
 from cipherassay.support import files
 from cipherassay.support.text import shown_p
 
 _ROWS_ON_A_PAGE, _MOST_DRAWN = 44, 2000
-_BY_SEQUENCE = "nist-p-values.csv"
-_METHOD = "A pass shows that these tests found nothing. It does not show that a generator is secure."
+_NEEDS = r"% Needs \usepackage{booktabs,longtable}, and two runs of LaTeX."
 _SEVERAL = "A test with several lines shows the least P-value and the least proportion among them."
 _BOUNDS = {"quick": "Many of these are bounds or discrete, and lean towards 1 on good data; only small ones count."}
 _STARS = "A star marks a value outside NIST's criteria. Good data earns a few, which the verdict allows for."
 
 
-def write(out: Path, results: Sequence[Result], origin: Mapping[str, Any], **context: Any) -> None:
-    """Write the tables, the plots and the page of these batteries. `context` goes to the page."""
-    sections, long_tables = {}, ["% Needs \\usepackage{booktabs,longtable}, and two runs of LaTeX.\n"]
-    for result in results:
-        assessment = result.detail
-        every = _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
-        sections[assessment.battery.title] = _items(result, origin, every)
-        long_tables += [latex.tabular(part, "longtable") for part in fitting.parts(every)]
-        if isinstance(assessment, NistTable):
-            _write_p_values(out / _BY_SEQUENCE, assessment)
-    files.write(out / "results.tex", "{" + latex.FONT + "\n" + "\n".join(long_tables) + "}\n")
-    export.write(out, sections, title=f"Randomness tests of {battery_text.tested(origin)}", method=_METHOD, **context)
+def write_all_statistics(out: Path, assessments: Sequence[Assessment]) -> None:
+    """Write results.tex, and NIST's p-values with a row for each sequence."""
+    tables = (latex.tabular(part, "longtable") for each in assessments for part in fitting.parts(_every(each)))
+    files.write(out / "results.tex", "\n".join([_NEEDS, "{" + latex.FONT, *tables, "}\n"]))
+    for table in assessments:
+        if isinstance(table, NistTable):
+            rows = ([number, *row.tolist()] for number, row in enumerate(table.by_sequence, 1))
+            files.write_rows(out / "nist-p-values.csv", ["sequence", *(line.check for line in table.statistics)], rows)
 
 
-def _items(result: Result, origin: Mapping[str, Any], every: latex.Cells) -> Iterator[Item]:
+def items(result: Result, origin: Mapping[str, Any]) -> Iterator[Item]:
     assessment, name = result.detail, result.check
     tested, outcome = _tested(assessment, origin), f"Result: {battery_text.summary(result)}."
     about = cells.caption(f"{tested}: {battery_text.extent(assessment)}.", outcome, *result.notes)
@@ -51,7 +46,7 @@ def _items(result: Result, origin: Mapping[str, Any], every: latex.Cells) -> Ite
         yield Item(name, "The tests", f"{about} {_SEVERAL}", _nist_summary(assessment))
     caption = f"The p-values of {tested}. The black lines are those of uniform p-values. {_BOUNDS.get(name, '')}"
     yield Item(f"{name}-p-values", "p-values", caption.strip(), partial(_plot, np.nan_to_num(assessment.p_values)))
-    header, *rows = every
+    header, *rows = _every(assessment)
     count = math.ceil(len(rows) / _ROWS_ON_A_PAGE)
     for number in range(1, count + 1):
         title = "Every statistic" + (f", part {number} of {count}" if count > 1 else "")
@@ -82,7 +77,12 @@ def _nist_summary(table: NistTable) -> latex.Cells:
 
 
 def _gravity(line: Result) -> tuple[int, bool]:
+    """Order NIST's lines by their verdict, and then by whether they have a star."""
     return ("", *VERDICTS).index(line.verdict), bool(line.detail.tally.stars)
+
+
+def _every(assessment: Assessment) -> latex.Cells:
+    return _nist_lines(assessment) if isinstance(assessment, NistTable) else _statistics(assessment)
 
 
 def _nist_lines(table: NistTable) -> latex.Cells:
@@ -109,13 +109,8 @@ def _statistics(assessment: Assessment) -> latex.Cells:
     return [["Test", "Statistic", column, "Verdict"], *lines]
 
 
-def _write_p_values(path: Path, table: NistTable) -> None:
-    """Write a row for each sequence."""
-    rows = ([number, *row.tolist()] for number, row in enumerate(table.by_sequence, 1))
-    files.write_rows(path, ["sequence", *(line.check for line in table.statistics)], rows)
-
-
 def _plot(p_values: Any) -> Figure:
+    """Draw a histogram of the p-values, and the sorted values against those that uniform ones would give."""
     figure, ((whole, low),) = style.grid(1, 2, height=2.1)
     count, colour = p_values.size, style.colour("aes-ctr")
     bins = 2 * BINS if count > 1000 else BINS

@@ -1,4 +1,4 @@
-"""How numbers stand in the cells and captions of all tables."""
+"""Writes the numbers and the sentences that the cells and captions of several tables share."""
 
 import math
 from collections import defaultdict
@@ -11,6 +11,7 @@ CORRECTED = "p is corrected for the number of checks."
 
 
 def fixed(value: float, digits: int) -> str:
+    """Write a number with so many decimals. The only infinite one is the PSNR of a perfect decryption."""
     return "" if math.isnan(value) else "no error" if math.isinf(value) else f"{value:z.{digits}f}".replace("-", "−")
 
 
@@ -35,6 +36,7 @@ def left_out(results: Iterable[Result]) -> str:
 
 
 def caption(*sentences: str) -> str:
+    """Join the sentences that are not empty."""
     return " ".join(filter(None, sentences))
 
 

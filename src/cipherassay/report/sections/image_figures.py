@@ -54,6 +54,7 @@ def items(report: Report) -> Iterator[Item]:
 
 
 def _under(results: Sequence[Result]) -> str:
+    """Return the words of a caption that name the key of the pictured ciphertexts."""
     given = any(each.check.endswith(given_key.SUFFIX) for each in results)
     return " under the given key" if given else " under one random key"
 

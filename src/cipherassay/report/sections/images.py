@@ -1,8 +1,10 @@
 """The tables of encrypted images. To fit a journal's column, each scheme has rows, and no table has many columns."""
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from cipherassay.checks.metrics import given_key, tables
 from cipherassay.checks.metrics.experiment import CHANNELS
@@ -41,6 +43,13 @@ Line = tuple[str, Mapping[str, str]]
 """A row's label, and its cells by their headings."""
 
 
+class Scheme(NamedTuple):
+    """A scheme as one table shows it."""
+
+    label: str
+    baseline: bool
+
+
 def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: Sequence[Comparison]) -> Iterator[Item]:
     if images:
         sizes = [[label, size(image), len(image)] for label, image in images.items()]
@@ -51,13 +60,13 @@ def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: 
         chosen = [each for each in rows if each.check.removesuffix(given_key.SUFFIX) in headings]
         cited = [each for each in quoted if each.quoted.check in headings]
         if chosen or cited:
-            lines = _table(table, chosen, cited, _labels(report, rows, table))
+            lines = _table(table, chosen, cited, _schemes(report, rows, table))
             of_numbers = set(_OF_KEY_BITS) & set(headings) and any(each.check == "key-space" for each in rows)
             caption = cells.caption(
                 f"{table.caption.format(window=WINDOWS[window])}.",
                 _conditions(report, chosen),
                 _ANEW if of_numbers else "",
-                *_legend(lines),
+                *_legend(cell for line in lines[1:] for cell in line[1:]),
                 cells.left_out(each for each in report.results if each.input and each.check in headings),
             )
             yield Item(table.name, table.title, caption, lines, grouped=True)
@@ -65,9 +74,9 @@ def items(report: Report, images: Mapping[str, ByteArray], window: str, quoted: 
     yield from _key_space(report)
 
 
-def _legend(lines: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Explain the marks that stand at the start or the end of some cell, other than an image's name."""
-    texts = [cell for line in lines[1:] for cell in line[1:]]
+def _legend(shown: Iterable[str]) -> Iterator[str]:
+    """Explain the marks that stand at the start or the end of these cells."""
+    texts = list(shown)
     for mark, sentence in _LEGEND.items():
         if any(text.startswith(mark) or (text.endswith(mark) and not text.endswith(f"*{mark}")) for text in texts):
             yield sentence
@@ -79,31 +88,31 @@ def _conditions(report: Report, rows: Sequence[Result]) -> str:
     names = {each.scheme for each in drawn}
     schemes = [each for each in report.subjects if isinstance(each, SchemeSubject) and each.name in names]
     with_nonce = listed(each.name for each in schemes if each.nonce_size or each.in_blocks)
-    sentences = {
-        f"Means over {cells.keys(drawn)}.": any(each.n > 1 for each in drawn),
-        "One ciphertext each.": drawn and all(each.n <= 1 for each in drawn),
-        f"The nonces of {with_nonce} are random.": with_nonce,
-        "Block ciphers run in counter mode.": any(each.in_blocks for each in schemes),
-    }
-    return cells.caption(*(sentence for sentence, applies in sentences.items() if applies))
+    return cells.caption(
+        f"Means over {cells.keys(drawn)}." if any(each.n > 1 for each in drawn) else "",
+        "One ciphertext each." if drawn and all(each.n <= 1 for each in drawn) else "",
+        f"The nonces of {with_nonce} are random." if with_nonce else "",
+        "Block ciphers run in counter mode." if any(each.in_blocks for each in schemes) else "",
+    )
 
 
-def _labels(report: Report, rows: Sequence[Result], table: Table) -> dict[str, tuple[str, bool]]:
-    """Return each scheme's label in this table, and whether it is a baseline."""
+def _schemes(report: Report, rows: Sequence[Result], table: Table) -> dict[str, Scheme]:
+    """Return the schemes by name. Where a table has values under fresh nonces, their labels have a dagger."""
     fresh = {each.scheme for each in rows if each.check == NPCR.name}
     marked = fresh if set(_AFTER_A_PIXEL) & set(TABLES[table]) else set()
     return {
-        each.name: (f"{each.name}†" if each.name in marked else each.name, each.baseline) for each in report.subjects
+        each.name: Scheme(each.name + ("†" if each.name in marked else ""), each.baseline) for each in report.subjects
     }
 
 
 def _table(
-    table: Table, rows: Sequence[Result], quoted: Sequence[Comparison], schemes: Mapping[str, tuple[str, bool]]
+    table: Table, rows: Sequence[Result], quoted: Sequence[Comparison], schemes: Mapping[str, Scheme]
 ) -> list[list[str]]:
     """Lay one check out with a column for each channel, or several with a group of rows for each channel."""
     headings = TABLES[table]
 
     def place(check: str, image: str, channel: str) -> tuple[str, str]:
+        """Return the group of rows and the column in which a value stands."""
         if len(headings) == 1:
             return image, channel.capitalize()
         return image if channel == "all" else f"{image} ({channel[0].upper()})", headings[check]
@@ -112,8 +121,8 @@ def _table(
     for each in sorted(rows, key=lambda each: CHANNELS.index(each.channel)):
         check = each.check.removesuffix(given_key.SUFFIX)
         group, heading = place(check, each.input, each.channel)
-        if not (schemes[each.scheme][1] and group != each.input):  # a baseline's channels would only add rows
-            groups[group][each.scheme, check != each.check][heading] = each
+        if group == each.input or not schemes[each.scheme].baseline:  # a baseline's channels would only add rows
+            groups[group][each.scheme, each.check.endswith(given_key.SUFFIX)][heading] = each
     cited: dict[str, dict[Cited, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for comparison in quoted:
         group, heading = place((value := comparison.quoted).check, value.input, value.channel)
@@ -135,11 +144,14 @@ def _table(
 def _lines(
     table: Table,
     group: Mapping[tuple[str, bool], Mapping[str, Result]],
-    schemes: Mapping[str, tuple[str, bool]],
+    schemes: Mapping[str, Scheme],
     quoted: list[Line],
 ) -> Iterator[Line]:
-    """Yield one group's rows. Plain, ideal and critical values are those of the first scheme in each column."""
-    first = {heading: each for found in [*group.values()][::-1] for heading, each in found.items()}
+    """Yield one group's rows, from its results by scheme, by whether they are under the given key, and by column.
+
+    Plain, ideal and critical values are those of the first scheme in each column.
+    """
+    first = {heading: each for found in reversed(list(group.values())) for heading, each in found.items()}
     if table.shows_plain:
         yield "Plain", {heading: cells.fixed(each.detail.plain, table.digits) for heading, each in first.items()}
     for name, (label, baseline) in schemes.items():
@@ -179,18 +191,18 @@ def _under_given_key(report: Report) -> Iterator[Item]:
         if lines:
             whose = listed(line[0] for line in lines)
             caption = f"The image {label} encrypted by {whose}, under the given key and as a mean over random keys."
-            caption = cells.caption(caption, *_legend([[], *lines]))
+            caption = cells.caption(caption, *_legend(cell for line in lines for cell in line[2:]))
             header = ["Check", "Given key", "All keys", "Ideal"]
             yield Item(f"given-key-{number}", f"{label} under the given key", caption, *_by_scheme(header, lines))
 
 
 def _key_space(report: Report) -> Iterator[Item]:
-    lines, rows = [], [each for each in report.results if each.check == "key-space" and not each.left_out]
-    for each in sorted(rows, key=lambda each: ([row.scheme for row in rows].index(each.scheme), not each.input)):
-        change: SmallestChange | None = each.detail
-        found = ("", "") if change is None else (f"{change.width:.2g}", cells.fixed(change.changed, 2))
-        found = ("none", "") if change and math.isnan(change.changed) else found
-        lines.append([each.scheme, each.input or "Total", *found, f"{each.value:.1f}"])
+    rows = [each for each in report.results if each.check == "key-space" and not each.left_out]
+    lines = [
+        [scheme, each.input or "Total", *_smallest_change(each.detail), f"{each.value:.1f}"]
+        for scheme, own in itertools.groupby(rows, lambda each: each.scheme)
+        for each in sorted(own, key=lambda each: not each.input)
+    ]
     if lines:
         caption = (
             f"The key space of {listed(line[0] for line in lines)}. "
@@ -199,6 +211,13 @@ def _key_space(report: Report) -> Iterator[Item]:
             "The total is an upper bound, since distant keys may act alike."
         )
         yield Item("key-space", "Key space", caption, *_by_scheme(["Secret", "Smallest change", "NPCR", "Bits"], lines))
+
+
+def _smallest_change(change: SmallestChange | None) -> tuple[str, str]:
+    """Return the cells of a secret's smallest change and of its NPCR. The total has neither."""
+    if change is None:
+        return "", ""
+    return ("none", "") if math.isnan(change.changed) else (f"{change.width:.2g}", cells.fixed(change.changed, 2))
 
 
 def _by_scheme(header: list[str], lines: list[list[str]]) -> tuple[list[list[str]], bool]:

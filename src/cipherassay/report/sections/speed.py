@@ -1,6 +1,7 @@
 """Timings as tables and figures for a paper."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -12,6 +13,7 @@ from cipherassay.report import speeds, style
 from cipherassay.report.export import Item
 from cipherassay.support.parsing import format_size
 
+_MOST_TICKS = 4
 _SHORT_NAME = 16  # characters; the legend has two columns of such names
 
 
@@ -62,7 +64,7 @@ def _figure(rows: Sequence[Timing]) -> Figure:
         points = [row.bytes for row in own], [1e3 * row.gb_per_s for row in own]
         axis.loglog(*points, marker=marker, label=style.text(name, 2 * _SHORT_NAME), **look)
     sizes = sorted({row.bytes for row in rows})
-    sizes = sizes[:: -(-len(sizes) // 4)]
+    sizes = sizes[:: math.ceil(len(sizes) / _MOST_TICKS)]
     axis.set_xticks(sizes, list(map(format_size, sizes)))
     axis.set_xticks([], minor=True)
     axis.set(xlabel="size of the message", ylabel="MB/s")

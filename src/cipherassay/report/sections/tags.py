@@ -90,15 +90,14 @@ def _tables(report: Report, results: list[Result]) -> Iterator[Item]:
     fixed = [each.name for each in subjects if each.tag_size and MESSAGE_BYTES not in each.lengths]
     with_nonce = listed(each.name for each in subjects if each.nonce_size)
     trials = counted(results[0].units, "trial")
-    inputs = {
-        f"Messages have {MESSAGE_BYTES} bytes.": any(each.tag_size for each in subjects),
-        f"Those of {listed(fixed)} have another length, since that one is refused.": fixed,
-        "An AEAD takes them as associated data.": any(each.tag_size and each.encrypts for each in subjects),
-        "A block cipher encrypts one block.": any(each.in_blocks for each in subjects),
-        "Each trial has its own random key.": any(each.key_size for each in subjects),
-        f"The nonces of {with_nonce} are random.": with_nonce,
-    }
-    how = " ".join(sentence for sentence, applies in inputs.items() if applies)
+    how = cells.caption(
+        f"Messages have {MESSAGE_BYTES} bytes." if any(each.tag_size for each in subjects) else "",
+        f"Those of {listed(fixed)} have another length, since that one is refused." if fixed else "",
+        "An AEAD takes them as associated data." if any(each.tag_size and each.encrypts for each in subjects) else "",
+        "A block cipher encrypts one block." if any(each.in_blocks for each in subjects) else "",
+        "Each trial has its own random key." if any(each.key_size for each in subjects) else "",
+        f"The nonces of {with_nonce} are random." if with_nonce else "",
+    )
     compared = "Two compared outputs share their nonce, unless it is called fresh." if with_nonce else ""
     for name, (title, caption, checks) in _TAG_TABLES.items():
         if chosen := [each for check in checks for each in results if each.check == check]:
@@ -125,6 +124,7 @@ def _numbers(result: Result) -> list[str]:
 
 
 def _shares(result: Result, size: int) -> list[str]:
+    """Return the percentage of trials with each count of bytes, and the ideal one in brackets."""
     shares = []
     for each in (result.detail.tally, result.detail.law):
         counts = size - each.values if result.check == "distinct-bytes" else each.values
