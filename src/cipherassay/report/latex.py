@@ -18,6 +18,8 @@ INDENT, BLANK = "\N{EM SPACE}", "\N{FIGURE SPACE}"
 _EXPORTWORD = r"""% \exportword prints a name in its own script if the font has that, or else in Latin letters.
 \providecommand{\exportword}[3]{\ifdefined\Umathcode\iffontchar\font#1 #2\else#3\fi\else#3\fi}%
 """
+_LONG_WORD = 20
+_BREAK_AFTER = re.compile(r"(\\_|\{\]\})(?=.)")
 _NUMERIC = re.compile(r"[-+−<>≥≤≈ ]*\d(?!\d*-[a-z])|[A-F][\dA-F]$")  # a number or hex byte, unlike "16-byte key"
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 _GREEK_NAMES = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
@@ -73,7 +75,10 @@ def with_definitions(source: str) -> str:
 
 def caption(text: str, label: str) -> str:
     """Return a caption in which a long name can break. It is upright, since IEEE's small capitals are below 7 pt."""
-    breakable = re.sub(r"(\\_|\{\]\})(?=\S)", r"\1\\allowbreak{}", escaped(text))
+    breakable = " ".join(
+        _BREAK_AFTER.sub(r"\1\\allowbreak{}", escaped(word)) if len(spelled(word)) > _LONG_WORD else escaped(word)
+        for word in text.split(" ")
+    )
     return rf"\caption{{\textup{{{breakable}}}}}\label{{{label}}}"
 
 

@@ -43,7 +43,7 @@ Line = tuple[str, Mapping[str, str]]
 """A row's label, and its cells by their headings."""
 
 
-class Scheme(NamedTuple):
+class ListedScheme(NamedTuple):
     """A scheme as one table shows it."""
 
     label: str
@@ -96,17 +96,18 @@ def _conditions(report: Report, rows: Sequence[Result]) -> str:
     )
 
 
-def _schemes(report: Report, rows: Sequence[Result], table: Table) -> dict[str, Scheme]:
+def _schemes(report: Report, rows: Sequence[Result], table: Table) -> dict[str, ListedScheme]:
     """Return the schemes by name. Where a table has values under fresh nonces, their labels have a dagger."""
     fresh = {each.scheme for each in rows if each.check == NPCR.name}
     marked = fresh if set(_AFTER_A_PIXEL) & set(TABLES[table]) else set()
     return {
-        each.name: Scheme(each.name + ("†" if each.name in marked else ""), each.baseline) for each in report.subjects
+        each.name: ListedScheme(each.name + ("†" if each.name in marked else ""), each.baseline)
+        for each in report.subjects
     }
 
 
 def _table(
-    table: Table, rows: Sequence[Result], quoted: Sequence[Comparison], schemes: Mapping[str, Scheme]
+    table: Table, rows: Sequence[Result], quoted: Sequence[Comparison], schemes: Mapping[str, ListedScheme]
 ) -> list[list[str]]:
     """Lay one check out with a column for each channel, or several with a group of rows for each channel."""
     headings = TABLES[table]
@@ -144,7 +145,7 @@ def _table(
 def _lines(
     table: Table,
     group: Mapping[tuple[str, bool], Mapping[str, Result]],
-    schemes: Mapping[str, Scheme],
+    schemes: Mapping[str, ListedScheme],
     quoted: list[Line],
 ) -> Iterator[Line]:
     """Yield one group's rows, from its results by scheme, by whether they are under the given key, and by column.
