@@ -2,7 +2,7 @@
 
 import functools
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from cipherassay.checks.metrics.experiment import ImageExperiment
 from cipherassay.inputs import images
 from cipherassay.schemes.function import Function
 from cipherassay.schemes.spec import Spec
-from cipherassay.stats.ideal import Distribution
+from cipherassay.stats.ideal import Distribution, Floats
 from cipherassay.support import files
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.trials import Trials
@@ -48,7 +48,7 @@ def image_trials(
     image = images.read(source)
     experiment = experiment_on(image, seed, keys)
     ciphers = {spec: Spec(spec).open() for spec in schemes}
-    files.write_rows(trials, ["scheme", "trial", "nonce", *METRICS], _trials(experiment, schemes, backend, threads))
+    files.write(trials, "".join(_trials(experiment, schemes, backend, threads)))
 
     counts, entropies, neighbours, thinned = [], [], [], []
     for name, example in _examples(experiment, ciphers):
@@ -76,15 +76,24 @@ def _examples(experiment: ImageExperiment, ciphers: dict[str, Function]) -> Iter
         yield name, experiment.example(cipher)
 
 
-def _trials(experiment: ImageExperiment, schemes: list[str], backend: str, cores: int) -> Iterator[list[object]]:
+def _trials(experiment: ImageExperiment, schemes: list[str], backend: str, cores: int) -> Iterator[str]:
+    """Yield the text of the table of trials. The workers format their own rows, since that is slower than a GPU."""
     plain = {
         direction: experiment.neighbours.correlation(experiment.image, direction) for direction in pixels.DIRECTIONS
     }
-    yield from _by_nonce(PLAIN, [plain])
-    tables = spread(tasks_of(experiment, schemes, backend), cores)
-    for name, parts in tables.items():
-        metrics = ["ssim"] if name == NOISE else METRICS
-        yield from _by_nonce(name, (dict(zip(metrics, row.tolist(), strict=True)) for part in parts for row in part))
+    yield files.as_csv([["scheme", "trial", "nonce", *METRICS], *_by_nonce(PLAIN, 0, plain)])
+    tasks: dict[str, Task] = {
+        name: (spec, trials, functools.partial(_formatted, name, measure))
+        for name, (spec, trials, measure) in tasks_of(experiment, schemes, backend).items()
+    }
+    for parts in spread(tasks, cores).values():
+        yield from parts
+
+
+def _formatted(name: str, measure: Callable[[Function, Trials], Floats], cipher: Function, trials: Trials) -> str:
+    metrics = ["ssim"] if name == NOISE else METRICS
+    values = (dict(zip(metrics, row, strict=True)) for row in measure(cipher, trials).tolist())
+    return files.as_csv(row for trial in enumerate(values, trials.first) for row in _by_nonce(name, *trial))
 
 
 def tasks_of(experiment: ImageExperiment, schemes: list[str], backend: str) -> dict[str, Task]:
@@ -100,12 +109,11 @@ def tasks_of(experiment: ImageExperiment, schemes: list[str], backend: str) -> d
     return tasks
 
 
-def _by_nonce(name: str, trials: Iterable[dict[str, float]]) -> Iterator[list[object]]:
-    """Yield a row for each trial and kind of nonce. Ten figures hide the last bit, which varies by machine."""
-    for trial, values in enumerate(trials):
-        for nonce in dict.fromkeys(METRICS[metric] for metric in values):
-            mine = {metric: float(f"{value:.10g}") for metric, value in values.items() if METRICS[metric] == nonce}
-            yield [name, trial, nonce, *map(mine.get, METRICS)]
+def _by_nonce(name: str, trial: int, values: dict[str, float]) -> Iterator[list[object]]:
+    """Yield a trial's row for each kind of nonce. Ten figures hide the last bit, which varies by machine."""
+    for nonce in dict.fromkeys(METRICS[metric] for metric in values):
+        mine = {metric: float(f"{value:.10g}") for metric, value in values.items() if METRICS[metric] == nonce}
+        yield [name, trial, nonce, *map(mine.get, METRICS)]
 
 
 if __name__ == "__main__":

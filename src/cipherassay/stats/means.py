@@ -108,7 +108,7 @@ def squared_error(histogram: Floats) -> Moments:
 def _of_terms(values: Floats, counts: Floats) -> Moments:
     """The law of a mean of independent terms, of which `counts[i]` are drawn evenly from the row `values[i]`."""
     centred, size = values - values.mean(axis=1, keepdims=True), float(counts.sum())
-    second, third = (float(counts @ (centred**order).mean(axis=1)) for order in (2, 3))
+    second, third = (float(counts @ each.mean(axis=1)) for each in (centred**2, centred**2 * centred))  # ** 3 is slow
     return Moments(float(counts @ values.mean(axis=1)) / size, math.sqrt(second) / size, third / second**1.5)
 
 

@@ -105,12 +105,14 @@ def write_json(path: Path, value: object) -> None:
 
 
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe, which `plain` removes."""
+    write(path, as_csv([header]) + as_csv(rows))
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    """Format rows. Text that a spreadsheet would run as a formula gets an apostrophe, which `plain` removes."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
-    write(path, text.getvalue())
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
 
 
 def write_frame(path: Path, frame: "pd.DataFrame") -> None:
