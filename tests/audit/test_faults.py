@@ -105,7 +105,7 @@ def test_a_timeout_is_no_fault_of_a_scheme_that_is_merely_slow():
         key_size = tag_size = 16
 
         def tag(self, key, nonce, message):
-            time.sleep(60 if len(message) == 63 else 0.01)
+            time.sleep(60 if len(message) == 63 else 0.05)
             return bytes(key)
 
     with pytest.raises(cipherassay.BadInput, match="raise --timeout"):

@@ -9,14 +9,15 @@ from cipherassay.schemes.loaders.guard import SchemeFault, SchemeRefused, Scheme
 from cipherassay.support.text import counted
 
 _BATCH = re.compile(r",? in a call for [\d,]+ bytes?")  # the one call says more than the size of its batch
-_HANG_FACTOR = 1000
+_TIMED_BYTES = 4096  # the cost of a longer call is extrapolated, and so less sure
 
 
 def merely_slow(subject: Subject, fault: SchemeFault) -> bool:
-    """Say whether a timeout may be due to slowness. It is a hang if such a call is usually 1,000 times as quick."""
+    """Say whether a timeout may be due to slowness. It is a hang if such a call is usually far quicker."""
     if not isinstance(fault, SchemeStalled):
         return False
-    return not isinstance(subject, SchemeSubject) or fault.seconds < _HANG_FACTOR * subject.cost.seconds(fault.size)
+    margin = 100 if fault.size <= _TIMED_BYTES else 1000
+    return not isinstance(subject, SchemeSubject) or fault.seconds < margin * subject.cost.seconds(fault.size)
 
 
 def result(check: str, subject: SchemeSubject, fault: SchemeFault, *, attributed: bool = True) -> Result:
