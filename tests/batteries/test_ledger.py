@@ -116,6 +116,9 @@ def test_nists_table_has_a_column_for_each_scheme(tmp_path):
     draw.draw(Exhibits(tmp_path / "manifest"), "essence", summary, p_values, nist)
     table = files.read_frame(tmp_path / "nist.csv").set_index("Test")
     assert len(table) == 15 and list(table.loc["FFT"]) == [100, 0, "lcg", "lcg"]
+    files.write_frame(nist, files.read_frame(nist).replace({"verdict": {"fail": "starred"}}))
+    draw.draw(Exhibits(tmp_path / "manifest"), "essence", summary, p_values, nist)
+    assert files.read_frame(tmp_path / "nist.csv").set_index("Test").isna().loc["FFT", "Suspect or failed"]
 
 
 def test_the_full_profile_is_the_papers_campaign(tmp_path):

@@ -126,6 +126,6 @@ def _plot(p_values: Any) -> Figure:
     low.loglog(expected, np.where(observed < floor, np.nan, observed), "o", color=colour, markersize=2.5)
     if (beyond := observed < floor).any():
         low.loglog(expected[beyond], np.full(beyond.sum(), floor), "v", color="#CC3311", label="smaller still")
-        low.legend(loc="upper left")
+        low.legend(frameon=True)
     low.set(xlabel="expected p-value", ylabel="observed p-value", title="The smallest, in order")
     return figure

@@ -21,9 +21,10 @@ from cipherassay.support.buffers import ByteArray
 
 SHOWN_IMAGES = 4
 """How many of the images get figures."""
+TALLEST = 6.6
+"""The greatest height of a figure, in inches. It leaves room for a caption."""
 
 _RED_GREEN_BLUE = ["#CC3311", "#117733", "#0072B2"]
-_TALLEST = 6.6  # inches, which leaves room for a caption
 
 
 def items(report: Report) -> Iterator[Item]:
@@ -79,7 +80,7 @@ def _decryptions(cases: Mapping[str, Sequence[ByteArray]]) -> Figure:
 
 
 def _histograms(shown: Sequence[tuple[str, Shown]]) -> Figure:
-    figure, axes = style.grid(len(shown), 2, height=min(_TALLEST, 1.35 * len(shown)), width_ratios=[1, 2.6])
+    figure, axes = style.grid(len(shown), 2, height=min(TALLEST, 1.35 * len(shown)), width_ratios=[1, 2.6])
     for (left, right), (name, each) in zip(axes, shown, strict=True):
         picture(left, each.image)
         left.set_title(style.text(name), loc="left")
@@ -96,7 +97,7 @@ def _histograms(shown: Sequence[tuple[str, Shown]]) -> Figure:
 
 def _correlations(shown: Sequence[tuple[str, Shown]]) -> Figure:
     figure, axes = style.grid(
-        len(shown), len(pixels.DIRECTIONS), height=min(_TALLEST, 1.55 * len(shown)), sharex=True, sharey=True
+        len(shown), len(pixels.DIRECTIONS), height=min(TALLEST, 1.55 * len(shown)), sharex=True, sharey=True
     )
     for row, (name, each) in zip(axes, shown, strict=True):
         for axis, (direction, pairs) in zip(row, each.pairs.items(), strict=True):

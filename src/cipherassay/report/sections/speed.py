@@ -12,6 +12,7 @@ from cipherassay.checks.speed.timings import PYTHON, YARDSTICKS, C, Timing
 from cipherassay.report import speeds, style
 from cipherassay.report.export import Item
 from cipherassay.support.parsing import format_size
+from cipherassay.support.text import listed
 
 _MOST_TICKS = 4
 _SHORT_NAME = 16  # characters; the legend has two columns of such names
@@ -26,6 +27,8 @@ def items(rows: Sequence[Timing]) -> Iterator[Item]:
     ]
     for group in groups:
         first, callers = group[0], speeds.callers(group)
+        if moving := listed(row.scheme for row in group if row.scheme in YARDSTICKS):
+            callers += f" For comparison, {moving} only moved the data."
         memory = first.memory if first.backend == "cuda" else ""
         traits = [first.mode, memory] if len(groups) > 1 else []
         traits += [first.caller] if {C, PYTHON} <= {row.caller for row in rows} and first.caller else []

@@ -14,7 +14,7 @@ from cipherassay.report import style
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
-from cipherassay.report.sections.image_figures import scatter
+from cipherassay.report.sections.image_figures import TALLEST, scatter
 from cipherassay.stats.ideal import Distribution
 from cipherassay.support.buffers import ByteArray
 from cipherassay.support.text import counted, listed, shown_p
@@ -167,10 +167,11 @@ def _laws(found: Mapping[str, Mapping[str, Sample]], labels: Mapping[str, str]) 
 def _recurrence(pairs: Mapping[str, ByteArray]) -> Figure:
     columns = min(len(pairs), _MOST_COLUMNS)
     rows = math.ceil(len(pairs) / columns)
-    figure, axes = style.grid(rows, columns, height=rows * min(2.6, 0.6 + 4 / columns), sharey=True)
+    figure, axes = style.grid(rows, columns, height=min(TALLEST, rows * min(2.6, 0.7 + 4 / columns)), sharey=True)
     for axis, (scheme, pair) in zip(axes.flat, pairs.items(), strict=False):
         scatter(axis, pair.T, style.colour(scheme))
         axis.set(title=style.text(scheme, 60 // max(2, columns)), xlabel="first byte")
+        axis.set_aspect("equal" if rows == 1 else "auto")  # rows of squares would overlap their labels
     for axis in axes.flat[len(pairs) :]:
         axis.set_axis_off()
     for axis in axes[:, 0]:
