@@ -104,7 +104,7 @@ def battery(
         cores = min(each.useful_cores for each in suite)
         runner = stack.enter_context(Runner(seed=seed, cores=cores, timeout=timeout, resume=not journal))
         if isinstance(source, Spec) and len(suite[0].selected) > 1 and suite[0].need() * keys > _LONG_BYTES:
-            runner.start(catalog.__name__)
+            runner.start(catalog.__name__, *suite[0].imports)
         from cipherassay.report.layouts.battery import BatteryLayout  # it loads SciPy while any workers start
 
         if out is not None:

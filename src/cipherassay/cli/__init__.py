@@ -1,5 +1,7 @@
 """The `cipherassay` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -77,6 +79,9 @@ def main(arguments: list[str] | None = None) -> int:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))  # so that partial files are removed
+    if _may_fork:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # SciPy's threads would spin on the cores that workers need
+        atexit.register(gc.freeze)  # a last collection would only delay the exit
     if _may_fork and sys.stdout:
         sys.stdout = BrokenPipeSafeStdout(sys.stdout.buffer, sys.stdout.encoding, sys.stdout.errors)
     try:

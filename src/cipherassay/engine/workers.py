@@ -81,6 +81,8 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for worker in self._idle:
+            worker.kill()  # so that they all end at once
         while self._idle:
             self._idle.pop().stop()
 
@@ -227,9 +229,12 @@ class _Worker:
         self.stop()
         return outcome
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
+
+    def stop(self) -> None:
+        self.kill()
         self._process.wait()
         os.close(self._lifeline)
         self.pipe.close()

@@ -84,6 +84,8 @@ class Battery(Check):
     optional: ClassVar[bool] = False
     """Whether the user installs its program, so that `all` is complete without it."""
     journals: ClassVar[bool] = True
+    imports: ClassVar[tuple[str, ...]] = ()
+    """The modules that its steps load on demand, which a worker may as well load at its start."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "part", self.name)

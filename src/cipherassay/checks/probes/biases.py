@@ -13,6 +13,7 @@ from cipherassay.support.buffers import ByteArray
 POSITION_KEYS, FOLDED_BYTES = 1024, 1 << 18
 """The keys, and the bytes of keystream, that `positions` uses for each unit of effort."""
 
+_KEYS_AT_ONCE = 128
 _OPENING = 256  # bytes of keystream
 _FOLDS = (1, 4, 8, 16, 64, 256)  # the periods at which a bias may recur
 _BITS_OF = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").astype(np.int64)
@@ -29,9 +30,10 @@ def avalanche(search: Search) -> Iterator[Lead]:
     flips = search.flips(query)
     queries = [query, *(search.flipped(query, flip) for flip in flips)]
     counts = np.zeros((len(flips), 8 * search.length), np.int64)
-    for key in keys:
-        answers = search.oracle.table(key[None], queries, search.length)[0]
-        counts += np.unpackbits(answers[1:] ^ answers[0], axis=1, bitorder="little")
+    at_once = _KEYS_AT_ONCE if search.oracle.function.compiled else 1  # other schemes prepare each key only once
+    for first in range(0, len(keys), at_once):
+        for answers in search.oracle.table(keys[first : first + at_once], queries, search.length):
+            counts += np.unpackbits(answers[1:] ^ answers[0], axis=1, bitorder="little")
 
     parts: dict[str, list[int]] = {}
     for row, flip in enumerate(flips):

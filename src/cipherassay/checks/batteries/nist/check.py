@@ -39,6 +39,7 @@ class Nist(Battery):
     """Whether the sequence may be shortened, where there is not enough data for one."""
 
     word_order, granule, journals = "each byte's highest bit first", 1, False
+    imports = (f"{__package__}.suite",)
 
     @property
     def look_ahead(self) -> int:
