@@ -1,6 +1,8 @@
 """The searches that grow with the budget, and their native counts."""
 
 import itertools
+import platform
+import subprocess
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from audit import designs
 from strategies import noise
 
 from cipherassay import _native
+from cipherassay.checks.probes import constants
 from cipherassay.checks.probes.budget import LONGEST_REACH, CallCost
 from cipherassay.checks.probes.cubes import Cube
 from cipherassay.checks.probes.differentials import all_masks
@@ -77,3 +80,16 @@ def test_a_cube_of_every_block_is_refused():
 def test_only_a_very_slow_scheme_gets_fewer_fixed_samples():
     assert (CallCost(*INTERPRETED).affordable(256), CallCost(*INTERPRETED).reach(2)) == (256, LONGEST_REACH)
     assert (CallCost(1 << 30, 0).affordable(16), CallCost(0, 1 << 20).reach(16)) == (1, 512)
+
+
+def test_a_librarys_constants_do_not_depend_on_where_it_was_built(tmp_path):
+    found = []
+    for name in ("near", "a-much-longer-name"):
+        (folder := tmp_path / name).mkdir()
+        (source := folder / "code.c").write_text(
+            "unsigned long long f(unsigned long long x) { return x * 0x9e3779b97f4a7c15; }"
+        )
+        subprocess.run(["cc", "-g", "-O2", "-shared", "-o", folder / "code.so", source], check=True)
+        found.append(constants._in_library(folder / "code.so"))
+    assert 0x9E3779B97F4A7C15 in found[0] or platform.machine() != "x86_64"
+    assert found[0] == found[1]

@@ -9,6 +9,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
 
 from cipherassay.checks.probes.salted import Salted
 from cipherassay.schemes.function import Function
@@ -33,7 +35,12 @@ def constants(function: Function) -> list[int]:
 def _in_library(path: Path) -> list[int]:
     """List a shared library's operands of 64-bit loads, and then its aligned words that look random."""
     with path.open("rb") as file:
-        content = file.read(_LARGEST_LIBRARY)
+        # Only its code and data count. The rest holds the paths of the build, which differ from run to run.
+        loaded = [each for each in ELFFile(file).iter_sections("SHT_PROGBITS") if each["sh_flags"] & SH_FLAGS.SHF_ALLOC]
+        content = bytearray(_LARGEST_LIBRARY)
+        for section in (each for each in loaded if each["sh_offset"] < _LARGEST_LIBRARY):
+            file.seek(start := section["sh_offset"])
+            file.readinto(memoryview(content)[start : start + section["sh_size"]])
     opcodes, words = (np.ndarray(len(content) - 9, kind, content, at, 1) for kind, at in (("<u2", 0), ("<u8", 2)))
     opcode, mask = _LOADS_64_BITS
     aligned = np.frombuffer(content, "<u8", len(content) // 8)
