@@ -252,3 +252,9 @@ def test_any_journal_gives_a_verdict_or_one_line(tmp_path_factory, content):
     (path := tmp_path_factory.getbasetemp() / "journal").write_bytes(content)
     verdict = value_or_one_line(lambda: catalog.battery("alphabit").judge(runs.read(Journal(path))).verdict)
     assert verdict in (None, "pass", "suspect", "fail")
+
+
+@pytest.mark.parametrize("top", ['n,note,"value\n(raw)"\n0,ok,', 'n,note,value\n0,"first ""dry""\nrun",'])
+def test_a_line_break_in_a_quoted_cell_loses_no_row(top):
+    table = top + f"{DATA[0]}\n" + lines(f"{n},ok,{value}" for n, value in enumerate(DATA[1:], 1))
+    assert read(table.encode(), "uint8", column=3) == DATA

@@ -40,6 +40,11 @@ def aligned(lines: Sequence[Sequence[str]], right: Collection[str] = ()) -> str:
     return "\n".join("  ".join(line).rstrip() for line in padded)
 
 
+def p_equals(p: float) -> str:
+    """Write 'p = 0.03' or 'p < 1e-300'."""
+    return f"p = {shown_p(p)}".replace("= <", "<")
+
+
 def shown_p(p: float | None, figures: int = 2) -> str:
     """Write a p-value. One that would round to 1 shows its distance from 1, and a missing one is empty."""
     if p is None or math.isnan(p):

@@ -20,6 +20,7 @@ _SEPARATORS = b"\t\f\x1a,;:|[](){}\"'"
 # A mark within a word, or before a long stretch of digits, is a stray character: it must not hide the data after it.
 _COMMENT = rb"(?m)(?<![^\s,;])(?!%s)(?:#|//|%%)(?![0-9a-fA-F]{16}).{0,300}$" % tables.ERROR_CELL
 _DECLARATION = rb"(?m)^[A-Za-z_][\w .*\[\]]{0,80}= *(?:[\w.]+\()?(?=[\[{])"
+_QUOTED_CELL = rb'(?<![^,;\t\n])"(?:[^"]|""){0,200}"(?=[,;\t\n])'  # a line break in one does not end the row
 _DUMP_LINE = rb"(?m)^[0-9a-f]{8}:((?: [0-9a-f]{2,4})+)  .*|^[0-9a-f]{6,8}((?:  ?[0-9a-f]{2})*)(?: +[|>].*)?$"
 _DIEHARDER = re.compile(rb"^type: *(\w+)\s+count: *\d+\s+numbit: *(\d{1,2}) *$", re.MULTILINE)
 
@@ -129,6 +130,7 @@ def _undumped(chunk: bytes) -> bytes:
 
 def _columns(first: bytes, rest: Iterator[bytes], column: str) -> tuple[int, Iterator[bytes]]:
     """Return the lines of a table's header, and the text of its chosen columns. Other text passes unchanged."""
+    first = re.sub(_QUOTED_CELL, lambda cell: cell[0].replace(b"\n", b" "), first[:HEAD_BYTES]) + first[HEAD_BYTES:]
     lines = re.sub(_COMMENT + b"|" + tables.ERROR_CELL, b"", _body(first)).decode(errors="replace").split("\n")
     body = [line.strip(" ") for line in lines[:-1] or lines if line.strip()]
     if not body or (len(lines) < 3 and not column):

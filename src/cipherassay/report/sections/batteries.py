@@ -8,7 +8,7 @@ from cipherassay.engine.result import Result
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
-from cipherassay.support.text import listed, shown_p
+from cipherassay.support.text import listed, p_equals
 
 _STREAMS = {
     "keystream": "the keystream",
@@ -30,7 +30,7 @@ def items(report: Report) -> Iterator[Item]:
             columns = {each.scheme: _column(each) for each in ran}
             names = dict.fromkeys(name for column in columns.values() for name in column)
             lines = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
-            verdicts = "; ".join(f"{each.scheme}: {each.verdict or 'none'}, p = {shown_p(each.p)}" for each in ran)
+            verdicts = "; ".join(f"{each.scheme}: {each.verdict or 'none'}, {p_equals(each.p)}" for each in ran)
             readers = {source: listed(e.scheme for e in ran if e.detail.source == source) for source in _STREAMS}
             read = [f"For {names} it read {_STREAMS[source]}." for source, names in readers.items() if names]
             keyed = any(subject.key_size for subject in report.own)
