@@ -9,6 +9,7 @@ from cipherassay import cli
 def run(capfd, tmp_path, monkeypatch):
     """Runs a command in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cipherassay.support.terminal._FIRST_SECONDS", 3600)  # or a busy machine would print progress
 
     def command(*arguments):
         status = cli.main([str(argument) for argument in arguments])

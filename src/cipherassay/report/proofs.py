@@ -9,6 +9,7 @@ import ast
 import contextlib
 import dataclasses
 import enum
+import functools
 import inspect
 import os
 import re
@@ -146,6 +147,11 @@ def _script(subject: SchemeSubject, folder: Path) -> str:
 
 
 def _render(template: str, subject: SchemeSubject, **context: Any) -> str:
+    return _environment().get_template(template).render(context, subject=subject, recipe=subject.recipe)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         undefined=jinja2.StrictUndefined,
@@ -157,9 +163,9 @@ def _render(template: str, subject: SchemeSubject, **context: Any) -> str:
     environment.filters |= {"c_bytes": _c_bytes, "c_string": _c_string, "matlab": translation.literal}
     environment.tests["member"] = lambda value: isinstance(value, enum.Enum)  # a pickle would make a second class
     environment.globals |= {"attack": _attack, "plots": octave.PLOTS}
-    environment.globals["secret_values"] = lambda key: [*secrets.of_key(subject.secrets, bytes.fromhex(key)).values()]
+    environment.globals["secret_values"] = lambda own, key: [*secrets.of_key(own, bytes.fromhex(key)).values()]
     environment.globals["sample"] = lambda side, planes: images.sample(side, planes).tobytes().hex()
-    return environment.get_template(template).render(context, subject=subject, recipe=subject.recipe)
+    return environment
 
 
 def _attack(name: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from cipherassay.engine.result import Result
 from cipherassay.report.export import Item
 from cipherassay.report.report import Report
 from cipherassay.report.sections import cells
-from cipherassay.support.text import listed, p_equals
+from cipherassay.support.text import listed, p_equals, shown_p
 
 _STREAMS = {
     "keystream": "the keystream",

@@ -8,7 +8,7 @@ from cipherassay.checks.batteries import verdicts
 from cipherassay.checks.batteries.assessment import Assessment
 from cipherassay.checks.batteries.nist.table import ALPHA, BINS, NistTable
 from cipherassay.engine.result import INCOMPLETE, VERDICTS, Result
-from cipherassay.support.text import counted, printable, shown_p
+from cipherassay.support.text import counted, p_equals, printable, shown_p
 
 _MOST_LINES = 30
 
@@ -148,4 +148,4 @@ def _flag(assessment: Assessment, judged: Result) -> str:
         repeats = ", ".join(map(shown_p, judged.detail.repeats))
         unrepeated = judged.summary or ("" if judged.verdict == "fail" else "not repeated")
         remark = judged.detail.grade if assessment.graded else f"on fresh data: {repeats}" if repeats else unrepeated
-    return f"  {judged.verdict:<8}{where}{judged.check:<32} p = {shown_p(judged.p):<12}{remark}".rstrip()
+    return f"  {judged.verdict:<8}{where}{judged.check:<32} {p_equals(judged.p):<16}{remark}".rstrip()
