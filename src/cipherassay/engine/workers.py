@@ -112,7 +112,9 @@ class Workers:
         failures: dict[int, Exception] = {}
         try:
             while True:
-                taken = [] if failures else list(itertools.islice(numbered, cores - len(busy)))
+                # A job that comes in pieces is a long one, and would end last if the others left it no cores.
+                reserved = cores // 4 if any(worker.has_pieces for worker in busy) else 0
+                taken = [] if failures else list(itertools.islice(numbered, max(0, cores - reserved - len(busy))))
                 self._idle[:0] = [_Worker() for _ in range(len(taken) - len(self._idle))]  # they all load at once
                 for number, (label, job) in taken:
                     busy[worker := self._idle.pop()] = number, label
@@ -156,6 +158,7 @@ class Workers:
             worker.collecting = True
             worker.deliver()
             return []
+        worker.has_pieces = True
         worker.send(core_is_free)
         if not core_is_free:
             return []
@@ -185,7 +188,7 @@ class _Worker:
         """The worker whose piece it runs, and that piece's place."""
         self.pieces: list[tuple[Any, ...] | None] = []
         """The outcomes of its own pieces that run elsewhere."""
-        self.collecting = False
+        self.has_pieces = self.collecting = False
         self._call, self._waited, self._polled = (0, 0), 0.0, time.monotonic()
         self.pipe, far_end = Pipe()
         lifeline, self._lifeline = os.pipe()
@@ -206,7 +209,7 @@ class _Worker:
         far_end.close()
 
     def start(self, job: Job) -> None:
-        self.pulse.progress, self.job = 0, job
+        self.pulse.progress, self.job, self.has_pieces = 0, job, False
         self.send((job, bool(self.repeating), not (self.repeating or self.helps)))
 
     def send(self, message: object) -> None:
