@@ -90,3 +90,22 @@ def test_an_evaluation_gives_the_same_result():
 def test_planning_the_workflow_does_not_load_scipy():
     code = "import sys, cipherassay.checks.batteries.catalog; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_smallcrush_in_an_evaluation_stops_at_its_cheapest_certain_failure(testu01):
+    class Repeats(cipherassay.StreamCipher):
+        key_size = 16
+
+        def keystream(self, key, nonce, length, offset=0):
+            return (key * (length // 16 + 2))[offset % 16 :][:length]
+
+    skip = ["statistics", "nist", "quick", "audit", "speed"]
+    report = cipherassay.evaluate(Repeats, against=[], skip=skip, cost="49152,16,1024")
+    (row,) = report.of(report.own[0], "smallcrush")
+    assert (row.verdict, {run.test for run in row.detail.runs}) == ("fail", {10})
+    assert "stopped at its first certain failure" in row.cut_short
+
+
+def test_a_test_that_testu01_skips_does_not_count_as_run(testu01):
+    found = cipherassay.battery("rabbit", "aes-ctr", size="64KiB").as_json()
+    assert (found["tests"], found["whole"]) == (24, False)

@@ -40,6 +40,15 @@ class ByChannel(cipherassay.ImageCipher):
         return np.stack(planes, axis=-1).reshape(image.shape)
 
 
+class Ramp(cipherassay.StreamCipher):
+    """Its keystream is its key, over and over."""
+
+    key_size = 16
+
+    def keystream(self, key, nonce, length, offset=0):
+        return np.resize(np.roll(np.frombuffer(key, np.uint8), -offset), length).tobytes()
+
+
 class NoNonce(cipherassay.StreamCipher):
     key_size = 16
 
@@ -193,16 +202,12 @@ def test_bad_arguments(options, message):
         statistics("aes-ctr", **options)
 
 
-@pytest.mark.parametrize(("stream_cost", "stops"), [(1024, True), (16, False)])
-def test_a_battery_stops_at_a_certain_failure_only_if_the_stream_is_slow(stream_cost, stops):
-    class Ramp(cipherassay.StreamCipher):
-        key_size = 16
-
-        def keystream(self, key, nonce, length, offset=0):
-            return np.resize(np.roll(np.frombuffer(key, np.uint8), -offset), length).tobytes()
-
+@pytest.mark.parametrize(
+    ("stream_cost", "beside", "stops"), [(1024, [], True), (16, [], False), (1024, ["lcg"], False)]
+)
+def test_a_battery_stops_at_a_certain_failure_only_for_a_lone_slow_scheme(stream_cost, beside, stops):
     skip = ["statistics", "nist", "smallcrush", "audit", "speed"]
-    report = cipherassay.evaluate(Ramp, against=[], skip=skip, cost=f"49152,16,{stream_cost}")
-    (row,) = (each for each in report.results if each.check == "quick")
+    report = cipherassay.evaluate(Ramp, *beside, against=[], skip=skip, cost=f"49152,16,{stream_cost}")
+    (row,) = report.of(report.own[0], "quick")
     assert (row.verdict, row.detail.bytes) == ("fail", 16 << 20 if stops else 128 << 20)
     assert any("stopped at its first certain failure" in note for note in report.notes) is stops

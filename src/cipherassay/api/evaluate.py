@@ -91,7 +91,7 @@ def evaluate(
         own_keys = {subject.name: given_key.parsed(key, subject) for subject in ciphers if key is not None}
         versions = (versions or pictures.defaults()) if ciphers and "statistics" not in skipped else {}
         chosen = pictures.choose(versions, subjects, runner, _LONGEST_CALL * 60 * minutes * plan.CORES)
-        suite = suites.evaluation(keys, chosen, ssim, further, own_keys)
+        suite = suites.evaluation(keys, chosen, ssim, further, own_keys, alone=len(own) == 1)
         results = runner.run([check for check in suite if check.part not in skipped], subjects)
         layout = replace(layout, images=chosen.images, workers=runner.workers)
         report = Report(layout, subjects, results, seed, runner.notes, skipped)

@@ -70,9 +70,12 @@ def of_code(answers: KnownAnswers | None = None) -> list[Check]:
 
 
 def evaluation(
-    keys: int | None, pictures: Pictures, window: str, own: Sequence[Check], given: Mapping[str, GivenKey]
+    keys: int | None, pictures: Pictures, window: str, own: Sequence[Check], given: Mapping[str, GivenKey], alone: bool
 ) -> list[Check]:
-    """List the checks of `evaluate`, with the user's `own` among them. `given` has some ciphers' own keys."""
+    """List the checks of `evaluate`, with the user's `own` among them. `given` has some ciphers' own keys.
+
+    Batteries may stop early only for a scheme that is evaluated `alone`, since several schemes share their tables.
+    """
     of_images = ImageStatistics(pictures, keys, window), Decryptions(pictures, keys)
     return [
         RoundTrip(),
@@ -81,7 +84,7 @@ def evaluation(
         *(UnderGivenKey(check, given) for check in of_images),
         KeySpace(),
         *own,
-        *(replace(battery, may_stop=True) for battery in EVALUATED),
+        *(replace(battery, may_stop=alone) for battery in EVALUATED),
         *attacks(),
         *of_code(),
         SpeedBySize(),

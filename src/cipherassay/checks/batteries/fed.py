@@ -130,7 +130,7 @@ class FedBattery(Battery):
             _require_distinct(runs)
         origin = f"the journal {self.journal.path}" if self.journal else ""
         if reused := sum(bool(each.reused) for each in outcomes):
-            report.notes.append(f"{reused} of {report.tests} tests were reused from {origin}, and not run again.")
+            report.notes.append(f"{reused} of {len(outcomes)} tests were reused from {origin}, and not run again.")
         if outdated := sum(each.outdated for each in outcomes):
             report.notes.append(
                 f"{outdated} tests in {origin} were run again, since they were made from other sources."

@@ -29,8 +29,8 @@ class ProgramReport(Assessment):
 
     @property
     def tests(self) -> int:
-        """The number of finished tests, added over all keys."""
-        return len({(run.key, run.test) for run in self.runs})
+        """The number of finished tests, added over all keys. One that its program skipped does not count."""
+        return len({(run.key, run.test) for run in self.runs if run.statistics})
 
     @property
     def whole(self) -> bool:

@@ -41,8 +41,7 @@ def extent(assessment: Assessment) -> str:
     counts = f"{len(assessment.statistics)} statistics, {len(assessment.flagged)} flagged"
     if assessment.graded:
         return counts
-    judged = {(each.detail.key, each.detail.test) for each in assessment.statistics}  # TestU01 skips some tests
-    tests = f"{len(judged)} of {assessment.battery.tests * assessment.keys} tests"
+    tests = f"{assessment.tests} of {assessment.battery.tests * assessment.keys} tests"
     return f"{tests}, {counts} (chance: {assessment.flags_by_chance:.2g})"
 
 
